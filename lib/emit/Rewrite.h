@@ -1,0 +1,24 @@
+//===- Rewrite.h - From a parsed translation unit to the edits that lower it --------------------===//
+#ifndef DECORO_EMIT_REWRITE_H
+#define DECORO_EMIT_REWRITE_H
+
+#include "source/Edits.h"
+#include "source/Options.h"
+#include "source/Source.h"
+
+namespace clang {
+class Sema;
+} // namespace clang
+
+namespace decoro {
+
+struct Rewrite {
+  Edits edits;
+};
+
+/// Finds, lowers, lays out and emits every coroutine. Refusals go to Sema's diagnostics.
+Rewrite rewrite(clang::Sema &sema, const Source &source, const Options &options);
+
+} // namespace decoro
+
+#endif

@@ -1,0 +1,88 @@
+//===- Code.h - Output text, as a mix of generated text and the user's tokens -------------------===//
+//
+// Code names the user's text by position and never holds a copy of it. The printer decides how a
+// range of tokens is spelled: as written where it can, macro calls included, and expanded where a
+// range starts or ends inside a macro call, or an edit falls inside one.
+//
+//===-------------------------------------------------------------------------------------------===//
+#ifndef DECORO_SOURCE_CODE_H
+#define DECORO_SOURCE_CODE_H
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace decoro {
+
+/// A position in the expanded tokens of the translation unit: those that the parser saw.
+using TokenIndex = std::uint32_t;
+
+/// The expanded tokens [begin, end).
+struct TokenRange {
+  TokenIndex begin = 0;
+  TokenIndex end = 0;
+
+  bool empty() const { return begin >= end; }
+  bool contains(TokenIndex token) const { return begin <= token && token < end; }
+  bool contains(TokenRange other) const { return begin <= other.begin && other.end <= end; }
+  bool overlaps(TokenRange other) const { return begin < other.end && other.begin < end; }
+  bool operator==(TokenRange other) const { return begin == other.begin && end == other.end; }
+};
+
+class Code {
+public:
+  enum class Kind : std::uint8_t {
+    Text,    ///< Generated C++ on one line. No macro of the user's may change it.
+    Tokens,  ///< `range`, with the comments inside it and the edits that it contains.
+    Trivia,  ///< The comments, blank lines and directives just before the token `range.begin`.
+    NewLine, ///< Ends the line, unless nothing is on it yet.
+    Blank,   ///< Ends the line, and leaves an empty one.
+    Indent,  ///< Later lines go one level deeper.
+    Dedent,  ///< Later lines come one level back.
+    Origin,  ///< Later generated text belongs to the source line of the token `range.begin`.
+    Note,    ///< `text` explains the next line: which rule of the language it carries out.
+  };
+  struct Piece {
+    Kind kind;
+    std::string text;
+    TokenRange range;
+  };
+
+  Code() = default;
+  Code(std::string text) {
+    if (!text.empty())
+      pieces_.push_back({Kind::Text, std::move(text), {}});
+  }
+  Code(const char *text) : Code(std::string(text)) {}
+  Code(TokenRange range) {
+    if (!range.empty())
+      pieces_.push_back({Kind::Tokens, {}, range});
+  }
+
+  static Code trivia(TokenIndex before) { return Code({Kind::Trivia, {}, {before, before}}); }
+  static Code newLine() { return Code({Kind::NewLine, {}, {}}); }
+  static Code blank() { return Code({Kind::Blank, {}, {}}); }
+  static Code indent() { return Code({Kind::Indent, {}, {}}); }
+  static Code dedent() { return Code({Kind::Dedent, {}, {}}); }
+  static Code origin(TokenIndex token) { return Code({Kind::Origin, {}, {token, token}}); }
+  static Code note(std::string sentence) { return Code({Kind::Note, std::move(sentence), {}}); }
+
+  Code &operator+=(const Code &more) {
+    pieces_.insert(pieces_.end(), more.pieces_.begin(), more.pieces_.end());
+    return *this;
+  }
+  friend Code operator+(Code left, const Code &right) { return std::move(left += right); }
+
+  bool empty() const { return pieces_.empty(); }
+  const std::vector<Piece> &pieces() const { return pieces_; }
+
+private:
+  explicit Code(Piece piece) { pieces_.push_back(std::move(piece)); }
+
+  std::vector<Piece> pieces_;
+};
+
+} // namespace decoro
+
+#endif

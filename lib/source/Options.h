@@ -1,0 +1,26 @@
+//===- Options.h - What the user asked of one run of the pipeline -------------------------------===//
+#ifndef DECORO_SOURCE_OPTIONS_H
+#define DECORO_SOURCE_OPTIONS_H
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace decoro {
+
+struct Options {
+  /// Absolute, real paths of the files and folders to lower. Empty means everything.
+  std::vector<std::string> only;
+  /// The input is a header: its templates may get instantiations that this parse does not see.
+  bool header = false;
+  /// Keep errors and debuggers on the original lines with `#line`.
+  bool lineDirectives = true;
+  /// Print each Code::note as a comment.
+  bool annotate = false;
+  /// The largest frame, in bytes, that the building compiler may accept. Zero means no limit.
+  std::uint64_t maxFrameSize = 0;
+};
+
+} // namespace decoro
+
+#endif
