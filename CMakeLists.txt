@@ -1,9 +1,32 @@
-cmake_minimum_required(VERSION 3.20)
-project(decoro VERSION 0.1.0 LANGUAGES C CXX)
-set(CMAKE_CXX_STANDARD 20)
+cmake_minimum_required(VERSION 3.21)
+project(decoro VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Rewrites C++20 coroutines to plain C++17")
+
+option(DECORO_WERROR "Treat warnings in decoro's own code as errors" OFF)
+
+# Debian keeps each LLVM in a prefix of its own, which CMake does not search.
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS lib/*.cpp)
-add_library(decoro-lib STATIC ${sources})
-target_include_directories(decoro-lib PUBLIC lib)
-target_include_directories(decoro-lib SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-target_link_libraries(decoro-lib PUBLIC ${LLVM_LIBRARY_DIR}/libclang-cpp.so LLVM)
+find_library(DECORO_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+
+add_library(decoro-options INTERFACE)
+target_compile_features(decoro-options INTERFACE cxx_std_20)
+target_compile_options(decoro-options INTERFACE -Wall -Wextra $<$<BOOL:${DECORO_WERROR}>:-Werror>)
+target_include_directories(decoro-options INTERFACE lib)
+target_include_directories(decoro-options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(decoro-options INTERFACE ${DECORO_CLANG_LIBRARY} LLVM)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.cpp)
+add_library(decoro-lib STATIC ${library_sources})
+target_link_libraries(decoro-lib PUBLIC decoro-options)
+target_include_directories(decoro-lib PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_precompile_headers(decoro-lib PRIVATE lib/Precompiled.h)
+configure_file(lib/driver/Config.h.in generated/driver/Config.h)
+
+add_subdirectory(tool)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(CTest)
+  if(BUILD_TESTING)
+    add_subdirectory(test)
+  endif()
+endif()

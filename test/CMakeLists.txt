@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+find_program(DECORO_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(decoro-unit-tests ${unit_sources})
+target_link_libraries(decoro-unit-tests PRIVATE decoro-lib GTest::gtest_main)
+target_include_directories(decoro-unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
+target_precompile_headers(decoro-unit-tests REUSE_FROM decoro-lib)
+set_target_properties(decoro-unit-tests PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
+
+add_test(NAME lit COMMAND ${DECORO_LIT} -sv -Dbuild=${PROJECT_BINARY_DIR}
+                          -Dllvm=${LLVM_TOOLS_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,0 +1,78 @@
+"""Configures lit for every folder of test/. docs/testing.md lists what it defines."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+import lit.formats
+
+config: Any = globals()["config"]
+params: dict[str, str] = globals()["lit_config"].params
+
+tests = Path(__file__).resolve().parent
+root = tests.parent
+build = Path(params.get("build", root / "build")).resolve()
+decoro = Path(params.get("decoro", build / "bin" / "decoro")).resolve()
+llvm = Path(params.get("llvm", "/usr/lib/llvm-22/bin"))
+cache = Path(os.environ.get("DECORO_CACHE", Path.home() / ".cache" / "decoro"))
+
+config.name = "decoro"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".cpp", ".cu", ".test"]
+config.excludes = ["Inputs", "support"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "test" / "lit")
+config.environment["PATH"] = os.pathsep.join([os.environ["PATH"], str(llvm)])
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["DECORO_CACHE"] = str(cache)
+
+
+def quoted(*words: object) -> str:
+    return shlex.join(str(word) for word in words)
+
+
+def substitute(name: str, text: str) -> None:
+    config.substitutions.append((name + r"(?![\w-])", text.replace("\\", "\\\\")))
+
+
+# The runtime's own tests run without the command.
+include = root / "runtime" / "include"
+cflags = quoted("-isystem", include, "-isystem", include / "decoro" / "compat")
+if decoro.exists():
+    cflags = subprocess.check_output([decoro, "--cflags"], text=True).strip()
+
+checker = quoted(sys.executable, tests / "support" / "check_lowered.py", "--decoro", decoro)
+substitute("%check-lowered", f"{checker} --scratch %t.check")
+substitute("%decoro", quoted(decoro))
+substitute("%cflags", cflags)
+substitute("%cxx", "g++")
+substitute("%gxx", "g++")
+substitute("%inputs", quoted(tests / "Inputs"))
+substitute("%clangxx", "clang++-22")
+substitute("%sanitize", "-fsanitize=address,undefined -fno-sanitize-recover=all")
+substitute("%python", quoted(sys.executable))
+substitute("%root", quoted(root))
+substitute("%build", quoted(build))
+
+for name in ("gcc8", "gcc15"):
+    for compiler in (cache / name / "bin").glob("*-conda-linux-gnu-g++"):
+        substitute(f"%{name}", quoted(compiler))
+        config.available_features.add(name)
+
+PROGRAMS = {
+    "arm-none-eabi": "arm-none-eabi-g++",
+    "ccache": "ccache",
+    "chromium": "chromium",
+    "distcc": "distccd",
+    "dot": "dot",
+    "gdb": "gdb",
+    "nvcc": "nvcc",
+    "qemu": "qemu-system-arm",
+    "valgrind": "valgrind",
+    "verilator": "verilator",
+}
+config.available_features.update(name for name, tool in PROGRAMS.items() if shutil.which(tool))

@@ -1,0 +1,14 @@
+file(GLOB tool_sources CONFIGURE_DEPENDS *.cpp)
+add_executable(decoro ${tool_sources})
+target_link_libraries(decoro PRIVATE decoro-lib)
+set_target_properties(decoro PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>
+  INSTALL_RPATH_USE_LINK_PATH ON)
+
+# The command finds the runtime at ../share/decoro, in the build tree as in an installation.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_BINARY_DIR}/share/decoro SYMBOLIC)
+
+install(TARGETS decoro RUNTIME DESTINATION bin)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/ DESTINATION share/decoro
+        PATTERN __pycache__ EXCLUDE)
