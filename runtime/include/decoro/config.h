@@ -1,0 +1,79 @@
+//===- decoro/config.h - What the compiler at hand can do -----------------===//
+//
+// Macros only. `decoro --cflags` forces this header in ahead of every source file, and decoro's
+// own parse does the same, so that both see the same feature-test macros.
+//
+// A build may define, alike in every translation unit:
+//
+//   DECORO_NO_POOL   take each frame straight from the global operator new
+//   DECORO_NO_HEAP   refuse to compile a coroutine whose promise brings no storage
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DECORO_CONFIG_H
+#define DECORO_CONFIG_H
+
+// DECORO_NATIVE is 1 where `co_await` is a keyword. __cpp_impl_coroutine cannot tell: this header
+// defines it, and so do libraries that want libstdc++'s <coroutine> under Clang.
+#if defined(__NVCC__)
+#if __cplusplus >= 202002L && defined(__cpp_impl_coroutine)
+#define DECORO_NATIVE 1
+#endif
+#elif defined(__has_builtin)
+#if __has_builtin(__builtin_coro_resume)
+#define DECORO_NATIVE 1
+#endif
+#endif
+#ifndef DECORO_NATIVE
+#define DECORO_NATIVE 0
+#endif
+
+// Libraries ask this before they offer their coroutine types. __cpp_lib_coroutine follows from it
+// in <version> and <coroutine>; defined any sooner, it would hide libstdc++'s <generator>.
+#if defined(__cplusplus) && !defined(__cpp_impl_coroutine)
+#define __cpp_impl_coroutine 201902L
+#endif
+
+// decoro writes this in place of `operator co_await`.
+#if DECORO_NATIVE
+#define DECORO_CO_AWAIT operator co_await
+#else
+#define DECORO_CO_AWAIT operator_co_await
+#endif
+
+#if defined(__cpp_exceptions) && !defined(__CUDA_ARCH__)
+#define DECORO_EXCEPTIONS 1
+#else
+#define DECORO_EXCEPTIONS 0
+#endif
+
+// DECORO_HD marks a function for both host and device under CUDA. nvcc objects when such a template
+// calls code that exists on one side only, as most promises do, even if it is used on that side
+// alone. DECORO_EITHER_SIDE, written before the `template` keyword (or before a member of a class
+// template), turns that check off for one function.
+#if defined(__CUDACC__) || defined(__CUDA__)
+#define DECORO_CUDA 1
+#define DECORO_HD __host__ __device__
+#else
+#define DECORO_CUDA 0
+#define DECORO_HD
+#endif
+#if defined(__NVCC__) && DECORO_CUDA
+#define DECORO_EITHER_SIDE _Pragma("nv_exec_check_disable")
+#else
+#define DECORO_EITHER_SIDE
+#endif
+
+#define DECORO_INLINE inline __attribute__((__always_inline__))
+#define DECORO_COLD __attribute__((__cold__))
+#define DECORO_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
+#define DECORO_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
+
+// Stops the program, or the kernel, without the help of any library.
+#if defined(__CUDA_ARCH__) && defined(__NVCC__)
+#define DECORO_TRAP() (__trap(), __builtin_unreachable())
+#else
+#define DECORO_TRAP() __builtin_trap()
+#endif
+
+#endif // DECORO_CONFIG_H
