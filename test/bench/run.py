@@ -86,7 +86,7 @@ def small(args: argparse.Namespace) -> None:
     for compiler in args.compiler:
         native, lowering = builders(args, compiler)
         run(native.compile_command(HERE / "main.cpp"))
-        link = [native.object_of(HERE / "main.cpp"), *BENCHMARK]
+        link: Command = [native.object_of(HERE / "main.cpp"), *BENCHMARK]
         title = f"{compiler}: {unit} for each operation"
         heading(title, "workload", "native", "lowered", "by hand", "speed-up")
         speed_ups = []
@@ -111,7 +111,7 @@ def simulation(builder: Builder) -> Command:
     runtime = Path(run(["verilator", "--getenv", "VERILATOR_ROOT"]).output.strip(), "include")
     sources = sorted(model.glob("*.cpp"))
     sources += [runtime / f"verilated{part}.cpp" for part in ("", "_timing", "_threads")]
-    flags = [f"-I{model}", "-isystem", runtime, "-DVL_TIME_CONTEXT", "-w"]
+    flags: Command = [f"-I{model}", "-isystem", runtime, "-DVL_TIME_CONTEXT", "-w"]
     return [builder.program(sources, flags), "+packets=50000"]
 
 
@@ -144,7 +144,7 @@ def build_cost(args: argparse.Namespace) -> None:
     """What lowering adds to a build. Both sides use C++20, whose headers are heavier."""
     rounds = min(args.rounds, 3)
     echo = REAL / "echo.cpp"
-    parse = ["clang++-22", "-fsyntax-only", NATIVE_STANDARD, *ASIO, echo]
+    parse: Command = ["clang++-22", "-fsyntax-only", NATIVE_STANDARD, *ASIO, echo]
     lower = [args.decoro, echo, "-o", args.scratch / "echo.cpp", "--", NATIVE_STANDARD, *ASIO]
     costs = in_turn(measure.seconds_and_megabytes, [parse, lower], rounds)
     heading("Lowering the Asio echo server", "", "clang++", "decoro", "ratio")
