@@ -1,19 +1,23 @@
-// Numbers pass through three generators, each of which owns the one before it.
+// Numbers pass through three generators, none of which can see into the one before it.
 
 #include "../counter.h"
+#include "../stages.h"
 #include "../workload.h"
 
 namespace {
 
-Generator<int> without_thirds(Generator<int> source) {
-  for (int value : source)
-    if (value % 3 != 0)
-      co_yield value;
+bool advance_past_thirds(Counter &counter) {
+  while (opaque(advance)(counter))
+    if (counter.value % 3 != 0)
+      return true;
+  return false;
 }
 
-Generator<int> squared(Generator<int> source) {
-  for (int value : source)
-    co_yield (value * value);
+bool advance_squared(Counter &counter, int &square) {
+  if (!opaque(advance_past_thirds)(counter))
+    return false;
+  square = counter.value * counter.value;
+  return true;
 }
 
 } // namespace
@@ -22,15 +26,15 @@ int operations() { return 10'000; }
 
 Checksum with_coroutines() {
   Checksum sum = 0;
-  for (int value : squared(without_thirds(count(opaque(operations())))))
-    sum += opaque(value);
+  for (int value : opaque(squared)(opaque(without_thirds)(opaque(count)(operations()))))
+    sum += value;
   return sum;
 }
 
 Checksum by_hand() {
   Checksum sum = 0;
-  for (int value = 0, limit = opaque(operations()); value < limit; ++value)
-    if (value % 3 != 0)
-      sum += opaque(value * value);
+  Counter counter{operations()};
+  for (int square = 0; opaque(advance_squared)(counter, square);)
+    sum += square;
   return sum;
 }
