@@ -79,10 +79,24 @@ template <class Promise> using failure_handler = decltype(Promise::unhandled_all
 template <class Promise, class... Args>
 inline constexpr bool has_placement_new = probe::valid<probe::operator_new, Promise, Args...>;
 
+template <class Promise>
+inline constexpr bool reports_failure = probe::valid<probe::failure_object, Promise>;
+
+/// Passes `storage` on, unless it is null and the coroutine has no way to say so to its caller.
+DECORO_EITHER_SIDE
+template <class Promise> DECORO_HD DECORO_INLINE void *checked(void *storage) {
+  if (!reports_failure<Promise> && DECORO_UNLIKELY(!storage)) {
+    if constexpr (probe::valid<probe::failure_handler, Promise>)
+      Promise::unhandled_allocation_failure();
+    DECORO_TRAP();
+  }
+  return storage;
+}
+
 /// Storage for the frame of one coroutine, `Size` bytes at `Align`.
 template <class Promise, std::size_t Size, std::size_t Align, class Frame> struct allocation {
   /// Whether allocate() may return null, for get_return_object_on_allocation_failure().
-  static constexpr bool may_fail = probe::valid<probe::failure_object, Promise>;
+  static constexpr bool may_fail = reports_failure<Promise>;
 
   DECORO_EITHER_SIDE
   template <class... Args>
@@ -92,13 +106,13 @@ template <class Promise, std::size_t Size, std::size_t Align, class Frame> struc
                       !(hook_takes_args || probe::valid<probe::allocate_frame, Promise, info>),
                   "decoro: a promise with allocate_frame needs deallocate_frame too");
     if constexpr (hook_takes_args) {
-      return checked(Promise::allocate_frame(info{}, args...));
+      return checked<Promise>(Promise::allocate_frame(info{}, args...));
     } else if constexpr (hooked) {
-      return checked(Promise::allocate_frame(info{}));
+      return checked<Promise>(Promise::allocate_frame(info{}));
     } else {
       void *block = new_block(args...);
 #ifdef __CUDA_ARCH__
-      block = checked(block);
+      block = checked<Promise>(block);
 #endif
       if constexpr (over_aligned)
         return may_fail && !block ? nullptr : place_in(block);
@@ -170,16 +184,6 @@ private:
       heap<block_size>::deallocate(block);
     else
       pool<block_size>::deallocate(block);
-  }
-
-  DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE static void *checked(void *storage) {
-    if (!may_fail && DECORO_UNLIKELY(!storage)) {
-      if constexpr (probe::valid<probe::failure_handler, Promise>)
-        Promise::unhandled_allocation_failure();
-      DECORO_TRAP();
-    }
-    return storage;
   }
 };
 

@@ -1,0 +1,179 @@
+//===- decoro/storage.h - Promise bases that need no heap -----------------===//
+//
+//   struct promise_type : decoro::static_pool<promise_type, 64, 4> { ... };   // 4 frames of 64 bytes
+//
+//   struct promise_type : decoro::caller_storage<promise_type> { ... };
+//   Task blink(decoro::frame_buffer<64> &, Led led);                          // the frame goes here
+//
+// In a lowered build, a frame that is too large or too strictly aligned is a compile error. Storage
+// that is all in use is an allocation failure, as <decoro/allocation.h> describes it.
+//
+// Native coroutines can use these bases too. They reveal a frame's size only at run time, so there
+// a frame that is too large is an allocation failure as well, and its alignment goes unchecked.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DECORO_STORAGE_H
+#define DECORO_STORAGE_H
+
+#include <decoro/allocation.h>
+#include <decoro/config.h>
+
+#include <cstddef>
+#include <new>
+
+namespace decoro {
+namespace detail {
+
+/// The compiler's message lists these template arguments, which is why they are all here.
+template <class Coroutine, std::size_t FrameSize, std::size_t StorageSize,
+          std::size_t FrameAlignment, std::size_t StorageAlignment>
+DECORO_HD constexpr void require_fit() {
+  static_assert(FrameSize <= StorageSize, "decoro: this coroutine's frame is larger than its storage");
+  static_assert(FrameAlignment <= StorageAlignment,
+                "decoro: this coroutine's frame needs a stricter alignment than its storage has");
+}
+
+} // namespace detail
+
+/// The guard of a static_pool that only one thread, and no interrupt handler, ever uses.
+struct unguarded {};
+
+/// Gives `Promise` room for `Count` frames of up to `BlockSize` bytes, in zero-initialised static
+/// storage. Taking and returning a block are constant-time. A `Guard` object lives for the length of
+/// each: supply one that locks a mutex or masks interrupts if the pool is shared.
+template <class Promise, std::size_t BlockSize, std::size_t Count, class Guard = unguarded,
+          std::size_t Alignment = alignof(std::max_align_t)>
+class static_pool {
+public:
+  template <class Coroutine, std::size_t Size, std::size_t Align>
+  static void *allocate_frame(frame_info<Coroutine, Size, Align>) noexcept {
+    detail::require_fit<Coroutine, Size, BlockSize, Align, Alignment>();
+    return take();
+  }
+  template <class Frame> static void deallocate_frame(Frame, void *frame) noexcept { give(frame); }
+
+  static void *operator new(std::size_t size) noexcept(detail::reports_failure<Promise>) {
+    return detail::checked<Promise>(size <= BlockSize ? take() : nullptr);
+  }
+  static void operator delete(void *frame) noexcept { give(frame); }
+
+private:
+  union block {
+    block *next_free;
+    alignas(Alignment) unsigned char bytes[BlockSize];
+  };
+  struct state {
+    block *first_free;
+    std::size_t touched; // blocks from here on have never been handed out
+    block blocks[Count];
+  };
+  static inline state pool{};
+
+  static void *take() noexcept {
+    [[maybe_unused]] const Guard guard{};
+    if (block *reused = pool.first_free) {
+      pool.first_free = reused->next_free;
+      return reused;
+    }
+    return pool.touched < Count ? &pool.blocks[pool.touched++] : nullptr;
+  }
+
+  static void give(void *frame) noexcept {
+    [[maybe_unused]] const Guard guard{};
+    auto *freed = ::new (frame) block;
+    freed->next_free = pool.first_free;
+    pool.first_free = freed;
+  }
+};
+
+/// Room for one frame of up to `Size` bytes. It must outlive the coroutine, and can take another
+/// once that one is destroyed.
+template <std::size_t Size, std::size_t Alignment = alignof(std::max_align_t)>
+class alignas(Alignment) frame_buffer {
+public:
+  DECORO_HD constexpr frame_buffer() noexcept : unused_() {}
+  frame_buffer(const frame_buffer &) = delete;
+  frame_buffer &operator=(const frame_buffer &) = delete;
+
+  DECORO_HD bool in_use() const noexcept { return head_[Alignment - 1] != 0; }
+
+private:
+  template <class> friend class caller_storage;
+
+  DECORO_HD void *claim(std::size_t size) noexcept {
+    if (size > Size || in_use())
+      return nullptr;
+    head_[Alignment - 1] = 1;
+    return bytes_;
+  }
+
+  // The byte just before the frame says whether there is one, so the frame's address is enough to
+  // clear it. The union spares the constructor from filling the rest.
+  unsigned char head_[Alignment] = {};
+  union {
+    unsigned char unused_;
+    unsigned char bytes_[Size];
+  };
+};
+
+namespace detail {
+
+  template <std::size_t Size, std::size_t Align>
+  DECORO_HD frame_buffer<Size, Align> &as_buffer(frame_buffer<Size, Align> &buffer) noexcept {
+    return buffer;
+  }
+  template <class T> using buffer_in = decltype(detail::as_buffer(probe::lvalue<T>()));
+
+  template <class... None> DECORO_HD frame_buffer<1> &first_buffer() noexcept {
+    static_assert(sizeof...(None) != 0,
+                  "decoro: this coroutine needs a parameter of type decoro::frame_buffer<N> &");
+    DECORO_TRAP();
+  }
+  template <class First, class... Rest>
+  DECORO_HD auto &first_buffer([[maybe_unused]] First &first,
+                                      [[maybe_unused]] Rest &...rest) noexcept {
+    if constexpr (probe::valid<buffer_in, First>)
+      return detail::as_buffer(first);
+    else
+      return detail::first_buffer(rest...);
+  }
+
+} // namespace detail
+
+/// Puts each frame of `Promise` into the first frame_buffer among the coroutine's parameters, which
+/// takes it by reference. For a member function, an object that derives from one counts too.
+template <class Promise> class caller_storage {
+public:
+  template <class Frame, class... Args>
+  DECORO_HD static void *allocate_frame(Frame frame, Args &...args) noexcept {
+    return claim(frame, detail::first_buffer(args...));
+  }
+  template <class Frame> DECORO_HD static void deallocate_frame(Frame, void *frame) noexcept {
+    operator delete(frame);
+  }
+
+  // Inlined, or GCC warns that a template and a plain operator delete do not match.
+  DECORO_EITHER_SIDE
+  template <class... Args>
+  DECORO_HD DECORO_INLINE static void *
+  operator new(std::size_t size, Args &...args) noexcept(detail::reports_failure<Promise>) {
+    return detail::checked<Promise>(detail::first_buffer(args...).claim(size));
+  }
+  DECORO_HD static void operator delete(void *frame) noexcept {
+    static_cast<unsigned char *>(frame)[-1] = 0;
+  }
+
+private:
+  template <class Coroutine, std::size_t Size, std::size_t Align, std::size_t Room,
+            std::size_t RoomAlign>
+  DECORO_HD static void *claim(frame_info<Coroutine, Size, Align>,
+                               frame_buffer<Room, RoomAlign> &buffer) noexcept {
+    detail::require_fit<Coroutine, Size, Room, Align, RoomAlign>();
+    return buffer.claim(Size);
+  }
+};
+
+} // namespace decoro
+
+#endif // DECORO_STORAGE_H
