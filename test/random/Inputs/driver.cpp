@@ -1,0 +1,104 @@
+#include "driver.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+#include <cstring>
+#include <iterator>
+#include <vector>
+
+namespace {
+
+/// Counts events of one kind, and picks out one of them. A target of 0 picks none.
+struct Trigger {
+  unsigned target = 0;
+  unsigned count = 0;
+  bool fires() { return ++count == target; }
+};
+
+struct Parked {
+  const Awaiter *awaiter;
+  Handle coroutine;
+};
+
+Trigger abandoning;
+Trigger throwing;
+std::vector<Parked> queue;
+
+/// Spoils whatever a suspended coroutine wrongly left on the stack.
+[[gnu::noinline]] void overwriteStack() {
+  char junk[4096];
+  std::memset(junk, 0x5a, sizeof junk);
+  asm volatile("" : : "r"(junk) : "memory");
+}
+
+void runOnce(void (*entry)(), unsigned abandonAt, unsigned throwAt) {
+  std::printf("-- abandon at %u, throw at %u\n", abandonAt, throwAt);
+  abandoning = {abandonAt};
+  throwing = {throwAt};
+  try {
+    entry();
+  } catch (const Error &error) {
+    say("uncaught Error ", error.code);
+  } catch (const Obj &object) {
+    say("uncaught Obj ", object.number);
+  }
+  expectNoObjects();
+}
+
+} // namespace
+
+void say(const char *event, unsigned number) {
+  char digits[16];
+  char *end = std::to_chars(std::begin(digits), std::end(digits), number).ptr;
+  *end++ = '\n';
+  fputs_unlocked(event, stdout);
+  fwrite_unlocked(digits, 1, end - digits, stdout);
+}
+
+void risk(const char *event, unsigned number) {
+  say(event, number);
+  if (throwing.fires()) {
+    say("throw ", number);
+    throw Error{number};
+  }
+}
+
+void park(const Awaiter &awaiter, Handle coroutine) { queue.push_back({&awaiter, coroutine}); }
+
+void unpark(const Awaiter &awaiter) {
+  queue.erase(std::remove_if(queue.begin(), queue.end(),
+                             [&](const Parked &parked) { return parked.awaiter == &awaiter; }),
+              queue.end());
+}
+
+void drive(const Owner &task) {
+  if (abandoning.fires())
+    return;
+  if (!task.await_ready())
+    task.await_suspend(std::noop_coroutine()).resume();
+  while (!task.await_ready()) {
+    if (queue.empty())
+      fail("a coroutine is neither parked nor done");
+    overwriteStack();
+    if (abandoning.fires())
+      return;
+    const Handle next = queue.front().coroutine;
+    queue.erase(queue.begin());
+    say("resume ", abandoning.count);
+    next.resume();
+  }
+  say("result ", task.await_resume());
+}
+
+void explore(const char *name, void (*entry)()) {
+  std::printf("== %s\n", name);
+  std::fflush(stdout); // So that a crash is blamed on the right case.
+  runOnce(entry, 0, 0);
+  const unsigned suspensions = abandoning.count;
+  const unsigned risks = throwing.count;
+  for (unsigned point = 1; point <= suspensions; ++point)
+    runOnce(entry, point, 0);
+  for (unsigned point = 1; point <= risks; ++point)
+    runOnce(entry, 0, point);
+}

@@ -1,0 +1,96 @@
+#!/usr/bin/env python3
+"""Compares random coroutines, lowered by decoro, with Clang's own. See docs/trust.md."""
+
+import argparse
+import sys
+import tempfile
+import textwrap
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from builds import Bench, Failure, program
+from grammar import FEATURES, Case, generate
+from shrink import Shrinker
+
+CASES_PER_FILE = 50
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--decoro", default="decoro", help="the program under test")
+    add("--clang", default="clang++-22", help="compiles the native coroutines")
+    add("--gcc", default="g++", help="compiles the lowered ones")
+    add("--seed", type=int, default=0, help="of the first case; the rest count up from it")
+    add("--coroutines", type=int, default=1000, help="how many to check, at least")
+    add("--size", type=int, default=6, help="the mean number of constructs in a case")
+    add(
+        "--without",
+        nargs="+",
+        default=[],
+        choices=sorted(FEATURES),
+        metavar="FEATURE",
+        help="leave out some of: %(choices)s",
+    )
+    add("--failures", type=int, default=1, help="stop after this many")
+    add("--no-shrink", action="store_true", help="show failing cases as they were generated")
+    add("--print", action="store_true", help="write the programs out, and run nothing")
+    return parser.parse_args()
+
+
+def batches(arguments: argparse.Namespace) -> Iterator[list[Case]]:
+    features = frozenset(FEATURES).difference(arguments.without)
+    seeds, remaining = count(arguments.seed), arguments.coroutines
+    while remaining > 0:
+        batch: list[Case] = []
+        while remaining > 0 and len(batch) < CASES_PER_FILE:
+            batch.append(generate(next(seeds), features, arguments.size))
+            remaining -= batch[-1].coroutines
+        yield batch
+
+
+def report(bench: Bench, cases: list[Case], failure: Failure, shrink: bool) -> Case:
+    """Prints a program that shows the failure, and returns the case that it came from."""
+    shrinker = Shrinker(bench, failure)
+    culprit = shrinker.isolate(cases)
+    shown = shrinker.shrink(culprit) if shrink else culprit
+    explanation = "\n".join(str(shrinker.failure).splitlines()[:40])
+    print(textwrap.indent(f"FAILED: {culprit.name}, {explanation}", "// "))
+    print(program([shown]), flush=True)
+    return culprit
+
+
+def run(bench: Bench, arguments: argparse.Namespace) -> int:
+    """Returns the number of failures."""
+    passed = failures = 0
+    for cases in batches(arguments):
+        while cases:
+            try:
+                bench.check(cases, bench.lowered)
+                break
+            except Failure as failure:
+                cases.remove(report(bench, cases, failure, not arguments.no_shrink))
+                failures += 1
+                if failures == arguments.failures:
+                    return failures
+        passed += sum(case.coroutines for case in cases)
+        print(f"{passed} coroutines agree", file=sys.stderr, flush=True)
+    print(f"{passed} coroutines agree over {bench.runs} runs, {failures} failed")
+    for step, milliseconds in bench.milliseconds.items():
+        print(f"{milliseconds / 1000:8.1f} s  {step}")
+    return failures
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    if arguments.print:
+        print(program([case for cases in batches(arguments) for case in cases]), end="")
+        return 0
+    with tempfile.TemporaryDirectory() as directory:
+        bench = Bench(Path(directory), arguments.decoro, arguments.clang, arguments.gcc)
+        return 1 if run(bench, arguments) else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
