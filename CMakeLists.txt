@@ -1,7 +1,13 @@
 cmake_minimum_required(VERSION 3.21)
-project(decoro VERSION 0.1.0 LANGUAGES C CXX
+project(decoro VERSION 0.1.0 LANGUAGES NONE
         DESCRIPTION "Rewrites C++20 coroutines to plain C++17")
 
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(tool/package/Subproject.cmake)
+  return()
+endif()
+
+enable_language(C CXX) # LLVM's package runs checks in C.
 option(DECORO_WERROR "Treat warnings in decoro's own code as errors" OFF)
 
 # Debian keeps each LLVM in a prefix of its own, which CMake does not search.
@@ -24,9 +30,8 @@ configure_file(lib/driver/Config.h.in generated/driver/Config.h)
 
 add_subdirectory(tool)
 
-if(PROJECT_IS_TOP_LEVEL)
-  include(CTest)
-  if(BUILD_TESTING)
-    add_subdirectory(test)
-  endif()
+option(BUILD_TESTING "Build the tests" ON)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(test)
 endif()

@@ -9,6 +9,4 @@ set_target_properties(decoro PROPERTIES
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_BINARY_DIR}/share/decoro SYMBOLIC)
 
-install(TARGETS decoro RUNTIME DESTINATION bin)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/ DESTINATION share/decoro
-        PATTERN __pycache__ EXCLUDE)
+include(package/Install.cmake)

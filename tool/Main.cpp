@@ -1,86 +1,178 @@
-//===- Main.cpp - The decoro command
-//------------------------------------------------------------===//
-#include "driver/Installation.h"
-#include "driver/Messages.h"
-#include "driver/Pipeline.h"
+//===- Main.cpp - The decoro command ----------------------------------------------------------===//
+#include "Arguments.h"
 
-#include "clang/Tooling/ArgumentsAdjusters.h"
-#include "clang/Tooling/CompilationDatabase.h"
+#include "driver/Database.h"
+#include "driver/Installation.h"
+#include "driver/Launcher.h"
+#include "driver/Run.h"
+#include "driver/System.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/Threading.h"
 
-namespace cl = llvm::cl;
-using namespace decoro;
-
+namespace decoro {
 namespace {
 
-cl::OptionCategory category("Options");
-cl::opt<std::string> input(cl::Positional, cl::desc("<input> [-- <compiler flags>]"),
-                           cl::cat(category));
-cl::opt<std::string> output("o", cl::desc("Write to this file, not to standard output"),
-                            cl::value_desc("file"), cl::cat(category));
-cl::opt<std::string> database("p", cl::desc("Take the flags from compile_commands.json here"),
-                              cl::value_desc("folder"), cl::cat(category));
-cl::opt<bool> cflags("cflags", cl::desc("Print the flags that compiling the output needs"),
-                     cl::cat(category));
-cl::list<std::string> only("only", cl::desc("Lower only this file or folder; may be repeated"),
-                           cl::value_desc("path"), cl::cat(category));
-cl::opt<bool> noLineDirectives("no-line-directives", cl::desc("Leave #line out of the output"),
-                               cl::cat(category));
-cl::opt<std::uint64_t> maxFrameSize("max-frame-size",
-                                    cl::desc("Make a larger frame a compile error"),
-                                    cl::value_desc("bytes"), cl::cat(category));
+constexpr llvm::StringLiteral overview = R"(Rewrites C++20 coroutines to plain C++17.
+
+  decoro in.cpp -o out.cpp -- -std=c++17 -Iinclude
+  g++ -std=c++17 $(decoro --cflags) -Iinclude -c out.cpp
+
+  decoro --launch g++ -std=c++17 -Iinclude -c in.cpp
+  decoro -p build --out-dir lowered
+
+The exit status is 0 when done, 1 for errors in the input, and 2 for a wrong call.
+)";
+
+/// Escapes as pkg-config does, which leaves an everyday path as it is.
+void printFlags(const Words &flags) {
+  llvm::ListSeparator space(" ");
+  for (const std::string &flag : flags) {
+    llvm::outs() << space;
+    for (const char c : flag)
+      llvm::outs() << (llvm::StringRef(" \t\"'\\$`&|;<>()*?[#").contains(c) ? "\\" : "") << c;
+  }
+  llvm::outs() << '\n';
+}
+
+/// What is wrong with this combination of options; empty if nothing is.
+llvm::StringRef misuse(const Arguments &arguments) {
+  const bool many = !arguments.outDir.empty();
+  const bool named = !arguments.output.empty() && arguments.output != "-";
+  if (arguments.launch) {
+    const bool writes = many || named || !arguments.depfile.empty() || arguments.forward;
+    const bool reads =
+        !arguments.inputs.empty() || !arguments.database.empty() || !arguments.compiler.empty();
+    return reads || writes ? "--launch takes its files and flags from the command after it" : "";
+  }
+  if (arguments.inputs.empty() && (!many || arguments.database.empty()))
+    return "no input file";
+  if (arguments.inputs.size() > 1 && !many)
+    return "several inputs need --out-dir, and compiler flags go after '--'";
+  if (many && named)
+    return "-o and --out-dir exclude each other";
+  if (!arguments.depfile.empty() && !named)
+    return "--depfile needs -o";
+  if (arguments.forward && arguments.standalone)
+    return "--forward and --standalone exclude each other";
+  return "";
+}
+
+llvm::Expected<Options> optionsFrom(const Arguments &arguments) {
+  Options options;
+  options.lineDirectives = !arguments.noLineDirectives;
+  options.maxFrameSize = arguments.maxFrameSize;
+  for (const std::string &path : arguments.only) {
+    llvm::SmallString<256> real;
+    if (const std::error_code error = llvm::sys::fs::real_path(path, real))
+      return llvm::createStringError("--only=" + path + ": " + error.message());
+    options.only.emplace_back(real);
+  }
+  if (arguments.standalone) {
+    options.runtimeFolders = runtimeFolders();
+    if (llvm::Error error = runtimeText().moveInto(options.runtimeText))
+      return error;
+  }
+  return options;
+}
+
+/// The deepest folder that holds all of `files`, with a slash at the end.
+std::string commonFolder(const Words &files) {
+  std::string folder = files.empty() ? "" : absolutePath(files.front());
+  for (const std::string &file : files) {
+    const std::string path = absolutePath(file);
+    folder.erase(std::ranges::mismatch(folder, path).in1, folder.end());
+  }
+  return folder.substr(0, folder.rfind('/') + 1);
+}
+
+llvm::Expected<std::vector<Job>> jobsFrom(const Arguments &arguments, const Options &options,
+                                          const Words &flags) {
+  Job common;
+  common.options = options;
+  common.output = arguments.output == "-" ? "" : arguments.output.getValue();
+  common.depfile = arguments.depfile;
+  common.forward = arguments.forward;
+  const Words program = arguments.compiler.empty() ? Words{} : Words{arguments.compiler};
+  if (llvm::Error error = Command::parse(program, flags).moveInto(common.command))
+    return error;
+  std::optional<Database> database;
+  if (!arguments.database.empty())
+    if (llvm::Error error = Database::load(arguments.database).moveInto(database))
+      return error;
+
+  Words inputs(arguments.inputs.begin(), arguments.inputs.end());
+  Words tree = database ? database->sources() : Words{};
+  if (inputs.empty())
+    inputs = tree;
+  llvm::append_range(tree, inputs);
+  const std::size_t rootSize = commonFolder(tree).size();
+
+  std::vector<Job> jobs;
+  const Argument *dashX = common.command.find("-x");
+  for (const std::string &input : inputs) {
+    Job &job = jobs.emplace_back(common);
+    job.input = input;
+    job.language = languageOf(input, dashX ? dashX->value : "").value_or(Language{});
+    if (!arguments.outDir.empty())
+      job.output = absolutePath(absolutePath(input).substr(rootSize), arguments.outDir);
+    if (database)
+      if (llvm::Error error = database->complete(job))
+        return error;
+    job.options.header = job.language.header;
+  }
+  return jobs;
+}
+
+/// `rest` is what follows "--" or "--launch".
+int dispatch(const Arguments &arguments, const Words &rest) {
+  if (arguments.help) {
+    cl::PrintHelpMessage();
+    return Done;
+  }
+  if (arguments.version) {
+    llvm::outs() << "decoro " << version() << '\n';
+    return Done;
+  }
+  if (arguments.cflags) {
+    printFlags(runtimeFlags());
+    return Done;
+  }
+  if (const llvm::StringRef why = misuse(arguments); !why.empty())
+    return fail(WrongCall, why + "; see 'decoro --help'");
+  llvm::Expected<Options> options = optionsFrom(arguments);
+  if (!options)
+    return fail(WrongCall, options.takeError());
+  if (arguments.launch)
+    return launch(rest, *options);
+
+  llvm::Expected<std::vector<Job>> jobs = jobsFrom(arguments, *options, rest);
+  if (!jobs)
+    return fail(WrongCall, jobs.takeError());
+  if (arguments.outDir.empty())
+    return run(jobs->front());
+  return runAll(*jobs, llvm::hardware_concurrency(arguments.jobs).compute_thread_count());
+}
 
 } // namespace
+} // namespace decoro
 
 int main(int argc, char **argv) {
   const llvm::InitLLVM init(argc, argv);
-  char **const dashes = std::find(argv, argv + argc, llvm::StringRef("--"));
-  cl::HideUnrelatedOptions(category);
-  cl::SetVersionPrinter([](llvm::raw_ostream &out) { out << "decoro " << version() << '\n'; });
-  if (!cl::ParseCommandLineOptions(static_cast<int>(dashes - argv), argv,
-                                   "Rewrites C++20 coroutines to plain C++17.\n", &llvm::errs()))
-    return WrongCall;
-  if (cflags) {
-    llvm::outs() << llvm::join(runtimeFlags(), " ") << '\n';
-    return Done;
-  }
-  if (input.empty())
-    return fail(WrongCall, "no input file; see 'decoro --help'");
+  llvm::setBugReportMsg("decoro crashed. This is a bug in decoro, whatever the input.\n");
+  llvm::cl::ResetCommandLineParser(); // Forgets the hundreds of options that LLVM registers.
+  decoro::Arguments arguments;
 
-  Job job;
-  job.input = input;
-  job.output = output;
-  job.options.header = llvm::sys::path::extension(input).starts_with(".h");
-  job.options.lineDirectives = !noLineDirectives;
-  job.options.maxFrameSize = maxFrameSize;
-  for (const std::string &path : only) {
-    llvm::SmallString<128> real;
-    if (const std::error_code error = llvm::sys::fs::real_path(path, real))
-      return fail(WrongCall, "--only=" + path + ": " + error.message());
-    job.options.only.emplace_back(real);
-  }
-  if (!database.empty()) {
-    std::string why;
-    const auto commands = clang::tooling::CompilationDatabase::loadFromDirectory(database, why);
-    if (!commands)
-      return fail(WrongCall, why);
-    llvm::SmallString<128> from(job.input), to(job.output);
-    if (llvm::sys::fs::make_absolute(from) || (!to.empty() && llvm::sys::fs::make_absolute(to)))
-      return fail(Failed, "cannot find the current folder");
-    const auto found = commands->getCompileCommands(from);
-    if (found.empty())
-      return fail(WrongCall, "no command for '" + input + "' in '" + database + "'");
-    job.input = found[0].Filename;
-    job.output = to.str();
-    job.directory = found[0].Directory;
-    job.flags.assign(found[0].CommandLine.begin() + 1, found[0].CommandLine.end());
-    llvm::erase(job.flags, job.input);
-  }
-  if (dashes != argv + argc)
-    job.flags.insert(job.flags.end(), dashes + 1, argv + argc);
-  return run(job);
+  char **const end = argv + argc;
+  char **const split = std::find_if(
+      argv + 1, end, [](llvm::StringRef word) { return word == "--" || word == "--launch"; });
+  char **const rest = split == end ? end : split + 1;
+  if (!llvm::cl::ParseCommandLineOptions(static_cast<int>(rest - argv), argv, decoro::overview,
+                                         &llvm::errs()))
+    return decoro::WrongCall;
+  return decoro::dispatch(arguments, {rest, end});
 }

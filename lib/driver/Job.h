@@ -1,24 +1,26 @@
-//===- Job.h - One file to lower
-//----------------------------------------------------------------===//
+//===- Job.h - One file to lower --------------------------------------------------------------===//
 #ifndef DECORO_DRIVER_JOB_H
 #define DECORO_DRIVER_JOB_H
 
+#include "driver/Command.h"
+#include "driver/Compiler.h"
 #include "source/Options.h"
 
 #include <string>
-#include <vector>
 
 namespace decoro {
 
-/// The exit statuses of the command.
-enum Status : int { Done = 0, Failed = 1, WrongCall = 2 };
-
 struct Job {
   std::string input;
-  std::string output;             ///< Empty for standard output.
-  std::string directory;          ///< What relative paths start from; empty for the current one.
-  std::vector<std::string> flags; ///< As the building compiler takes them.
+  Language language;
+  std::string output;    ///< Empty for standard output.
+  std::string depfile;   ///< Empty for none.
+  std::string directory; ///< What relative paths start from; empty for the current one.
+  Command command;       ///< The building compiler and its flags.
+  Compiler compiler;     ///< What that compiler said.
   Options options;
+  /// With nothing to lower, write an #include of the input in place of a copy.
+  bool forward = false;
 };
 
 } // namespace decoro

@@ -1,16 +1,16 @@
 #include "driver/Pipeline.h"
 
 #include "assemble/Assemble.h"
-#include "driver/Installation.h"
-#include "driver/Messages.h"
+#include "driver/Identity.h"
+#include "driver/Invocation.h"
 #include "emit/Rewrite.h"
 
 #include "clang/AST/ASTConsumer.h"
-#include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "clang/Frontend/FrontendAction.h"
-#include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Support/FileSystem.h"
+#include "clang/Frontend/FrontendActions.h"
+#include "clang/Frontend/TextDiagnosticPrinter.h"
+#include "clang/Frontend/Utils.h"
+#include "clang/Lex/Preprocessor.h"
 #include "llvm/Support/thread.h"
 
 #include <optional>
@@ -21,26 +21,39 @@ namespace {
 /// The parser and the passes recurse over the input. Pages that are not used cost nothing.
 constexpr unsigned stackSize = 256U << 20U;
 
-class LowerAction : public clang::ASTFrontendAction {
+/// Refuses the first module declaration or import. Clang's own errors would blame a missing file.
+bool refuseModules(const Source &source, clang::DiagnosticsEngine &diagnostics) {
+  for (TokenIndex token = 0; token < source.size(); ++token) {
+    if (source.kind(token) != clang::tok::kw_module && source.kind(token) != clang::tok::kw_import)
+      continue;
+    diagnostics.Reset(/*soft=*/true);
+    diagnostics.Report(source.location(token),
+                       diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                                   "C++20 modules cannot be lowered; move the "
+                                                   "coroutines to a file that uses only #include"));
+    return true;
+  }
+  return false;
+}
+
+class LowerAction : public clang::SyntaxOnlyAction {
 public:
   explicit LowerAction(const Job &job) : job_(job) {}
 
-  std::optional<Assembly> assembly;
+  bool parsed = false;
+  Assembly assembly;
 
 private:
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance & /*compiler*/,
-                                                        llvm::StringRef /*file*/) override {
-    return std::make_unique<clang::ASTConsumer>();
-  }
-
   void ExecuteAction() override {
     clang::CompilerInstance &compiler = getCompilerInstance();
+    clang::DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
     const Source source(compiler.getPreprocessor());
-    ASTFrontendAction::ExecuteAction();
-    if (compiler.getDiagnostics().hasErrorOccurred())
+    SyntaxOnlyAction::ExecuteAction();
+    if (refuseModules(source, diagnostics) || diagnostics.hasErrorOccurred())
       return;
+    parsed = true;
     const Rewrite result = rewrite(compiler.getSema(), source, job_.options);
-    if (compiler.getDiagnostics().hasErrorOccurred())
+    if (diagnostics.hasErrorOccurred())
       return;
     assembly = assemble(source, result.edits, job_.options, job_.output);
   }
@@ -48,40 +61,107 @@ private:
   const Job &job_;
 };
 
-std::shared_ptr<clang::CompilerInvocation> invocationFor(const Job &job) {
-  std::vector<std::string> words{clangPath(), "-std=c++20"};
-  llvm::append_range(words, job.flags);
-  llvm::append_range(words, runtimeFlags());
-  words.insert(words.end(), {"-Xclang", "-fcoroutines", "-Wno-everything", "-x",
-                             job.options.header ? "c++-header" : "c++", job.input});
-  return clang::createInvocation(
-      llvm::map_to_vector(words, [](const std::string &word) { return word.c_str(); }));
+class ScanAction : public clang::PreprocessorFrontendAction {
+public:
+  Keyword keyword = Keyword::None;
+
+private:
+  void ExecuteAction() override {
+    clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
+    preprocessor.IgnorePragmas();
+    preprocessor.EnterMainSourceFile();
+    clang::Token token{};
+    while (!token.isOneOf(clang::tok::eof, clang::tok::kw_co_await, clang::tok::kw_co_yield,
+                          clang::tok::kw_co_return))
+      preprocessor.Lex(token);
+    if (token.is(clang::tok::eof))
+      return;
+    const clang::SourceManager &files = preprocessor.getSourceManager();
+    const bool forced = files.isBeforeInTranslationUnit(
+        token.getLocation(), files.getLocForStartOfFile(files.getMainFileID()));
+    keyword = forced ? Keyword::InForcedInclude : Keyword::InSource;
+  }
+};
+
+enum class Identity : std::uint8_t { BuildingCompiler, Clang };
+
+/// Lists the files that are read, and takes on the identity before the first of them.
+class Observer : public clang::DependencyCollector {
+public:
+  Observer(const Job &job, Identity identity) : job_(job), identity_(identity) {}
+
+private:
+  bool needSystemDependencies() override { return job_.command.find("-MMD") == nullptr; }
+
+  void attachToPreprocessor(clang::Preprocessor &preprocessor) override {
+    DependencyCollector::attachToPreprocessor(preprocessor);
+    if (identity_ == Identity::BuildingCompiler)
+      assumeIdentity(preprocessor, job_.compiler);
+  }
+
+  const Job &job_;
+  Identity identity_;
+};
+
+struct Pass {
+  bool succeeded = false;
+  std::string messages;
+  Words files;
+};
+
+Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identity identity,
+             clang::FrontendAction &action) {
+  Pass pass;
+  llvm::raw_string_ostream messages(pass.messages);
+  clang::CompilerInstance compiler(std::make_shared<clang::CompilerInvocation>(invocation));
+  messages.enable_colors(compiler.getDiagnosticOpts().ShowColors);
+  clang::TextDiagnosticPrinter printer(messages, compiler.getDiagnosticOpts());
+  compiler.createVirtualFileSystem();
+  compiler.createDiagnostics(&printer, /*ShouldOwnClient=*/false);
+  compiler.setVerboseOutputStream(messages);
+  const auto observer = std::make_shared<Observer>(job, identity);
+  compiler.addDependencyCollector(observer);
+  llvm::thread(std::optional(stackSize), [&] {
+    pass.succeeded = compiler.ExecuteAction(action);
+  }).join();
+  pass.files = observer->getDependencies();
+  return pass;
+}
+
+Outcome lowerAs(const Job &job, const clang::CompilerInvocation &invocation, Identity identity) {
+  LowerAction action(job);
+  Pass pass = runPass(job, invocation, identity, action);
+  // What is written for GCC alone may be beyond Clang, which the code then has another branch for.
+  if (!action.parsed && identity == Identity::BuildingCompiler)
+    return lowerAs(job, invocation, Identity::Clang);
+  llvm::errs() << pass.messages;
+  return {pass.succeeded ? Done : Failed, std::move(action.assembly.text), action.assembly.changed,
+          std::move(pass.files)};
+}
+
+Identity firstIdentity(const Job &job) {
+  return job.compiler.macros.empty() ? Identity::Clang : Identity::BuildingCompiler;
 }
 
 } // namespace
 
-Status run(const Job &job) {
-  if (!job.directory.empty())
-    if (const std::error_code error = llvm::sys::fs::set_current_path(job.directory))
-      return fail(Failed, "cannot enter '" + job.directory + "': " + error.message());
-  const auto invocation = invocationFor(job);
+Outcome lower(const Job &job) {
+  const auto invocation = invocationFor(job, Report::Errors);
   if (!invocation)
-    return WrongCall;
-  clang::CompilerInstance compiler(invocation);
-  compiler.createVirtualFileSystem();
-  compiler.createDiagnostics();
-  LowerAction action(job);
-  bool parsed = false;
-  llvm::thread(std::optional(stackSize), [&] { parsed = compiler.ExecuteAction(action); }).join();
-  if (!parsed || !action.assembly)
-    return Failed;
-  if (llvm::Error error =
-          llvm::writeToOutput(job.output.empty() ? "-" : job.output, [&](llvm::raw_ostream &out) {
-            out << action.assembly->text;
-            return llvm::Error::success();
-          }))
-    return fail(Failed, "cannot write " + toString(std::move(error)));
-  return Done;
+    return {WrongCall};
+  Outcome outcome = lowerAs(job, *invocation, firstIdentity(job));
+  if (outcome.changed && !invocation->getLangOpts().CPlusPlus17)
+    return {fail(Failed, "'" + job.input + "' has coroutines, which need -std=c++17 or later")};
+  return outcome;
+}
+
+Scan scan(const Job &job) {
+  const auto invocation = invocationFor(job, Report::Nothing);
+  if (!invocation)
+    return {};
+  ScanAction action;
+  Pass pass = runPass(job, *invocation, firstIdentity(job), action);
+  return pass.succeeded ? Scan{action.keyword, std::move(pass.files)} : Scan{};
 }
 
 } // namespace decoro

@@ -1,14 +1,35 @@
-//===- Pipeline.h - Parse, rewrite and assemble one file
-//----------------------------------------===//
+//===- Pipeline.h - Parse, rewrite and assemble one file --------------------------------------===//
 #ifndef DECORO_DRIVER_PIPELINE_H
 #define DECORO_DRIVER_PIPELINE_H
 
 #include "driver/Job.h"
+#include "driver/Messages.h"
+
+#include <cstdint>
 
 namespace decoro {
 
-/// Lowers the input and writes the output, or reports why not and writes nothing.
-Status run(const Job &job);
+struct Outcome {
+  Status status = Done; ///< The cause of any other status has been printed.
+  std::string text{};
+  bool changed = false; ///< False if the input can be compiled as it is.
+  Words files{};        ///< The input and every header that it includes.
+};
+
+/// Lowers the input. Nothing is written.
+Outcome lower(const Job &job);
+
+/// Where the first coroutine keyword is.
+enum class Keyword : std::uint8_t { None, InForcedInclude, InSource };
+
+struct Scan {
+  Keyword keyword = Keyword::InSource;
+  Words files; ///< Complete if there is no keyword.
+};
+
+/// Only preprocesses, so that a file with no coroutine costs a build little, and need not be C++
+/// that Clang accepts. After an error it answers InSource, and leaves the message to lower().
+Scan scan(const Job &job);
 
 } // namespace decoro
 

@@ -1,0 +1,62 @@
+//===- Command.h - A compiler's command line, taken apart -------------------------------------===//
+//
+// Clang's option table does the splitting. It knows nearly all of GCC's options, and an option that
+// it does not know keeps its words, so the real compiler always gets back what it was given.
+//
+//===------------------------------------------------------------------------------------------===//
+#ifndef DECORO_DRIVER_COMMAND_H
+#define DECORO_DRIVER_COMMAND_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace decoro {
+
+using Words = std::vector<std::string>;
+
+/// A dialect of C++.
+struct Language {
+  bool header = false;
+  bool cuda = false;
+};
+
+/// The language of a file, by the `-x` that precedes it or else by its name; none if not C++.
+std::optional<Language> languageOf(llvm::StringRef path, llvm::StringRef dashX = "");
+
+/// An option with its value, or a file.
+struct Argument {
+  std::string name; ///< The option's usual spelling, as "-o" or "-std="; empty for a file.
+  std::string value;
+  Words words;                    ///< As given.
+  bool affectsParse = false;      ///< False for outputs, warnings, the linker's options and so on.
+  std::optional<Language> source; ///< Set for a C++ file.
+};
+
+struct Command {
+  Words program; ///< The compiler, after wrappers such as ccache. Empty when there are only flags.
+  std::vector<Argument> arguments;
+  bool usedResponseFile = false;
+
+  /// Response files are read, relative to `directory` if that is not empty.
+  static llvm::Expected<Command> parse(Words program, llvm::ArrayRef<std::string> arguments,
+                                       llvm::StringRef directory = "");
+  /// The same for a whole command line, whose first words are the program.
+  static llvm::Expected<Command> parseLine(llvm::ArrayRef<std::string> words,
+                                           llvm::StringRef directory = "");
+
+  /// The last argument called `name`, or null.
+  const Argument *find(llvm::StringRef name) const;
+  void remove(llvm::StringRef name);
+  /// Every word after the program.
+  Words words() const;
+  bool isNvcc() const;
+};
+
+} // namespace decoro
+
+#endif

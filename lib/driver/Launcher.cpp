@@ -1,0 +1,281 @@
+#include "driver/Launcher.h"
+
+#include "driver/Depfile.h"
+#include "driver/Installation.h"
+#include "driver/Pipeline.h"
+#include "driver/System.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+namespace decoro {
+namespace {
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+int compile(const Words &words) {
+  llvm::Expected<int> status = execute(words);
+  return status ? *status : fail(WrongCall, status.takeError());
+}
+
+/// To gcc, though not to g++, a ".h" file is C.
+bool isCxxSource(const Command &command, const Argument &argument) {
+  return argument.source && (path::extension(argument.value) != ".h" || command.find("-x") ||
+                             llvm::StringRef(command.program.back()).contains("++"));
+}
+
+std::string withExtension(llvm::StringRef file, llvm::StringRef extension) {
+  llvm::SmallString<256> result(file);
+  path::replace_extension(result, extension);
+  return result.str().str();
+}
+
+/// The file that the compiler makes from `source`.
+std::string objectOf(const Command &command, llvm::StringRef source) {
+  const Argument *output = command.find("-o");
+  return output ? output->value : withExtension(path::filename(source), "o");
+}
+
+/// A file that no other command writes at the same time; empty if there is none.
+std::string uniqueOutputOf(const Command &command) {
+  const auto source = llvm::find_if(command.arguments, [](const Argument &argument) { return argument.source; });
+  if (!command.find("-o") && !command.find("-c"))
+    return "";
+  const std::string output = objectOf(command, source->value);
+  return output == "-" || isSpecialFile(output) ? "" : output;
+}
+
+/// Where the compiler lists the headers of `source`; empty if it does not.
+std::string depfileOf(const Command &command, llvm::StringRef source) {
+  for (const Argument &argument : command.arguments)
+    if (argument.name == "-Wp," && argument.words.front().starts_with("-Wp,-M"))
+      return argument.value;
+  if (!command.find("-MD") && !command.find("-MMD"))
+    return "";
+  const Argument *file = command.find("-MF");
+  return file ? file->value : withExtension(objectOf(command, source), "d");
+}
+
+/// Projects pass -fcoroutines because their code has coroutines, which old compilers never see.
+void dropUnknownCoroutineFlags(Command &command) {
+  for (const char *flag : {"-fcoroutines", "-fcoroutines-ts", "-fno-coroutines"}) {
+    if (!command.find(flag))
+      continue;
+    Words probe = command.program;
+    probe.insert(probe.end(), {flag, "-E", "-x", "c++", "/dev/null"});
+    if (llvm::errorToBool(outputOf(probe).takeError()))
+      command.remove(flag);
+  }
+}
+
+class Launch {
+public:
+  Launch(Command command, Options options) {
+    job_.command = std::move(command);
+    job_.options = std::move(options);
+  }
+
+  int run() {
+    const llvm::scope_exit cleanUp([&] {
+      if (!scratch_.empty())
+        std::ignore = fs::remove_directories(scratch_);
+    });
+    if (llvm::Error error = askCompiler())
+      return fail(WrongCall, std::move(error));
+    command_ = job_.command;
+    if (!command_.find("-E") && !command_.find("-M") && !command_.find("-MM"))
+      if (const Status status = lowerSources(); status != Done)
+        return status;
+
+    llvm::Expected<Words> words = commandLine();
+    if (!words)
+      return fail(Failed, words.takeError());
+    const int status = compile(*words);
+    // Also after a failure, or the next build would look for the lowered file.
+    const Status mended = fail(Failed, mendDepfiles());
+    return status != 0 ? status : mended;
+  }
+
+private:
+  struct LoweredSource {
+    std::string original;
+    std::string lowered;
+    Words files;
+  };
+
+  llvm::Error askCompiler() {
+    Command &command = job_.command;
+    if (llvm::Error error = Compiler::query(command).moveInto(job_.compiler))
+      return error;
+    if (job_.compiler.isBeforeCxx17() && !command.find("-std=") && !command.find("-ansi"))
+      command.arguments.insert(command.arguments.begin(),
+                               {"-std=", "gnu++17", {"-std=gnu++17"}, true, std::nullopt});
+    return llvm::Error::success();
+  }
+
+  Status lowerSources() {
+    std::vector<std::pair<Job, Argument *>> pending;
+    bool forcedCoroutines = false;
+    for (Argument &argument : command_.arguments) {
+      if (!isCxxSource(command_, argument) || !fs::is_regular_file(argument.value))
+        continue;
+      Job job = job_;
+      job.input = argument.value;
+      job.language = argument.source.value_or(Language{});
+      const Keyword keyword = scan(job).keyword;
+      forcedCoroutines |= keyword == Keyword::InForcedInclude;
+      if (keyword != Keyword::None)
+        pending.emplace_back(std::move(job), &argument);
+    }
+    for (auto &[job, argument] : pending)
+      if (const Status status = lowerSource(std::move(job), *argument, forcedCoroutines);
+          status != Done)
+        return status;
+    if (forcedCoroutines) {
+      command_.remove("-include");
+      command_.remove("-include-pch");
+    }
+    return Done;
+  }
+
+  /// Lowers one source, and makes `argument` name the result.
+  Status lowerSource(Job job, Argument &argument, bool forcedCoroutines) {
+    llvm::Expected<std::string> folder = newFolder();
+    if (!folder)
+      return fail(Failed, folder.takeError());
+    const std::string wrapper = *folder + ".cpp";
+    job.output = *folder + "/" + path::filename(job.input).str();
+    if (forcedCoroutines)
+      if (llvm::Error error = spellOutForcedIncludes(job, wrapper))
+        return fail(Failed, std::move(error));
+
+    Outcome outcome = lower(job);
+    if (outcome.status != Done || (!outcome.changed && !forcedCoroutines))
+      return outcome.status;
+    llvm::erase_if(outcome.files, [&](const std::string &file) {
+      return fs::equivalent(file, wrapper) || fs::equivalent(file, argument.value);
+    });
+    outcome.files.insert(outcome.files.begin(), argument.value);
+    lowered_.push_back({argument.value, job.output, std::move(outcome.files)});
+    argument.words = {job.output};
+    return fail(Failed, writeFile(job.output, outcome.text));
+  }
+
+  /// The compiler must not read a forced include that has coroutines, precompiled or not. So the
+  /// input becomes `wrapper`, which includes all of those and then the source.
+  static llvm::Error spellOutForcedIncludes(Job &job, const std::string &wrapper) {
+    std::string text;
+    const auto include = [&](const std::string &file) {
+      text += "#include \"" + (fs::exists(file) ? absolutePath(file) : file) + "\"\n";
+    };
+    for (const Argument &argument : job.command.arguments)
+      if (argument.name == "-include")
+        include(argument.value);
+    include(job.input);
+    job.command.remove("-include");
+    job.input = wrapper;
+    return writeFile(wrapper, text);
+  }
+
+  /// An empty folder that lasts until the compiler is done.
+  llvm::Expected<std::string> newFolder() {
+    if (scratch_.empty()) {
+      const std::string object = uniqueOutputOf(command_);
+      llvm::SmallString<128> temporary;
+      if (object.empty())
+        if (const std::error_code error = fs::createUniqueDirectory("decoro", temporary))
+          return llvm::errorCodeToError(error);
+      scratch_ = object.empty() ? temporary.str().str() : object + ".decoro";
+    }
+    std::string folder = scratch_ + "/" + std::to_string(folders_++);
+    if (llvm::Error error = createFolders(folder))
+      return error;
+    return folder;
+  }
+
+  llvm::Expected<Words> commandLine() {
+    // GCC uses a precompiled header only as the first include. It was made with the runtime's
+    // flags.
+    const auto forced = llvm::find_if(
+        command_.arguments, [](const Argument &argument) { return argument.name == "-include"; });
+    const bool precompiled =
+        forced != command_.arguments.end() && !makesHeader() && fs::exists(forced->value + ".gch");
+    Words arguments = command_.words();
+    Words runtime = runtimeFlags();
+    if (precompiled) {
+      arguments.insert(arguments.end(), runtime.end() - 2, runtime.end());
+      runtime.resize(runtime.size() - 2);
+    }
+    arguments.insert(arguments.begin(), runtime.begin(), runtime.end());
+
+    Words words = command_.program;
+    if (!command_.usedResponseFile || command_.isNvcc()) {
+      llvm::append_range(words, arguments);
+      return words;
+    }
+    llvm::Expected<std::string> folder = newFolder();
+    if (!folder)
+      return folder.takeError();
+    std::string text;
+    llvm::raw_string_ostream out(text);
+    for (const std::string &word : arguments) {
+      llvm::sys::printArg(out, word, /*Quote=*/true);
+      out << '\n';
+    }
+    if (llvm::Error error = writeFile(*folder + "/arguments", text))
+      return error;
+    words.push_back("@" + *folder + "/arguments");
+    return words;
+  }
+
+  bool makesHeader() const {
+    return llvm::any_of(command_.arguments, [](const Argument &argument) {
+      return argument.source && argument.source->header;
+    });
+  }
+
+  llvm::Error mendDepfiles() const {
+    for (const LoweredSource &source : lowered_) {
+      const std::string depfile = depfileOf(command_, source.original);
+      if (!fs::is_regular_file(depfile))
+        continue;
+      llvm::Expected<std::string> rules = readFile(depfile);
+      if (!rules)
+        return rules.takeError();
+      const bool phony = command_.find("-MP") != nullptr;
+      if (llvm::Error error =
+              writeFile(depfile, replaceDependency(*rules, source.lowered, source.files, phony)))
+        return error;
+    }
+    return llvm::Error::success();
+  }
+
+  Job job_;         ///< What the jobs of all sources have in common.
+  Command command_; ///< What the compiler will be given.
+  std::vector<LoweredSource> lowered_;
+  std::string scratch_;
+  unsigned folders_ = 0;
+};
+
+} // namespace
+
+int launch(const Words &words, const Options &options) {
+  llvm::Expected<Command> command = Command::parseLine(words);
+  if (!command)
+    return fail(WrongCall, command.takeError());
+  const std::size_t given = command->arguments.size();
+  dropUnknownCoroutineFlags(*command);
+  if (llvm::any_of(command->arguments,
+                   [&](const Argument &argument) { return isCxxSource(*command, argument); }))
+    return Launch(std::move(*command), options).run();
+  if (command->arguments.size() == given)
+    return compile(words);
+  Words shorter = command->program;
+  llvm::append_range(shorter, command->words());
+  return compile(shorter);
+}
+
+} // namespace decoro
