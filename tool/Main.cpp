@@ -72,11 +72,8 @@ llvm::Expected<Options> optionsFrom(const Arguments &arguments) {
       return llvm::createStringError("--only=" + path + ": " + error.message());
     options.only.emplace_back(real);
   }
-  if (arguments.standalone) {
-    options.runtimeFolders = runtimeFolders();
-    if (llvm::Error error = runtimeText().moveInto(options.runtimeText))
-      return error;
-  }
+  if (arguments.standalone)
+    return llvm::createStringError("--standalone is not available");
   return options;
 }
 
