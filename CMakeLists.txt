@@ -17,6 +17,9 @@ find_library(DECORO_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT
 add_library(decoro-options INTERFACE)
 target_compile_features(decoro-options INTERFACE cxx_std_20)
 target_compile_options(decoro-options INTERFACE -Wall -Wextra $<$<BOOL:${DECORO_WERROR}>:-Werror>)
+# A failed assertion is better than wrong output, so every kind of build keeps them. Most of the time
+# is spent in Clang's library, so a build of no named kind does well with the quick -O1.
+target_compile_options(decoro-options INTERFACE -UNDEBUG $<$<CONFIG:>:-O1>)
 target_include_directories(decoro-options INTERFACE lib)
 target_include_directories(decoro-options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(decoro-options INTERFACE ${DECORO_CLANG_LIBRARY} LLVM)
