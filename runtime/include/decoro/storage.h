@@ -1,9 +1,10 @@
 //===- decoro/storage.h - Promise bases that need no heap -----------------===//
 //
-//   struct promise_type : decoro::static_pool<promise_type, 64, 4> { ... };   // 4 frames of 64 bytes
+//   struct promise_type : decoro::static_pool<promise_type, 64, 4> { ... };  // 4 frames of 64 B
 //
 //   struct promise_type : decoro::caller_storage<promise_type> { ... };
-//   Task blink(decoro::frame_buffer<64> &, Led led);                          // the frame goes here
+//   Task blink(decoro::frame_buffer<64> &, Led led);                          // the frame goes
+//   here
 //
 // In a lowered build, a frame that is too large or too strictly aligned is a compile error. Storage
 // that is all in use is an allocation failure, as <decoro/allocation.h> describes it.
@@ -21,6 +22,7 @@
 
 #include <cstddef>
 #include <new>
+#include <type_traits>
 
 namespace decoro {
 namespace detail {
@@ -29,10 +31,31 @@ namespace detail {
 template <class Coroutine, std::size_t FrameSize, std::size_t StorageSize,
           std::size_t FrameAlignment, std::size_t StorageAlignment>
 DECORO_HD constexpr void require_fit() {
-  static_assert(FrameSize <= StorageSize, "decoro: this coroutine's frame is larger than its storage");
+  static_assert(FrameSize <= StorageSize,
+                "decoro: this coroutine's frame is larger than its storage");
   static_assert(FrameAlignment <= StorageAlignment,
                 "decoro: this coroutine's frame needs a stricter alignment than its storage has");
 }
+
+/// The allocation functions through which a native coroutine reaches `Storage`. They are inlined,
+/// or GCC warns that a template and a plain operator delete do not match.
+template <class Promise, class Storage> struct native_allocation {
+  // Two overloads, because Clang's check of a coroutine does not evaluate a conditional noexcept.
+  DECORO_EITHER_SIDE
+  template <class... Args, class P = Promise, std::enable_if_t<reports_failure<P>, int> = 0>
+  DECORO_HD DECORO_INLINE static void *operator new(std::size_t size, Args &...args) noexcept {
+    return Storage::take(size, args...);
+  }
+  DECORO_EITHER_SIDE
+  template <class... Args, class P = Promise, std::enable_if_t<!reports_failure<P>, int> = 0>
+  DECORO_HD DECORO_INLINE static void *operator new(std::size_t size, Args &...args) {
+    return checked<Promise>(Storage::take(size, args...));
+  }
+  DECORO_EITHER_SIDE
+  DECORO_HD DECORO_INLINE static void operator delete(void *frame) noexcept {
+    Storage::give(frame);
+  }
+};
 
 } // namespace detail
 
@@ -40,25 +63,24 @@ DECORO_HD constexpr void require_fit() {
 struct unguarded {};
 
 /// Gives `Promise` room for `Count` frames of up to `BlockSize` bytes, in zero-initialised static
-/// storage. Taking and returning a block are constant-time. A `Guard` object lives for the length of
-/// each: supply one that locks a mutex or masks interrupts if the pool is shared.
+/// storage. Taking and returning a block are constant-time. A `Guard` object lives for the length
+/// of each: supply one that locks a mutex or masks interrupts if the pool is shared.
 template <class Promise, std::size_t BlockSize, std::size_t Count, class Guard = unguarded,
           std::size_t Alignment = alignof(std::max_align_t)>
-class static_pool {
+class static_pool
+    : public detail::native_allocation<Promise,
+                                       static_pool<Promise, BlockSize, Count, Guard, Alignment>> {
 public:
   template <class Coroutine, std::size_t Size, std::size_t Align>
   static void *allocate_frame(frame_info<Coroutine, Size, Align>) noexcept {
     detail::require_fit<Coroutine, Size, BlockSize, Align, Alignment>();
-    return take();
+    return pop();
   }
   template <class Frame> static void deallocate_frame(Frame, void *frame) noexcept { give(frame); }
 
-  static void *operator new(std::size_t size) noexcept(detail::reports_failure<Promise>) {
-    return detail::checked<Promise>(size <= BlockSize ? take() : nullptr);
-  }
-  static void operator delete(void *frame) noexcept { give(frame); }
-
 private:
+  friend struct detail::native_allocation<Promise, static_pool>;
+
   union block {
     block *next_free;
     alignas(Alignment) unsigned char bytes[BlockSize];
@@ -70,7 +92,11 @@ private:
   };
   static inline state pool{};
 
-  static void *take() noexcept {
+  template <class... Args> static void *take(std::size_t size, Args &...) noexcept {
+    return size <= BlockSize ? pop() : nullptr;
+  }
+
+  static void *pop() noexcept {
     [[maybe_unused]] const Guard guard{};
     if (block *reused = pool.first_free) {
       pool.first_free = reused->next_free;
@@ -119,52 +145,49 @@ private:
 
 namespace detail {
 
-  template <std::size_t Size, std::size_t Align>
-  DECORO_HD frame_buffer<Size, Align> &as_buffer(frame_buffer<Size, Align> &buffer) noexcept {
-    return buffer;
-  }
-  template <class T> using buffer_in = decltype(detail::as_buffer(probe::lvalue<T>()));
+template <std::size_t Size, std::size_t Align>
+DECORO_HD frame_buffer<Size, Align> &as_buffer(frame_buffer<Size, Align> &buffer) noexcept {
+  return buffer;
+}
+template <class T> using buffer_in = decltype(detail::as_buffer(probe::lvalue<T>()));
 
-  template <class... None> DECORO_HD frame_buffer<1> &first_buffer() noexcept {
-    static_assert(sizeof...(None) != 0,
-                  "decoro: this coroutine needs a parameter of type decoro::frame_buffer<N> &");
-    DECORO_TRAP();
-  }
-  template <class First, class... Rest>
-  DECORO_HD auto &first_buffer([[maybe_unused]] First &first,
-                                      [[maybe_unused]] Rest &...rest) noexcept {
-    if constexpr (probe::valid<buffer_in, First>)
-      return detail::as_buffer(first);
-    else
-      return detail::first_buffer(rest...);
-  }
+template <class... None> DECORO_HD frame_buffer<1> &first_buffer() noexcept {
+  static_assert(sizeof...(None) != 0,
+                "decoro: this coroutine needs a parameter of type decoro::frame_buffer<N> &");
+  DECORO_TRAP();
+}
+template <class First, class... Rest>
+DECORO_HD auto &first_buffer([[maybe_unused]] First &first,
+                             [[maybe_unused]] Rest &...rest) noexcept {
+  if constexpr (probe::valid<buffer_in, First>)
+    return detail::as_buffer(first);
+  else
+    return detail::first_buffer(rest...);
+}
 
 } // namespace detail
 
 /// Puts each frame of `Promise` into the first frame_buffer among the coroutine's parameters, which
 /// takes it by reference. For a member function, an object that derives from one counts too.
-template <class Promise> class caller_storage {
+template <class Promise>
+class caller_storage : public detail::native_allocation<Promise, caller_storage<Promise>> {
 public:
   template <class Frame, class... Args>
   DECORO_HD static void *allocate_frame(Frame frame, Args &...args) noexcept {
     return claim(frame, detail::first_buffer(args...));
   }
   template <class Frame> DECORO_HD static void deallocate_frame(Frame, void *frame) noexcept {
-    operator delete(frame);
-  }
-
-  // Inlined, or GCC warns that a template and a plain operator delete do not match.
-  DECORO_EITHER_SIDE
-  template <class... Args>
-  DECORO_HD DECORO_INLINE static void *
-  operator new(std::size_t size, Args &...args) noexcept(detail::reports_failure<Promise>) {
-    return detail::checked<Promise>(detail::first_buffer(args...).claim(size));
-  }
-  DECORO_HD static void operator delete(void *frame) noexcept {
-    static_cast<unsigned char *>(frame)[-1] = 0;
+    give(frame);
   }
 
 private:
+  friend struct detail::native_allocation<Promise, caller_storage>;
+
+  template <class... Args> DECORO_HD static void *take(std::size_t size, Args &...args) noexcept {
+    return detail::first_buffer(args...).claim(size);
+  }
+  DECORO_HD static void give(void *frame) noexcept { static_cast<unsigned char *>(frame)[-1] = 0; }
+
   template <class Coroutine, std::size_t Size, std::size_t Align, std::size_t Room,
             std::size_t RoomAlign>
   DECORO_HD static void *claim(frame_info<Coroutine, Size, Align>,
