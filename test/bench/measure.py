@@ -54,6 +54,10 @@ def milliseconds(command: Command) -> list[float]:
     return [1000 * run(command).cpu_seconds]
 
 
+def printed_figures(command: Command) -> list[float]:
+    return [float(word) for word in run(command).output.split()]
+
+
 def nanoseconds_per_operation(workload: Command) -> list[float]:
     """The cost with coroutines, and by hand."""
     with TemporaryDirectory() as scratch:

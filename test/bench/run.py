@@ -161,11 +161,16 @@ def build_cost(args: argparse.Namespace) -> None:
 
 
 def schedule(args: argparse.Namespace) -> None:
-    """The benchmarks of <decoro/schedule.h>, which are programs of their own."""
-    _, lowering = builders(args, args.compiler[0])
-    for source in sorted(HERE.glob("schedule*.cpp")):
-        print(f"\n{source.name}, lowered and built by {lowering.compiler}\n", flush=True)
-        print(run([lowering.program([source], link=BENCHMARK)]).output, end="")
+    """<decoro/schedule.h>, lowered, beside coroutines that share a stack. Always timed."""
+    for compiler in args.compiler:
+        program = builders(args, compiler)[1].program([HERE / "schedule.cpp"])
+        heading(f"{compiler}: schedulers", "for each coroutine", "ucontext", "decoro", "ratio")
+        for live in args.live:
+            kinds = ("ucontext", "routines")
+            commands: list[Command] = [[program, kind, str(live)] for kind in kinds]
+            costs = in_turn(measure.printed_figures, commands, min(args.rounds, 5))
+            for name, before, after in zip(("resume and yield, ns", "bytes"), *costs, strict=True):
+                row(f"{name}, {live:,} live", before, after, before / after)
 
 
 SECTIONS = {
@@ -187,6 +192,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--std", default="c++17", help="the standard of the lowered builds; default: c++17")
     add("--flags", default="", help="more flags for the lowered builds, as in --flags=-DNAME")
     add("--rounds", type=int, default=9, help="how many runs each median is taken of; default: 9")
+    add("--live", nargs="+", type=int, default=[10**5, 10**6], help="how many routines to schedule")
     add("--instructions", action="store_true", help="count with Valgrind, in place of timing")
     add("--scratch", type=Path, default=HERE.parents[1] / "build" / "bench", help="where to build")
     args = parser.parse_args()
