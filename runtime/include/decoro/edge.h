@@ -1,0 +1,81 @@
+//===- decoro/edge.h - The initial and the final suspension ---------------===//
+//
+// Neither is written in the body, so the runtime carries them out, and keeps their temporaries.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DECORO_EDGE_H
+#define DECORO_EDGE_H
+
+#include <decoro/config.h>
+#include <decoro/protocol.h>
+#include <decoro/slot.h>
+
+#include <new>
+#include <type_traits>
+
+namespace decoro::detail {
+
+/// Runs `undo` at the end of the scope, unless told to keep what was done.
+template <class Undo> struct rollback {
+  Undo undo;
+  bool keep = false;
+
+  DECORO_HD DECORO_INLINE explicit rollback(Undo action) noexcept : undo(action) {}
+  rollback(const rollback &) = delete;
+  DECORO_HD DECORO_INLINE ~rollback() {
+    if (!keep)
+      undo();
+  }
+};
+
+/// The temporaries of `co_await awaitable`, where the awaitable is its own awaiter.
+template <class Awaitable, bool = has_co_await<Awaitable>> struct edge {
+  /// Like std::suspend_always, it has no state, so the frame need not keep it.
+  static constexpr bool stateless =
+      std::is_empty<Awaitable>::value && std::is_trivially_destructible<Awaitable>::value;
+
+  template <class Init> DECORO_HD DECORO_INLINE void build(Init init) { awaitable.build(init); }
+  DECORO_HD DECORO_INLINE auto &awaiter() noexcept { return *awaitable; }
+  DECORO_HD DECORO_INLINE void destroy() noexcept { awaitable.destroy(); }
+
+  slot<Awaitable> awaitable;
+};
+
+/// The same, where an `operator co_await` makes the awaiter.
+template <class Awaitable> struct edge<Awaitable, true> {
+  static constexpr bool stateless = false;
+
+  template <class Init> DECORO_HD DECORO_INLINE void build(Init init) {
+    awaitable.build(init);
+    rollback built([this] { awaitable.destroy(); });
+    result.build([this]() -> decltype(auto) { return decoro::awaiter_of(awaitable.get()); });
+    built.keep = true;
+  }
+  DECORO_HD DECORO_INLINE auto &awaiter() noexcept { return *result; }
+  DECORO_HD DECORO_INLINE void destroy() noexcept {
+    result.destroy();
+    awaitable.destroy();
+  }
+
+  slot<Awaitable> awaitable;
+  slot<decltype(decoro::awaiter_of(probe::value<Awaitable>()))> result;
+};
+
+template <class Promise> struct initial_call {
+  Promise &promise;
+  DECORO_EITHER_SIDE
+  DECORO_HD DECORO_INLINE decltype(auto) operator()() const { return promise.initial_suspend(); }
+};
+
+template <class Promise> struct final_call {
+  Promise &promise;
+  DECORO_EITHER_SIDE
+  DECORO_HD DECORO_INLINE decltype(auto) operator()() const { return promise.final_suspend(); }
+};
+
+template <class Call> using edge_of = edge<decltype(probe::value<Call>()())>;
+
+} // namespace decoro::detail
+
+#endif // DECORO_EDGE_H

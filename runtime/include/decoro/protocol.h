@@ -1,0 +1,139 @@
+//===- decoro/protocol.h - Lookups that the language does by itself -------===//
+//
+// Where a template's instantiations resolve a co_await, a range-based for or a structured binding
+// in different ways, the lowered template cannot spell one call. These functions choose as the
+// language does.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DECORO_PROTOCOL_H
+#define DECORO_PROTOCOL_H
+
+#include <decoro/allocation.h>
+#include <decoro/config.h>
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+/// Finds the non-member `operator co_await`s that are visible where it is written.
+#define DECORO_FIND_CO_AWAIT                                                                       \
+  [](auto &&decoro_operand) -> decltype(DECORO_CO_AWAIT(                                           \
+                                static_cast<decltype(decoro_operand)>(decoro_operand))) {          \
+    return DECORO_CO_AWAIT(static_cast<decltype(decoro_operand)>(decoro_operand));                 \
+  }
+
+namespace decoro {
+namespace detail::probe {
+
+template <class T> DECORO_HD T &&value() noexcept;
+
+template <class T> using member_co_await = decltype(value<T>().DECORO_CO_AWAIT());
+template <class T> using free_co_await = decltype(DECORO_CO_AWAIT(value<T>()));
+template <class Function, class T> using call = decltype(value<Function>()(value<T>()));
+template <class Promise, class T>
+using await_transform = decltype(lvalue<Promise>().await_transform(value<T>()));
+template <class Promise> using return_void = decltype(lvalue<Promise>().return_void());
+template <class Range>
+using member_range = decltype(void(lvalue<Range>().begin()), void(lvalue<Range>().end()));
+template <class T> using member_arrow = decltype(value<T>().operator->());
+template <class Index, class T> using member_get = decltype(value<T>().template get<Index::value>());
+
+} // namespace detail::probe
+
+namespace detail {
+
+/// Whether an awaitable needs a call to become an awaiter, as far as its own namespaces tell.
+template <class T>
+inline constexpr bool has_co_await =
+    probe::valid<probe::member_co_await, T> || probe::valid<probe::free_co_await, T>;
+
+/// Makes `get<I>(x)` parse as a call in C++17.
+template <class> void get() = delete;
+
+DECORO_EITHER_SIDE
+template <std::size_t Index, class T> DECORO_HD DECORO_INLINE decltype(auto) element(T &&tuple) {
+  if constexpr (probe::valid<probe::member_get, std::integral_constant<std::size_t, Index>, T>)
+    return static_cast<T &&>(tuple).template get<Index>();
+  else
+    return get<Index>(static_cast<T &&>(tuple));
+}
+
+} // namespace detail
+
+using detail::element;
+
+/// The awaitable of `co_await operand` ([expr.await]/3.2).
+DECORO_EITHER_SIDE
+template <class Promise, class T>
+DECORO_HD DECORO_INLINE decltype(auto) awaitable_of([[maybe_unused]] Promise &promise,
+                                                    T &&operand) {
+  if constexpr (detail::probe::valid<detail::probe::await_transform, Promise, T>)
+    return promise.await_transform(static_cast<T &&>(operand));
+  else
+    return static_cast<T &&>(operand);
+}
+
+/// The awaiter of an awaitable ([expr.await]/3.3).
+DECORO_EITHER_SIDE
+template <class T, class Find = int>
+DECORO_HD DECORO_INLINE decltype(auto) awaiter_of(T &&awaitable, [[maybe_unused]] Find find = {}) {
+  using namespace detail::probe;
+  if constexpr (valid<member_co_await, T>)
+    return static_cast<T &&>(awaitable).DECORO_CO_AWAIT();
+  else if constexpr (valid<call, Find, T>)
+    return find(static_cast<T &&>(awaitable));
+  else if constexpr (valid<free_co_await, T>)
+    return DECORO_CO_AWAIT(static_cast<T &&>(awaitable));
+  else
+    return static_cast<T &&>(awaitable);
+}
+
+/// `co_return result;` where the result's type may be void. `result` yields it.
+DECORO_EITHER_SIDE
+template <class Promise, class Result>
+DECORO_HD DECORO_INLINE void co_return_with(Promise &promise, Result result) {
+  if constexpr (std::is_void<decltype(result())>::value)
+    result(), promise.return_void();
+  else
+    promise.return_value(result());
+}
+
+/// The iterators of a range-based for ([stmt.ranged]).
+DECORO_EITHER_SIDE
+template <class Range> DECORO_HD DECORO_INLINE decltype(auto) range_begin(Range &range) {
+  if constexpr (std::is_array<Range>::value)
+    return range + 0;
+  else if constexpr (detail::probe::valid<detail::probe::member_range, Range>)
+    return range.begin();
+  else
+    return begin(range);
+}
+DECORO_EITHER_SIDE
+template <class Range> DECORO_HD DECORO_INLINE decltype(auto) range_end(Range &range) {
+  if constexpr (std::is_array<Range>::value)
+    return range + std::extent<Range>::value;
+  else if constexpr (detail::probe::valid<detail::probe::member_range, Range>)
+    return range.end();
+  else
+    return end(range);
+}
+
+/// The pointer that `operand->` ends at. No operator-> on the way may return a temporary.
+DECORO_EITHER_SIDE
+template <class T> DECORO_HD DECORO_INLINE auto arrow(T &&operand) {
+  if constexpr (detail::probe::valid<detail::probe::member_arrow, T>)
+    return decoro::arrow(static_cast<T &&>(operand).operator->());
+  else
+    return operand;
+}
+
+/// The type of a local in `co_return local;` or `throw local;`, which move if they can.
+template <class Declared>
+using movable = std::conditional_t<std::is_lvalue_reference<Declared>::value ||
+                                       std::is_volatile<std::remove_reference_t<Declared>>::value,
+                                   Declared &, Declared &&>;
+
+} // namespace decoro
+
+#endif // DECORO_PROTOCOL_H

@@ -1,0 +1,115 @@
+//===- decoro/slot.h - Room for one variable or temporary -----------------===//
+//
+// A slot is raw storage. Lowered code builds the object in it where the original declared it, and a
+// guard destroys it. Nothing in a slot is ever moved.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DECORO_SLOT_H
+#define DECORO_SLOT_H
+
+#include <decoro/config.h>
+
+#include <cstddef>
+#include <new>
+#include <type_traits>
+
+namespace decoro {
+namespace detail {
+
+DECORO_EITHER_SIDE
+template <class T>
+DECORO_HD DECORO_INLINE void destroy(T &object) noexcept(std::is_nothrow_destructible<T>::value) {
+  if constexpr (std::is_array<T>::value) {
+    for (std::size_t i = std::extent<T>::value; i != 0; --i)
+      detail::destroy(object[i - 1]);
+  } else if constexpr (!std::is_trivially_destructible<T>::value) {
+    object.T::~T();
+  }
+}
+
+template <class T> DECORO_HD DECORO_INLINE T *object_at(void *base, std::size_t offset) noexcept {
+  return static_cast<T *>(static_cast<void *>(static_cast<unsigned char *>(base) + offset));
+}
+
+DECORO_HD constexpr std::size_t larger(std::size_t a, std::size_t b) { return a > b ? a : b; }
+DECORO_HD constexpr std::size_t round_up(std::size_t n, std::size_t to) {
+  return (n + to - 1) / to * to;
+}
+
+} // namespace detail
+
+/// Holds a T. `Align` is what an `alignas` on the variable asked for.
+template <class T, std::size_t Align = 1> struct slot {
+  using type = T;
+
+  DECORO_HD DECORO_INLINE void *storage() noexcept { return bytes; }
+  DECORO_HD DECORO_INLINE T *operator->() noexcept { return static_cast<T *>(storage()); }
+  DECORO_HD DECORO_INLINE T &operator*() noexcept { return *static_cast<T *>(storage()); }
+  /// The object as the temporary that it stands for.
+  DECORO_HD DECORO_INLINE T &&get() noexcept { return static_cast<T &&>(**this); }
+
+  /// Builds the object from what `init` returns, with no copy or move.
+  DECORO_EITHER_SIDE
+  template <class Init> DECORO_HD DECORO_INLINE void build(Init init) {
+    ::new (storage()) T(init());
+  }
+  DECORO_HD DECORO_INLINE void destroy() noexcept(std::is_nothrow_destructible<T>::value) {
+    detail::destroy(**this);
+  }
+
+  alignas(detail::larger(alignof(T), Align)) unsigned char bytes[sizeof(T)];
+};
+
+namespace detail {
+
+template <class Reference> struct reference_slot {
+  using type = Reference;
+  using referent = std::remove_reference_t<Reference>;
+
+  DECORO_HD DECORO_INLINE referent *operator->() const noexcept { return address; }
+  DECORO_HD DECORO_INLINE referent &operator*() const noexcept { return *address; }
+  DECORO_HD DECORO_INLINE Reference get() const noexcept {
+    return static_cast<Reference>(*address);
+  }
+
+  DECORO_HD DECORO_INLINE void bind(Reference target) noexcept {
+    address = __builtin_addressof(target);
+  }
+  DECORO_EITHER_SIDE
+  template <class Init> DECORO_HD DECORO_INLINE void build(Init init) { bind(init()); }
+  DECORO_HD DECORO_INLINE void destroy() noexcept {}
+
+  referent *address;
+};
+
+} // namespace detail
+
+/// A reference is kept as an address.
+template <class T, std::size_t Align> struct slot<T &, Align> : detail::reference_slot<T &> {};
+template <class T, std::size_t Align> struct slot<T &&, Align> : detail::reference_slot<T &&> {};
+
+/// In a template, an operand may turn out to have no value.
+template <std::size_t Align> struct slot<void, Align> {
+  using type = void;
+
+  DECORO_HD DECORO_INLINE void get() noexcept {}
+  DECORO_EITHER_SIDE
+  template <class Init> DECORO_HD DECORO_INLINE void build(Init init) { init(); }
+  DECORO_HD DECORO_INLINE void destroy() noexcept {}
+};
+
+/// The type that the variable in a slot was declared with: its `decltype`.
+template <class Slot> using declared = typename std::remove_reference_t<Slot>::type;
+
+/// Lets a new-expression initialise an array as a declaration does, from a string literal too.
+template <class Slot> struct array_in {
+  declared<Slot> elements;
+};
+
+/// Makes any type a single name, as in `decoro::type<int[2]>{1, 2}`.
+template <class T> using type = T;
+
+} // namespace decoro
+
+#endif // DECORO_SLOT_H
