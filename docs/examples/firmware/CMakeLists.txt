@@ -10,14 +10,12 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 add_compile_options(-Os -fno-exceptions -fno-rtti -ffunction-sections -fdata-sections -Wall -Wextra)
 add_link_options(-nostartfiles "-T${PROJECT_SOURCE_DIR}/board.ld" LINKER:--gc-sections)
 
-# The size of the pool's blocks is the least that holds each build's largest frame.
 add_executable(lowered.elf main.cpp board.cpp)
-target_compile_definitions(lowered.elf PRIVATE DECORO_NO_HEAP FRAME_BYTES=40)
+target_compile_definitions(lowered.elf PRIVATE DECORO_NO_HEAP)
 target_link_options(lowered.elf PRIVATE LINKER:-Map=lowered.map)
 decoro_lower(lowered.elf SOURCES main.cpp)
 
 # The same source with the compiler's own coroutines, to compare.
 add_executable(native.elf main.cpp board.cpp)
-target_compile_definitions(native.elf PRIVATE FRAME_BYTES=40)
 target_compile_options(native.elf PRIVATE -fcoroutines)
 target_link_libraries(native.elf PRIVATE decoro::runtime)

@@ -10,6 +10,9 @@
 #include <coroutine>
 #include <utility>
 
+/// The least that holds every frame. Too little is a compile error only in the lowered build.
+constexpr unsigned frame_bytes = 40;
+
 /// Starts when it is awaited, or by start().
 class Task {
 public:
@@ -22,7 +25,7 @@ public:
     }
   };
 
-  struct promise_type : decoro::static_pool<promise_type, FRAME_BYTES, 4> {
+  struct promise_type : decoro::static_pool<promise_type, frame_bytes, 4> {
     Task get_return_object() { return Task(Handle::from_promise(*this)); }
     std::suspend_always initial_suspend() { return {}; }
     BackToCaller final_suspend() noexcept { return {}; }
