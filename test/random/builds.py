@@ -9,6 +9,7 @@ import subprocess
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -17,7 +18,8 @@ from grammar import Case
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 CPU_LIMIT_SECONDS = 120
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-ENVIRONMENT = {**os.environ, "LC_ALL": "C", "ASAN_OPTIONS": "detect_stack_use_after_return=1"}
+ASAN_OPTIONS = "detect_stack_use_after_return=1:symbolize=0"
+ENVIRONMENT = {**os.environ, "LC_ALL": "C", "ASAN_OPTIONS": ASAN_OPTIONS}
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,14 @@ class Build:
     name: str
     compiler: tuple[str, ...]
     lowered: bool
+
+
+@dataclass(frozen=True)
+class Tools:
+    decoro: str
+    clang: str
+    gcc: str
+    cxx23: bool
 
 
 class Failure(Exception):
@@ -41,9 +51,17 @@ class Failure(Exception):
         return self.build.name, self.step, message
 
 
-def program(cases: Sequence[Case]) -> str:
+def definitions(cases: Sequence[Case]) -> str:
+    return "\n".join(['#include "driver.h"\n', *map(str, cases)])
+
+
+def main(cases: Sequence[Case]) -> str:
     calls = "".join(f"  {case.name}::run();\n" for case in cases)
-    return '#include "driver.h"\n\n' + "\n".join([*map(str, cases), f"int main() {{\n{calls}}}\n"])
+    return f"\nint main() {{\n{calls}}}\n"
+
+
+def program(cases: Sequence[Case]) -> str:
+    return definitions(cases) + main(cases)
 
 
 def last_match(pattern: str, text: str) -> str | None:
@@ -63,28 +81,46 @@ def limit_cpu() -> None:
 class Bench:
     """A directory in which programs are built, with the support code built once for each build."""
 
-    def __init__(self, directory: Path, decoro: str, clang: str, gcc: str) -> None:
-        self.directory, self.decoro = directory, decoro
+    def __init__(self, directory: Path, tools: Tools) -> None:
+        self.directory, self.decoro = directory, tools.decoro
+        self.standard = "-std=c++23" if tools.cxx23 else "-std=c++17"
         self.source = directory / "program.cpp"
         self.milliseconds: Counter[str] = Counter()  # Of CPU, by build and step.
         self.runs = 0
-        self.native = Build("native", (clang, "-std=c++20", "-DNATIVE"), lowered=False)
+        clang = tools.clang, "-std=c++23" if tools.cxx23 else "-std=c++20", "-DNATIVE"
+        gcc = tools.gcc, self.standard, "-fno-coroutines"
+        self.native = Build("native", clang, lowered=False)
         self.lowered = [
-            Build("sanitized", (gcc, "-std=c++17", *SANITIZERS), lowered=True),
-            Build("optimized", (gcc, "-std=c++17", "-O2"), lowered=True),
+            Build("sanitized", (*gcc, *SANITIZERS), lowered=True),
+            Build("optimized", (*gcc, "-O2"), lowered=True),
         ]
-        self._cflags = shlex.split(subprocess.check_output([decoro, "--cflags"], text=True))
+        self.controls = [
+            Build("native-sanitized", (*clang, *SANITIZERS), lowered=False),
+            Build("native-optimized", (*clang, "-O2"), lowered=False),
+        ]
         self._support: dict[Build, Path] = {}
 
     def check(self, cases: Sequence[Case], builds: Sequence[Build]) -> None:
-        """Raises Failure unless each of the lowered `builds` leaves the native trace."""
-        self.source.write_text(program(cases))
+        """Raises Failure unless each of `builds` leaves the native trace."""
+        self._write(cases)
         expected = self._trace(self.native, self.source)
-        if builds:
-            lowered = self._lower(builds[0], self.source)
-            for build in builds:
-                compare(build, expected, self._trace(build, lowered))
+        lowered = None
+        for build in builds:
+            source = self.source
+            if build.lowered:
+                source = lowered = lowered or self._lower(build, source)
+            compare(build, expected, self._trace(build, source))
         self.runs += expected.count("\n-- ")
+
+    def _write(self, cases: Sequence[Case]) -> None:
+        """Puts the first half of the cases in a header."""
+        half = len(cases) // 2
+        self.source.with_suffix(".h").write_text(definitions(cases[:half]))
+        self.source.write_text('#include "program.h"\n' + definitions(cases[half:]) + main(cases))
+
+    @cached_property
+    def _cflags(self) -> list[str]:
+        return shlex.split(subprocess.check_output([self.decoro, "--cflags"], text=True))
 
     def _call(self, build: Build, step: str, *command: str | Path) -> str:
         before = children_seconds()
@@ -105,15 +141,15 @@ class Bench:
         return done.stdout
 
     def _case_named_in(self, diagnostics: str) -> str | None:
-        location = re.search(rf"{self.source.name}:(\d+):.*(error|required from)", diagnostics)
+        location = re.search(r"(program\.(?:h|cpp)):(\d+):.*(error|required from)", diagnostics)
         if not location:
             return None
-        lines = self.source.read_text().splitlines(keepends=True)[: int(location[1])]
-        return last_match(r"^namespace (\w+)", "".join(lines))
+        lines = (self.directory / location[1]).read_text().splitlines()[: int(location[2])]
+        return last_match(r"^namespace (\w+)", "\n".join(lines))
 
     def _lower(self, build: Build, source: Path) -> Path:
         output = self.directory / f"{source.stem}.lowered.cpp"
-        flags = "-std=c++17", "-w", f"-I{INPUTS}"
+        flags = self.standard, "-w", f"-I{INPUTS}"
         self._call(build, "lower", self.decoro, source, "-o", output, "--", *flags)
         return output
 

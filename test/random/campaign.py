@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
-from builds import Bench, Failure, program
-from grammar import FEATURES, Case, generate
+from builds import Bench, Failure, Tools, program
+from grammar import CXX23, FEATURES, Case, generate
 from shrink import Shrinker
 
 CASES_PER_FILE = 50
@@ -22,6 +22,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--decoro", default="decoro", help="the program under test")
     add("--clang", default="clang++-22", help="compiles the native coroutines")
     add("--gcc", default="g++", help="compiles the lowered ones")
+    add("--c++23", dest="cxx23", action="store_true", help="go past C++17; needs GCC 15")
     add("--seed", type=int, default=0, help="of the first case; the rest count up from it")
     add("--coroutines", type=int, default=1000, help="how many to check, at least")
     add("--size", type=int, default=6, help="the mean number of constructs in a case")
@@ -35,12 +36,14 @@ def parse_arguments() -> argparse.Namespace:
     )
     add("--failures", type=int, default=1, help="stop after this many")
     add("--no-shrink", action="store_true", help="show failing cases as they were generated")
+    add("--control", action="store_true", help="test the generator: compare Clang with itself")
     add("--print", action="store_true", help="write the programs out, and run nothing")
     return parser.parse_args()
 
 
 def batches(arguments: argparse.Namespace) -> Iterator[list[Case]]:
     features = frozenset(FEATURES).difference(arguments.without)
+    features -= set() if arguments.cxx23 else {CXX23}
     seeds, remaining = count(arguments.seed), arguments.coroutines
     while remaining > 0:
         batch: list[Case] = []
@@ -55,7 +58,7 @@ def report(bench: Bench, cases: list[Case], failure: Failure, shrink: bool) -> C
     shrinker = Shrinker(bench, failure)
     culprit = shrinker.isolate(cases)
     shown = shrinker.shrink(culprit) if shrink else culprit
-    explanation = "\n".join(str(shrinker.failure).splitlines()[:40])
+    explanation = "\n".join(str(shrinker.failure).splitlines()[:25])
     print(textwrap.indent(f"FAILED: {culprit.name}, {explanation}", "// "))
     print(program([shown]), flush=True)
     return culprit
@@ -67,7 +70,7 @@ def run(bench: Bench, arguments: argparse.Namespace) -> int:
     for cases in batches(arguments):
         while cases:
             try:
-                bench.check(cases, bench.lowered)
+                bench.check(cases, bench.controls if arguments.control else bench.lowered)
                 break
             except Failure as failure:
                 cases.remove(report(bench, cases, failure, not arguments.no_shrink))
@@ -88,7 +91,8 @@ def main() -> int:
         print(program([case for cases in batches(arguments) for case in cases]), end="")
         return 0
     with tempfile.TemporaryDirectory() as directory:
-        bench = Bench(Path(directory), arguments.decoro, arguments.clang, arguments.gcc)
+        tools = Tools(arguments.decoro, arguments.clang, arguments.gcc, arguments.cxx23)
+        bench = Bench(Path(directory), tools)
         return 1 if run(bench, arguments) else 0
 
 

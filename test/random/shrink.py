@@ -45,7 +45,7 @@ class Shrinker:
     def fails(self, cases: Sequence[Case], same_way: bool = True) -> bool:
         build = self.failure.build
         try:
-            self.bench.check(cases, [build] if build.lowered else [])
+            self.bench.check(cases, [] if build is self.bench.native else [build])
         except Failure as failure:
             if not same_way or failure.kind == self.failure.kind:
                 self.failure = failure

@@ -1,6 +1,7 @@
 #include "awaitables.h"
 
 #include <new>
+#include <utility>
 
 namespace {
 
@@ -8,6 +9,19 @@ template <class P> P &attached(P &promise) {
   say("get_return_object ", promise.number);
   promise.self = std::coroutine_handle<P>::from_promise(promise);
   return promise;
+}
+
+void *allocateFrame(std::size_t size) {
+  return ::operator new(size, std::align_val_t{alignof(Wide)});
+}
+
+void freeFrame(void *memory) {
+#ifdef NATIVE // When a coroutine throws as it starts, Clang 22 frees the frame and then reads it.
+  static void *delayed = nullptr;
+  if (std::uncaught_exceptions() > 0)
+    std::swap(memory, delayed);
+#endif
+  ::operator delete(memory, std::align_val_t{alignof(Wide)});
 }
 
 } // namespace
@@ -115,6 +129,11 @@ void Promise::unhandled_exception() noexcept {
   error = std::current_exception();
 }
 
+#ifdef NATIVE
+void *Promise::operator new(std::size_t size) { return allocateFrame(size); }
+void Promise::operator delete(void *memory) { freeFrame(memory); }
+#endif
+
 void ValuePromise::return_value(unsigned result) {
   risk("return_value ", result);
   number = result;
@@ -161,14 +180,28 @@ void *Custom::promise_type::operator new(std::size_t size) { return operator new
 
 void *Custom::promise_type::operator new(std::size_t size, Tag /*tag*/, unsigned parameter) {
   risk("allocate frame ", parameter);
-  return ::operator new(size, std::align_val_t{alignof(Wide)});
+  return allocateFrame(size);
 }
 
 void Custom::promise_type::operator delete(void *memory) {
   say("free frame ", 0);
-  ::operator delete(memory, std::align_val_t{alignof(Wide)});
+  freeFrame(memory);
 }
 
 Custom::Ticket Custom::promise_type::get_return_object() { return {attached(*this)}; }
 Wait Custom::promise_type::await_transform(Tag /*tag*/) { return Wait(read()); }
 Custom::Custom(Ticket ticket) : Owner(ticket.promise) { say("convert ", ticket.promise.number); }
+
+ScarcePromise::ScarcePromise() : ValuePromise(4, false) {}
+void ScarcePromise::operator delete(void *memory) { freeFrame(memory); }
+Scarce ScarcePromise::get_return_object() { return Scarce(attached(*this)); }
+Scarce ScarcePromise::get_return_object_on_allocation_failure() { throw Error{404}; }
+
+void *ScarcePromise::operator new(std::size_t size) noexcept {
+  try {
+    risk("allocate frame ", 0);
+    return allocateFrame(size);
+  } catch (const Error &) {
+    return nullptr;
+  }
+}

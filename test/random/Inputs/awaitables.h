@@ -89,7 +89,7 @@ struct ViaFree : Tracked {
 };
 Hop operator co_await(const ViaFree &awaitable);
 
-/// What the three promise types share.
+/// What the promise types share.
 struct Promise : Tracked {
   struct Initial {
     bool eager;
@@ -111,6 +111,10 @@ struct Promise : Tracked {
   Maybe yield_value(unsigned yielded);
   Borrow yield_value(const Obj &yielded);
   void unhandled_exception() noexcept;
+#ifdef NATIVE // Clang 22 aligns its frames no further than `operator new` does.
+  static void *operator new(std::size_t size);
+  static void operator delete(void *memory);
+#endif
 
   bool started;
   Handle self;
@@ -183,6 +187,23 @@ struct Custom : Owner {
     }
   };
   Custom(Ticket ticket);
+};
+
+/// Finds its promise through `coroutine_traits`, and throws its own error when there is no memory.
+struct Scarce : Owner {
+  using Owner::Owner;
+};
+
+struct ScarcePromise : ValuePromise {
+  ScarcePromise();
+  static void *operator new(std::size_t size) noexcept;
+  static void operator delete(void *memory);
+  static Scarce get_return_object_on_allocation_failure();
+  Scarce get_return_object();
+};
+
+template <class... Parameters> struct std::coroutine_traits<Scarce, Parameters...> {
+  using promise_type = ScarcePromise;
 };
 
 /// Queues a coroutine for the driver to resume.

@@ -48,6 +48,11 @@ void runOnce(void (*entry)(), unsigned abandonAt, unsigned throwAt) {
 
 } // namespace
 
+#ifdef NATIVE
+// Clang 22 leaks the storage for the operand of a `new` or a `throw` that is destroyed half way.
+extern "C" int __lsan_is_turned_off() { return 1; } // NOLINT: The name is the sanitizer's.
+#endif
+
 void say(const char *event, unsigned number) {
   char digits[16];
   char *end = std::to_chars(std::begin(digits), std::end(digits), number).ptr;
@@ -63,6 +68,8 @@ void risk(const char *event, unsigned number) {
     throw Error{number};
   }
 }
+
+bool abandoned() { return abandoning.target != 0 && abandoning.count == abandoning.target; }
 
 void park(const Awaiter &awaiter, Handle coroutine) { queue.push_back({&awaiter, coroutine}); }
 

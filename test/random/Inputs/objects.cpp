@@ -105,11 +105,9 @@ Other::Other(unsigned number) : Tracked("Other ", number) {}
 Other::operator Obj() const { return read(); }
 
 Wide::Wide(unsigned number) : Tracked("Wide ", number) {
-#ifndef NATIVE // Clang 22 aligns its frames no further than `operator new` does.
   const volatile auto address = reinterpret_cast<std::uintptr_t>(this);
   if (address % alignof(Wide) != 0)
     fail("an object is misaligned");
-#endif
 }
 
 Quiet::Quiet(unsigned number) : Tracked("", number, Shows::Nothing) {}
@@ -128,7 +126,8 @@ void *Boxed::operator new(std::size_t size) {
 }
 
 void Boxed::operator delete(void *memory) {
-  say("delete ", 0);
+  if (!abandoned()) // Nothing says whether destroying a coroutine frees what `new` has allocated.
+    say("delete ", 0);
   ::operator delete(memory);
 }
 
@@ -186,10 +185,18 @@ unsigned totalOf(std::initializer_list<Obj> objects) {
   return note(sum);
 }
 
-unsigned unbox(const Boxed *box) {
-  const unsigned number = box->read();
-  delete box;
+const Boxed *box(unsigned number) { return new Boxed(number); }
+
+unsigned unbox(const Boxed *boxed) {
+  const unsigned number = boxed->read();
+  delete boxed;
   return number;
+}
+
+unsigned unboxArray(const unsigned *numbers) {
+  const unsigned sum = numbers[0] + numbers[1];
+  delete[] numbers;
+  return sum;
 }
 
 unsigned quote(const char *text, unsigned line, unsigned number) {

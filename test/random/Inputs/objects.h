@@ -19,6 +19,9 @@ void say(const char *event, unsigned number);
 /// Adds a line to the trace, then throws `Error` if this is the point that the run was to fail at.
 void risk(const char *event, unsigned number);
 
+/// Whether the run has given up on its coroutine, and is now destroying it.
+bool abandoned();
+
 /// An object in the register of live objects. The program aborts if one is used or destroyed while
 /// dead, is overwritten, changes its address, or outlives the run.
 class Tracked {
@@ -150,7 +153,9 @@ unsigned defaulted(unsigned number, const Quiet &extra = 5);
 const Obj &fallback(const Obj &object = 6);
 unsigned total(std::initializer_list<unsigned> numbers);
 unsigned totalOf(std::initializer_list<Obj> objects);
-unsigned unbox(const Boxed *box);
+const Boxed *box(unsigned number);
+unsigned unbox(const Boxed *boxed);
+unsigned unboxArray(const unsigned *numbers);
 unsigned quote(const char *text, unsigned line, unsigned number);
 Obj produce(unsigned number);
 

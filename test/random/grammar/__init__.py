@@ -2,6 +2,6 @@
 
 from . import macros, templates  # noqa: F401  (Importing a module registers its rules.)
 from .cases import Case, generate
-from .scope import FEATURES
+from .scope import CXX23, FEATURES
 
-__all__ = ["FEATURES", "Case", "generate"]
+__all__ = ["CXX23", "FEATURES", "Case", "generate"]

@@ -7,7 +7,7 @@ from .declarations import NUMBER, OBJECT
 from .expressions import AWAITABLE_TYPES
 from .lambdas import RETURN_TYPES, coroutine_body, function_scope, lambda_
 from .names import GENERATED_NAMES
-from .scope import Capture, Role, Scope, Supply, View, feature
+from .scope import CXX23, Capture, Role, Scope, Supply, View, feature
 from .statements import handlers, return_statement
 from .tree import Declare, Node, Sort, Symbol, as_sort, code, indented, joined, one_line
 
@@ -151,10 +151,46 @@ def function_template(outer: Scope, fuel: int) -> tuple[Node, list[Node]]:
     template, function = template_parameters(s), function_parameters(s)
     if s.has("packs") and s.chance(0.6):
         add_pack(s, template, function)
-    pattern = f"template <$>\n{s.returns} tested($) $"
+    elif s.has(CXX23) and s.chance(0.5):
+        abbreviated = code("auto $", s.bind(s.symbol(), Capture.SCALAR, NUMBER))
+        function.add(abbreviated, [s.literal()], [s.literal()])
+    constraint = "requires(sizeof(Obj) > 1) " * (s.has(CXX23) and s.chance(0.3))
+    pattern = f"template <$>\n{s.returns} tested($) {constraint}$"
     definition = code(pattern, template.declared(), function.declared(), function_body(s, fuel))
     calls = zip(template.calls, function.calls, strict=True)
     return definition, [code(f"drive(tested<{', '.join(t)}>({', '.join(f)}));") for t, f in calls]
+
+
+def specialisation(outer: Scope, fuel: int) -> tuple[Node, list[Node]]:
+    """An explicit specialisation of a function, or a member of a partial one of a class."""
+    s = function_scope(outer, outer.pick(RETURN_TYPES))
+    if s.chance(0.5):
+        parameter = s.bind(s.symbol(), Capture.SCALAR, NUMBER)
+        pattern = "template <class T> $ tested(T);\ntemplate <> $ tested(unsigned $) $"
+        definition = code(pattern, str(s.returns), str(s.returns), parameter, function_body(s, fuel))
+        return definition, [code("drive(tested(1u));")]
+    type_ = template_parameter(s, View(Role.OBJECT_TYPE))
+    pattern = (
+        "template <class> struct Host;\n"
+        f"template <class $> struct Host<$ *> {{\nstatic {s.returns} tested() $\n}};"
+    )
+    definition = code(pattern, type_, type_.symbol, function_body(s, fuel))
+    return definition, [code(f"drive(Host<{each} *>::tested());") for each in ("Obj", "Wide")]
+
+
+def outside_member(outer: Scope, fuel: int) -> tuple[Node, list[Node]]:
+    """A coroutine that reaches a private field without being an ordinary member function."""
+    s = function_scope(outer, outer.pick(RETURN_TYPES))
+    host = s.bind(s.symbol(), Capture.REFERENCE, View(Role.OBJECT, "$.hidden", True))
+    forms = [("friend", "", "tested(Host())")]
+    forms += [("", "this ", "Host().tested()")] * 2 * s.has(CXX23)
+    specifier, this, call = s.pick(forms)
+    head = "template <class = void> class Host" if s.chance(0.5) else "class Host"
+    pattern = (
+        f"{head} {{\nObj hidden = 4u;\n"
+        f"public:\n{specifier} {s.returns} tested({this}Host &&$) $\n}};"
+    )
+    return code(pattern, host, function_body(s, fuel)), [code(f"drive({call});")]
 
 
 def member_function(outer: Scope, fuel: int) -> tuple[Node, list[Node]]:
@@ -171,11 +207,14 @@ def member_function(outer: Scope, fuel: int) -> tuple[Node, list[Node]]:
     ]
     s = function_scope(members, members.pick(RETURN_TYPES))
     parameters = function_parameters(s)
-    pattern = (
-        f"$class Host {{\nunsigned $ = 3u;\nObj $ = 4u;\n"
-        f"public:\n{s.returns} tested($) {qualifier}$\n}};"
-    )
-    definition = code(pattern, head, *fields, parameters.declared(), function_body(s, fuel))
+    signature = code(f"tested($) {qualifier}", parameters.declared())
+    start = code("$class Host {\nunsigned $ = 3u;\nObj $ = 4u;\npublic:\n", head, *fields)
+    body = function_body(s, fuel)
+    if hosts == ["Host"] and s.chance(0.3):
+        pattern = f"${s.returns} $;\n}};\n{s.returns} Host::$$"
+        definition = code(pattern, start, signature, signature, body)
+    else:
+        definition = code(f"${s.returns} $$\n}};", start, signature, body)
     arguments = ", ".join(parameters.calls[0])
     return definition, [code(f"drive({host}().tested({arguments}));") for host in hosts]
 
@@ -239,10 +278,10 @@ def generate(seed: int, features: frozenset[str], fuel: int) -> Case:
     if s.chance(0.15):
         before.append(helper_coroutine(s))
 
-    forms = [free_function] * 3
-    forms += [member_function] * s.has(MEMBERS)
-    forms += [function_template] * 2 * s.has("templates")
-    forms += [local_lambda] * 2 * s.has("lambda-coroutines")
+    forms = [free_function] * 4
+    forms += [member_function, member_function, outside_member] * s.has(MEMBERS)
+    forms += [*[function_template] * 4, specialisation] * s.has("templates")
+    forms += [local_lambda] * 3 * s.has("lambda-coroutines")
     definition, calls = s.pick(forms)(s, random.randint(fuel // 2, fuel * 3 // 2))
     removable = [as_sort(Sort.DEFINITION, each) for each in before]
     return Case(seed, joined("\n", [*removable, definition, *after, run(f"case_{seed}", calls)]))

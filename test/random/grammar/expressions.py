@@ -4,7 +4,7 @@ Where the standard orders the operands, all of them may have effects. Where it d
 operand is arbitrary and the rest are inert, or all of them leave the same trace.
 """
 
-from .scope import Role, Scope, require, rule
+from .scope import CXX23, Role, Scope, require, rule
 from .tree import Node, Sort, code, infix, joined, operand, prefixed, receiver
 
 AWAITABLE_TYPES = ("Wait", "Wait", "Maybe", "Hop", "Reenter", "ViaMember", "ViaFree")
@@ -22,7 +22,9 @@ def one_among_inert(s: Scope, count: int) -> list[Node]:
 
 
 def record(s: Scope) -> Node:
-    return code("{$, $, $}", element(s), s.number(), element(s))
+    designated = s.has(CXX23) and s.chance(0.3)
+    pattern = "{.left = $, .count = $, .right = $}" if designated else "{$, $, $}"
+    return code(pattern, element(s), s.number(), element(s))
 
 
 def element(s: Scope) -> Node:
@@ -224,6 +226,26 @@ def braced_constructor(s: Scope) -> Node:
 @rule(Sort.NUMBER, "new", weight=0.7)
 def allocation(s: Scope) -> Node:
     return code(s.pick(["unbox(new Boxed($))", "unbox(new Boxed{$})"]), s.number())
+
+
+@rule(Sort.NUMBER, "new", weight=0.4)
+def array_allocation(s: Scope) -> Node:
+    return code("unboxArray(new unsigned[$ % 2 + 2]{1u, $})", operand(s.number()), s.inert())
+
+
+@rule(Sort.SIMPLE, "new", weight=0.4)
+def deletion(s: Scope) -> Node:
+    return prefixed("delete box($)", s.number())
+
+
+@rule(Sort.NUMBER, "calls", weight=0.5)
+def member_pointer_call(s: Scope) -> Node:
+    return code("($.*&Obj::plus)($)", operand(s.object()), s.number())
+
+
+@rule(Sort.NUMBER, "function-name", weight=0.4)
+def function_name(s: Scope) -> Node:
+    return code("quote(__func__, 0u, $)", s.number())
 
 
 @rule(Sort.NUMBER, "conditional", weight=1.5)

@@ -10,7 +10,7 @@ from .tree import Node, Sort, as_sort, code, joined
 
 GENERIC_LAMBDAS = feature("generic-lambdas")
 INIT_CAPTURES = feature("init-captures")
-RETURN_TYPES = ("Task", "Task", "Job", "Custom")
+RETURN_TYPES = ("Task", "Task", "Task", "Job", "Job", "Custom", "Custom", "Scarce")
 
 
 def function_scope(outer: Scope, returns: str | None) -> Scope:
@@ -36,11 +36,14 @@ def captures(outer: Scope, s: Scope, mutable: bool) -> Node:
     default = outer.pick(["&", "&", "=", "", ""])
     listed = [code(default)] if default else []
     has_this = any(entity.capture is Capture.THIS for entity in outer.entities.values())
-    if has_this and not default:
-        listed.append(code("this"))
-    may_show = True
+    copies_this = has_this and outer.chance(0.2)
+    if copies_this or (has_this and not default):
+        listed.append(code("*this" if copies_this else "this"))
+    may_show = not copies_this
     for name, entity in outer.entities.items():
         kind = entity.capture
+        if kind is Capture.THIS and copies_this and not mutable:
+            s.entities[name] = entity.read_only()
         if kind in (Capture.FREE, Capture.THIS) or (default == "&" and kind is not Capture.NEVER):
             continue
         del s.entities[name]

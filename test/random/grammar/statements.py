@@ -1,7 +1,7 @@
 """Rules for statements other than declarations. Every loop ends after at most two rounds."""
 
 from .expressions import element
-from .scope import Capture, Role, Scope, View, feature, require, rule
+from .scope import CXX23, Capture, Role, Scope, View, feature, require, rule
 from .tree import Declare, Node, Sort, Symbol, as_sort, code, joined, operand
 
 JUMPS_FROM_EXPRESSIONS = feature("jumps-from-expressions")
@@ -141,6 +141,7 @@ def do_loop(s: Scope) -> Node:
 @rule(Sort.STATEMENT, "range-for", weight=1.5)
 def range_for(s: Scope) -> Node:
     s = s.inner()
+    first = code("$; ", new_object(s.sealed())) if s.has(CXX23) and s.chance(0.3) else ""
     symbol = s.symbol()
     header = s.sealed()
     match s.pick(["array", "numbers", "objects", "range"]):
@@ -156,7 +157,7 @@ def range_for(s: Scope) -> Node:
             items = code("Range($)", header.number())
             pattern, role = s.pick(["Obj $ : $", "auto &&$ : $"]), Role.OBJECT
     declared = s.bind(symbol, Capture.REFERENCE, View(role))
-    return code(f"for ({pattern}) $", declared, items, loop_body(s))
+    return code(f"for (${pattern}) $", first, declared, items, loop_body(s))
 
 
 @rule(Sort.STATEMENT, "switch", weight=1.5)
