@@ -29,7 +29,7 @@ struct Detached {
 };
 
 auto async_find_user(int id, std::thread &worker) {
-  return decoro::suspend<std::string>([id, &worker](auto k) {
+  return decoro::suspend<std::string>([id, &worker](const auto &k) {
     worker = find_user(id, [k](std::string name) {
       if (name.empty())
         k.resume_with_exception(std::make_exception_ptr(std::runtime_error("no such user")));

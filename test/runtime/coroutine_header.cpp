@@ -67,7 +67,9 @@ template <class Promise> void drive_a_frame() {
 }
 
 struct alignas(64) Wide {
+#if !DECORO_NATIVE // libstdc++ 12 takes the address with &
   void operator&() const = delete;
+#endif
 };
 
 int main() {

@@ -22,7 +22,6 @@ enum class Register : std::uint32_t {
 constexpr std::uint32_t clock_hz = 25'000'000;
 
 volatile std::uint32_t &at(Register address) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the board fixes these addresses.
   return *reinterpret_cast<volatile std::uint32_t *>(static_cast<std::uintptr_t>(address));
 }
 

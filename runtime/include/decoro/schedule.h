@@ -217,6 +217,7 @@ private:
   parcel<T> result_;
 };
 
+// NOLINTBEGIN(clang-analyzer-core.*): the analyzer does not know that a promise is constructed.
 class routine_promise_base {
 public:
   std::suspend_always initial_suspend() const noexcept { return {}; }
@@ -256,6 +257,7 @@ private:
 
   schedule *owner_ = nullptr;
 };
+// NOLINTEND(clang-analyzer-core.*)
 
 template <class T> struct routine_promise : routine_promise_base {
   template <class U = T, class = std::enable_if_t<std::is_convertible_v<U, T>>>

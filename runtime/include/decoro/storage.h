@@ -24,6 +24,7 @@
 #include <new>
 #include <type_traits>
 
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility): a promise may be an aggregate.
 namespace decoro {
 namespace detail {
 
@@ -198,5 +199,6 @@ private:
 };
 
 } // namespace decoro
+// NOLINTEND(bugprone-crtp-constructor-accessibility)
 
 #endif // DECORO_STORAGE_H
