@@ -1,5 +1,4 @@
-//===- Precompiled.h - The Clang headers that would otherwise dominate the build
-//----------------===//
+//===- Precompiled.h - The Clang headers that would otherwise dominate the build --------------===//
 //
 // Only a cache: every source file still includes what it uses.
 //

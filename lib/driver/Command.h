@@ -51,6 +51,7 @@ struct Command {
 
   /// The last argument called `name`, or null.
   const Argument *find(llvm::StringRef name) const;
+  void prepend(Argument argument) { arguments.insert(arguments.begin(), std::move(argument)); }
   void remove(llvm::StringRef name);
   /// Every word after the program.
   Words words() const;

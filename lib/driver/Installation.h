@@ -1,5 +1,4 @@
-//===- Installation.h - What is installed with the command
-//--------------------------------------===//
+//===- Installation.h - What is installed with the command ------------------------------------===//
 #ifndef DECORO_DRIVER_INSTALLATION_H
 #define DECORO_DRIVER_INSTALLATION_H
 

@@ -41,7 +41,8 @@ std::string objectOf(const Command &command, llvm::StringRef source) {
 
 /// A file that no other command writes at the same time; empty if there is none.
 std::string uniqueOutputOf(const Command &command) {
-  const auto source = llvm::find_if(command.arguments, [](const Argument &argument) { return argument.source; });
+  const auto source =
+      llvm::find_if(command.arguments, [](const Argument &argument) { return argument.source; });
   if (!command.find("-o") && !command.find("-c"))
     return "";
   const std::string output = objectOf(command, source->value);
@@ -71,6 +72,14 @@ void dropUnknownCoroutineFlags(Command &command) {
   }
 }
 
+/// A header that includes what Clang's precompiled header `file` was made from. -include-pch names
+/// no header, and the parse needs one.
+std::string textBehind(const std::string &file) { return file + ".decoro.h"; }
+
+std::string includeLine(const std::string &file) {
+  return "#include \"" + (fs::exists(file) ? absolutePath(file) : file) + "\"\n";
+}
+
 class Launch {
 public:
   Launch(Command command, Options options) {
@@ -86,6 +95,9 @@ public:
     if (llvm::Error error = askCompiler())
       return fail(WrongCall, std::move(error));
     command_ = job_.command;
+    if (const Argument *file = command_.find("-include-pch"); file && !command_.find("-include"))
+      if (const std::string text = textBehind(file->value); fs::exists(text))
+        job_.command.prepend({"-include", text, {"-include", text}, true, std::nullopt});
     if (!command_.find("-E") && !command_.find("-M") && !command_.find("-MM"))
       if (const Status status = lowerSources(); status != Done)
         return status;
@@ -111,8 +123,7 @@ private:
     if (llvm::Error error = Compiler::query(command).moveInto(job_.compiler))
       return error;
     if (job_.compiler.isBeforeCxx17() && !command.find("-std=") && !command.find("-ansi"))
-      command.arguments.insert(command.arguments.begin(),
-                               {"-std=", "gnu++17", {"-std=gnu++17"}, true, std::nullopt});
+      command.prepend({"-std=", "gnu++17", {"-std=gnu++17"}, true, std::nullopt});
     return llvm::Error::success();
   }
 
@@ -125,6 +136,10 @@ private:
       Job job = job_;
       job.input = argument.value;
       job.language = argument.source.value_or(Language{});
+      if (const std::string output = uniqueOutputOf(command_);
+          job.language.header && path::extension(output) == ".pch" && !command_.find("-Xclang"))
+        if (llvm::Error error = writeFile(textBehind(output), includeLine(job.input)))
+          return fail(Failed, std::move(error));
       const Keyword keyword = scan(job).keyword;
       forcedCoroutines |= keyword == Keyword::InForcedInclude;
       if (keyword != Keyword::None)
@@ -168,13 +183,10 @@ private:
   /// input becomes `wrapper`, which includes all of those and then the source.
   static llvm::Error spellOutForcedIncludes(Job &job, const std::string &wrapper) {
     std::string text;
-    const auto include = [&](const std::string &file) {
-      text += "#include \"" + (fs::exists(file) ? absolutePath(file) : file) + "\"\n";
-    };
     for (const Argument &argument : job.command.arguments)
       if (argument.name == "-include")
-        include(argument.value);
-    include(job.input);
+        text += includeLine(argument.value);
+    text += includeLine(job.input);
     job.command.remove("-include");
     job.input = wrapper;
     return writeFile(wrapper, text);

@@ -64,6 +64,7 @@ function(_decoro_lower_now target chosen options)
   list(TRANSFORM chosen PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
   cmake_path(CONVERT "${chosen}" TO_CMAKE_PATH_LIST chosen NORMALIZE)
   set(missing ${chosen})
+  _decoro_await_generated(ready ${target})
 
   set(replaced "")
   set(outputs "")
@@ -76,7 +77,7 @@ function(_decoro_lower_now target chosen options)
       _decoro_is_lowerable(lowerable ${target} "${source}")
       if(lowerable AND (NOT chosen OR source IN_LIST chosen))
         list(REMOVE_ITEM missing "${source}")
-        _decoro_lower_source(output ${target} "${source}" "${options}")
+        _decoro_lower_source(output ${target} "${source}" "${options}" "${ready}")
         set(entry "${before}${output}${after}")
         list(APPEND outputs "${entry}")
       endif()
@@ -92,8 +93,37 @@ function(_decoro_lower_now target chosen options)
   if(outputs AND NOT home STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     string(MD5 id "${outputs}")
     add_custom_target(${target}-decoro-${id} DEPENDS ${outputs})
+    get_target_property(earlier ${target} MANUALLY_ADDED_DEPENDENCIES)
+    if(earlier)
+      add_dependencies(${target}-decoro-${id} ${earlier})
+    endif()
     add_dependencies(${target} ${target}-decoro-${id})
   endif()
+endfunction()
+
+# Sets `result` to a file that is made after the target's generated headers. Its time never changes,
+# so it gives only an order: the depfiles say which source needs which header.
+function(_decoro_await_generated result target)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "^[^<>]+\\.(h|hh|hpp|hxx|cuh|inc|inl|ipp|def)$")
+  set(headers "")
+  foreach(entry IN LISTS sources)
+    _decoro_locate(header ${target} "${entry}")
+    get_source_file_property(generated "${header}" GENERATED)
+    if(generated)
+      list(APPEND headers "${header}")
+    endif()
+  endforeach()
+  set(stamp "")
+  if(headers)
+    set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${target}.decoro/headers")
+    get_source_file_property(known "${stamp}" GENERATED)
+    if(NOT known)
+      add_custom_command(OUTPUT "${stamp}" COMMAND touch -a "${stamp}" DEPENDS ${headers}
+                         COMMENT "" VERBATIM)
+    endif()
+  endif()
+  set(${result} "${stamp}" PARENT_SCOPE)
 endfunction()
 
 # A relative source is in the target's source directory, or else generated in its binary one.
@@ -119,7 +149,7 @@ function(_decoro_is_lowerable result target source)
 endfunction()
 
 # Sets `result` to the lowered file, which has $<CONFIG> in its path under a multi-config generator.
-function(_decoro_lower_source result target source options)
+function(_decoro_lower_source result target source options ready)
   # The hash keeps two sources of one name apart.
   get_target_property(home ${target} SOURCE_DIR)
   file(RELATIVE_PATH shown "${home}" "${source}")
@@ -161,7 +191,7 @@ function(_decoro_lower_source result target source options)
   add_custom_command(OUTPUT "${output}"
     COMMAND decoro::decoro "${source}" -o "${output}" -p "${CMAKE_BINARY_DIR}"
             --depfile "${output}.d" --forward ${options}
-    DEPENDS decoro::decoro "${source}" "${output}.settings" ${OBJECT_DEPENDS}
+    DEPENDS decoro::decoro "${source}" "${output}.settings" ${ready} ${OBJECT_DEPENDS}
     DEPFILE "${output}.d"
     COMMENT "Lowering ${shown}"
     VERBATIM)
