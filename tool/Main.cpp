@@ -161,7 +161,9 @@ int dispatch(const Arguments &arguments, const Words &rest) {
 int main(int argc, char **argv) {
   const llvm::InitLLVM init(argc, argv);
   llvm::setBugReportMsg("decoro crashed. This is a bug in decoro, whatever the input.\n");
-  llvm::cl::ResetCommandLineParser(); // Forgets the hundreds of options that LLVM registers.
+  // Forgets the hundreds of options that LLVM registers, some of them only when first asked.
+  llvm::cl::getRegisteredOptions();
+  llvm::cl::ResetCommandLineParser();
   decoro::Arguments arguments;
 
   char **const end = argv + argc;
