@@ -11,19 +11,16 @@
 
 struct Exact {
   /// One for each coroutine, of just its size.
-  template <class Frame> struct alignas(Frame::alignment) Home {
-    unsigned char bytes[Frame::size];
-  };
-  template <class Frame> static inline Home<Frame> home;
+  template <class Frame> alignas(Frame::alignment) static inline char home[Frame::size];
 
   struct promise_type : Eager::promise_type {
     template <class Frame> static void *allocate_frame(Frame, bool &grant) {
       size = Frame::size;
       alignment = Frame::alignment;
-      return grant ? &home<Frame> : nullptr;
+      return grant ? home<Frame> : nullptr;
     }
     template <class Frame> static void deallocate_frame(Frame, void *frame) noexcept {
-      EXPECT(frame == &home<Frame>);
+      EXPECT(frame == home<Frame>);
       ++freed;
     }
     static void *operator new(std::size_t) { std::exit(1); }
