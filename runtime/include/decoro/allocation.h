@@ -145,7 +145,7 @@ private:
   static constexpr std::size_t block_size = over_aligned ? note_offset + Align : Size;
 
   DECORO_HD static void **block_of(void *frame) noexcept {
-    return static_cast<void **>(frame) + note_offset / sizeof(void *);
+    return reinterpret_cast<void **>(static_cast<char *>(frame) + note_offset);
   }
 
   DECORO_HD static void *place_in(void *block) noexcept {
