@@ -1,4 +1,5 @@
-//===- Code.h - Output text, as a mix of generated text and the user's tokens -------------------===//
+//===- Code.h - Output text, as a mix of generated text and the user's tokens
+//-------------------===//
 //
 // Code names the user's text by position and never holds a copy of it. The printer decides how a
 // range of tokens is spelled: as written where it can, macro calls included, and expanded where a
@@ -33,15 +34,16 @@ struct TokenRange {
 class Code {
 public:
   enum class Kind : std::uint8_t {
-    Text,    ///< Generated C++ on one line. No macro of the user's may change it.
-    Tokens,  ///< `range`, with the comments inside it and the edits that it contains.
-    Trivia,  ///< The comments, blank lines and directives just before the token `range.begin`.
-    NewLine, ///< Ends the line, unless nothing is on it yet.
-    Blank,   ///< Ends the line, and leaves an empty one.
-    Indent,  ///< Later lines go one level deeper.
-    Dedent,  ///< Later lines come one level back.
-    Origin,  ///< Later generated text belongs to the source line of the token `range.begin`.
-    Note,    ///< `text` explains the next line: which rule of the language it carries out.
+    Text,     ///< Generated C++ on one line. No macro of the user's may change it.
+    Tokens,   ///< `range`, with the comments inside it and the edits that it contains.
+    Trivia,   ///< The comments, blank lines and directives just before the token `range.begin`.
+    NewLine,  ///< Ends the line, unless nothing is on it yet.
+    Blank,    ///< Ends the line, and leaves an empty one.
+    Indent,   ///< Later lines go one level deeper.
+    Dedent,   ///< Later lines come one level back.
+    Origin,   ///< Later generated text belongs to the source line of the token `range.begin`.
+    Unplaced, ///< Later generated text runs no code, so it needs no `#line` until the next Origin.
+    Note,     ///< `text` explains the next line: which rule of the language it carries out.
   };
   struct Piece {
     Kind kind;
@@ -66,6 +68,7 @@ public:
   static Code indent() { return Code({Kind::Indent, {}, {}}); }
   static Code dedent() { return Code({Kind::Dedent, {}, {}}); }
   static Code origin(TokenIndex token) { return Code({Kind::Origin, {}, {token, token}}); }
+  static Code unplaced() { return Code({Kind::Unplaced, {}, {}}); }
   static Code note(std::string sentence) { return Code({Kind::Note, std::move(sentence), {}}); }
 
   Code &operator+=(const Code &more) {

@@ -1,0 +1,256 @@
+//===- Transcript.cpp - What the preprocessor did, in the order that it did it ----------------===//
+#include "source/Transcript.h"
+
+#include "source/Spelling.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "clang/Lex/MacroInfo.h"
+#include "clang/Lex/PPCallbacks.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+Event::Kind classifyPragma(StringRef text) {
+  auto takeWord = [&text] {
+    text = text.ltrim();
+    StringRef word = text.take_while(isIdentifierByte);
+    text = text.drop_front(word.size());
+    return word;
+  };
+  StringRef word = takeWord();
+  if (word == "GCC" || word == "clang")
+    word = takeWord();
+  return llvm::StringSwitch<Event::Kind>(word)
+      .Cases({"push_macro", "pop_macro"}, Event::Kind::MacroPragma)
+      .Cases(
+          {"unroll", "nounroll", "unroll_and_jam", "nounroll_and_jam", "ivdep", "novector", "loop"},
+          Event::Kind::LoopPragma)
+      .Default(Event::Kind::Pragma);
+}
+
+class Recorder : public PPCallbacks, public CommentHandler {
+public:
+  Recorder(Preprocessor &preprocessor, std::shared_ptr<Transcript> transcript)
+      : preprocessor_(preprocessor), sources_(preprocessor.getSourceManager()),
+        owner_(std::move(transcript)), out_(*owner_) {}
+
+  void addToken(const Token &token) {
+    // The words of an OpenMP or OpenACC pragma reach the parser between two markers.
+    if (token.isOneOf(tok::annot_pragma_openmp, tok::annot_pragma_openacc))
+      inPragma_ = true;
+    else if (token.isOneOf(tok::annot_pragma_openmp_end, tok::annot_pragma_openacc_end))
+      inPragma_ = false;
+    if (inPragma_ || (token.isAnnotation() && token.isNot(tok::annot_embed)))
+      return;
+
+    SourceLocation location = token.getLocation();
+    if (stretch_.isInvalid() || !sources_.isInFileID(location, stretch_)) {
+      stretch_ = sources_.getFileID(location);
+      out_.stretches.push_back(nextToken());
+    }
+    out_.tokens.push_back({token.isAnnotation() ? nullptr : token.getIdentifierInfo(), location,
+                           token.getKind(), token.hasLeadingSpace() || token.isAtStartOfLine()});
+    if (location.isMacroID() && !out_.calls.empty())
+      addToCall(location);
+  }
+
+  bool HandleComment(Preprocessor &, SourceRange comment) override {
+    add(Event::Kind::Comment, comment.getBegin(), between(comment.getBegin(), comment.getEnd()));
+    return false;
+  }
+
+  void MacroExpands(const Token &name, const MacroDefinition &definition, SourceRange range,
+                    const MacroArgs *) override {
+    StringRef builtin;
+    if (definition.getMacroInfo()->isBuiltinMacro())
+      builtin = name.getIdentifierInfo()->getName();
+    if (preprocessor_.isParsingIfOrElifDirective() || builtin == "_Pragma")
+      return;
+    if (range.getBegin().isFileID() && !isInLastCall(range.getBegin()))
+      beginCall(range);
+    if (out_.calls.empty())
+      return;
+
+    // An expansion that ends in the name of a macro takes its arguments from the file.
+    MacroCall &call = out_.calls.back();
+    if (range.getEnd().isFileID() && call.spelled.getEnd() < range.getEnd())
+      call.spelled.setEnd(range.getEnd());
+    if (builtin == "__COUNTER__")
+      add(Event::Kind::Counter, range.getBegin());
+    else if (builtin == "__LINE__" || builtin == "__FILE__" || builtin == "__FILE_NAME__")
+      call.usesPosition = true;
+  }
+
+  void MacroDefined(const Token &name, const MacroDirective *directive) override {
+    const MacroInfo *macro = directive->getMacroInfo();
+    SourceLocation end = macro->tokens_empty()
+                             ? preprocessor_.getLocForEndOfToken(macro->getDefinitionEndLoc())
+                             : macro->tokens().back().getEndLoc();
+    change(name.getIdentifierInfo(), macro);
+    add(Event::Kind::Define, name.getLocation(), between(name.getLocation(), end));
+  }
+
+  void MacroUndefined(const Token &name, const MacroDefinition &, const MacroDirective *) override {
+    change(name.getIdentifierInfo(), nullptr);
+    add(Event::Kind::Undefine, name.getLocation(), name.getIdentifierInfo()->getName());
+  }
+
+  void PragmaDirective(SourceLocation location, PragmaIntroducerKind introducer) override {
+    if (introducer == PIK___pragma)
+      return;
+    // Both `#pragma` and `_Pragma` leave a lexer standing at the pragma's first word.
+    const auto *lexer = static_cast<const Lexer *>(preprocessor_.getCurrentLexer());
+    StringRef text = restOfDirective(lexer->getBuffer(), lexer->getBufferLocation(),
+                                     preprocessor_.getLangOpts());
+    Event::Kind kind = classifyPragma(text);
+    if (kind == Event::Kind::MacroPragma)
+      pushOrPopMacro(text);
+    add(kind, location, text);
+  }
+
+  void If(SourceLocation location, SourceRange, ConditionValueKind) override {
+    add(Event::Kind::If, location);
+  }
+  void Ifdef(SourceLocation location, const Token &, const MacroDefinition &) override {
+    add(Event::Kind::If, location);
+  }
+  void Ifndef(SourceLocation location, const Token &, const MacroDefinition &) override {
+    add(Event::Kind::If, location);
+  }
+  void Endif(SourceLocation location, SourceLocation) override {
+    add(Event::Kind::EndIf, location);
+  }
+  void SourceRangeSkipped(SourceRange range, SourceLocation) override {
+    out_.skipped.push_back(range);
+  }
+
+  void InclusionDirective(SourceLocation hash, const Token &, StringRef name, bool isAngled,
+                          CharSourceRange, OptionalFileEntryRef file, StringRef searchPath,
+                          StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind kind) override {
+    if (!file)
+      return;
+    std::string written = (isAngled ? "<" + name + ">" : "\"" + name + "\"").str();
+    out_.inclusions.push_back({*file, FileID(), hash, std::move(written), searchPath.str(),
+                               nextToken(), SrcMgr::isSystem(kind)});
+  }
+
+  void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind,
+                        FileID, SourceLocation) override {
+    if (reason == LexedFileChangeReason::EnterFile && !out_.inclusions.empty() &&
+        sources_.getFileEntryRefForID(file) == out_.inclusions.back().entry)
+      out_.inclusions.back().file = file;
+  }
+
+  void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef file,
+                      const LexEmbedParametersResult &) override {
+    if (file)
+      out_.embedded.push_back(*file);
+  }
+
+private:
+  TokenIndex nextToken() const { return static_cast<TokenIndex>(out_.tokens.size()); }
+  EventIndex nextEvent() const { return static_cast<EventIndex>(out_.events.size()); }
+
+  StringRef between(SourceLocation begin, SourceLocation end) const {
+    return {sources_.getCharacterData(begin), end.getRawEncoding() - begin.getRawEncoding()};
+  }
+
+  bool isInLastCall(SourceLocation location) const {
+    return !out_.calls.empty() && out_.calls.back().spelled.fullyContains(location);
+  }
+
+  void add(Event::Kind kind, SourceLocation location, StringRef text = {}) {
+    location = sources_.getExpansionLoc(location);
+    bool inCall = isInLastCall(location);
+    out_.events.push_back({kind, inCall, nextToken(), location, text});
+    if (inCall)
+      out_.calls.back().endEvent = nextEvent();
+  }
+
+  void beginCall(SourceRange range) {
+    // The arguments have been read by now, with any comments and directives among them.
+    EventIndex first = nextEvent();
+    while (first > 0 && range.fullyContains(out_.events[first - 1].location))
+      out_.events[--first].inCall = true;
+    add(Event::Kind::Call, range.getBegin());
+    out_.calls.push_back({range, {nextToken(), nextToken()}, first, nextEvent()});
+  }
+
+  void addToCall(SourceLocation token) {
+    MacroCall &call = out_.calls.back();
+    // Only its result tells where a built-in such as `__has_builtin(x)` ends.
+    if (call.tokens.empty() && call.spelled.getBegin() == call.spelled.getEnd())
+      call.spelled.setEnd(sources_.getExpansionRange(token).getEnd());
+    call.tokens.end = nextToken();
+  }
+
+  void change(const IdentifierInfo *name, const MacroInfo *macro) {
+    out_.macros[name].push_back({nextEvent(), macro});
+  }
+
+  /// Clang has no callback for these two pragmas.
+  void pushOrPopMacro(StringRef text) {
+    const IdentifierInfo *name =
+        preprocessor_.getIdentifierInfo(text.split('"').second.split('"').first);
+    auto &stack = pushed_[name];
+    if (text.starts_with("push_macro"))
+      stack.push_back(preprocessor_.getMacroInfo(name));
+    else if (!stack.empty())
+      change(name, stack.pop_back_val());
+  }
+
+  Preprocessor &preprocessor_;
+  const SourceManager &sources_;
+  std::shared_ptr<Transcript> owner_;
+  Transcript &out_;
+  llvm::DenseMap<const IdentifierInfo *, SmallVector<const MacroInfo *, 1>> pushed_;
+  FileID stretch_;
+  bool inPragma_ = false;
+};
+
+} // namespace
+
+const MacroCall *Transcript::callOf(TokenIndex token) const {
+  if (tokens[token].location.isFileID())
+    return nullptr;
+  return llvm::partition_point(calls,
+                               [&](const MacroCall &call) { return call.tokens.end <= token; });
+}
+
+const MacroCall &Transcript::callOfEvent(EventIndex event) const {
+  return *llvm::partition_point(calls,
+                                [&](const MacroCall &call) { return call.endEvent <= event; });
+}
+
+EventIndex Transcript::eventAfter(TokenIndex token) const {
+  const Event *after =
+      llvm::partition_point(events, [&](const Event &event) { return event.before <= token; });
+  return static_cast<EventIndex>(after - events.begin());
+}
+
+const MacroInfo *Transcript::macroAt(const IdentifierInfo *name, EventIndex end) const {
+  auto history = macros.find(name);
+  if (history == macros.end())
+    return nullptr;
+  const MacroChange *next = llvm::partition_point(
+      history->second, [&](const MacroChange &change) { return change.event < end; });
+  return next == history->second.begin() ? nullptr : std::prev(next)->macro;
+}
+
+std::shared_ptr<const Transcript> record(Preprocessor &preprocessor) {
+  auto transcript = std::make_shared<Transcript>();
+  auto recorder = std::make_unique<Recorder>(preprocessor, transcript);
+  preprocessor.setTokenWatcher([to = recorder.get()](const Token &token) { to->addToken(token); });
+  preprocessor.addCommentHandler(recorder.get());
+  preprocessor.addPPCallbacks(std::move(recorder));
+  return transcript;
+}
+
+} // namespace decoro

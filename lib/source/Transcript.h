@@ -1,0 +1,112 @@
+//===- Transcript.h - What the preprocessor did, in the order that it did it ------------------===//
+//
+// The expanded tokens, and between them the events that left no token: comments, directives and
+// macro calls. Nothing here copies text; everything points into Clang's buffers.
+//
+//===------------------------------------------------------------------------------------------===//
+#ifndef DECORO_SOURCE_TRANSCRIPT_H
+#define DECORO_SOURCE_TRANSCRIPT_H
+
+#include "source/Code.h"
+
+#include "clang/Basic/FileEntry.h"
+#include "clang/Basic/SourceLocation.h"
+#include "clang/Basic/TokenKinds.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace clang {
+class IdentifierInfo;
+class MacroInfo;
+class Preprocessor;
+} // namespace clang
+
+namespace decoro {
+
+using EventIndex = std::uint32_t;
+
+struct ExpandedToken {
+  const clang::IdentifierInfo *identifier;
+  clang::SourceLocation location;
+  clang::tok::TokenKind kind;
+  bool spaceBefore;
+};
+
+struct Event {
+  enum class Kind : std::uint8_t {
+    Comment,
+    Call,        ///< A macro call, which may leave no token.
+    Define,      ///< `text` starts at the macro's name.
+    Undefine,    ///< `text` is the macro's name.
+    MacroPragma, ///< `push_macro` or `pop_macro`.
+    LoopPragma,  ///< A pragma that the next statement must follow at once.
+    Pragma,      ///< Any other. For all three, `text` follows the word `pragma`.
+    Counter,     ///< One use of `__COUNTER__`.
+    If,
+    EndIf,
+  };
+  Kind kind;
+  bool inCall;       ///< It is in the arguments of a macro call, or comes from its expansion.
+  TokenIndex before; ///< The next token.
+  clang::SourceLocation location; ///< In a file.
+  llvm::StringRef text;
+};
+
+/// A macro call that is written in a file, outside the arguments of any other.
+struct MacroCall {
+  clang::SourceRange spelled;
+  TokenRange tokens;
+  EventIndex firstEvent = 0; ///< Its own events are [firstEvent, endEvent).
+  EventIndex endEvent = 0;
+  bool usesPosition = false; ///< Its expansion depends on `__LINE__` or `__FILE__`.
+};
+
+/// One `#include` that the preprocessor carried out.
+struct Inclusion {
+  clang::FileEntryRef entry;
+  clang::FileID file; ///< Invalid if a guard or `#pragma once` spared reading it again.
+  clang::SourceLocation hash;
+  std::string name;       ///< As written, after macro expansion, with its delimiters.
+  std::string searchPath; ///< The folder in which `name` was found.
+  TokenIndex before = 0;
+  bool isSystem = false;
+};
+
+/// From `event` on, the name means `macro`; null after an `#undef`.
+struct MacroChange {
+  EventIndex event;
+  const clang::MacroInfo *macro;
+};
+
+struct Transcript {
+  llvm::SmallVector<ExpandedToken, 0> tokens;
+  /// The first token of each stretch that lies in one file or one expansion.
+  llvm::SmallVector<TokenIndex, 0> stretches;
+  llvm::SmallVector<Event, 0> events;
+  llvm::SmallVector<MacroCall, 0> calls;
+  std::vector<Inclusion> inclusions;
+  std::vector<clang::SourceRange> skipped; ///< The `#if` branches not taken.
+  std::vector<clang::FileEntryRef> embedded;
+  llvm::DenseMap<const clang::IdentifierInfo *, llvm::SmallVector<MacroChange, 1>> macros;
+
+  /// The call whose expansion holds `token`, if any.
+  const MacroCall *callOf(TokenIndex token) const;
+  /// The call that `event` belongs to, which must be a Call or have `inCall` set.
+  const MacroCall &callOfEvent(EventIndex event) const;
+  /// The first event that comes after `token`.
+  EventIndex eventAfter(TokenIndex token) const;
+  /// What `name` means once the events before `end` have taken effect.
+  const clang::MacroInfo *macroAt(const clang::IdentifierInfo *name, EventIndex end) const;
+};
+
+/// Returns a transcript that fills up as `preprocessor` runs.
+std::shared_ptr<const Transcript> record(clang::Preprocessor &preprocessor);
+
+} // namespace decoro
+
+#endif
