@@ -1,11 +1,10 @@
-//===- Code.h - Output text, as a mix of generated text and the user's tokens
-//-------------------===//
+//===- Code.h - Output text, as a mix of generated text and the user's tokens -----------------===//
 //
 // Code names the user's text by position and never holds a copy of it. The printer decides how a
 // range of tokens is spelled: as written where it can, macro calls included, and expanded where a
 // range starts or ends inside a macro call, or an edit falls inside one.
 //
-//===-------------------------------------------------------------------------------------------===//
+//===------------------------------------------------------------------------------------------===//
 #ifndef DECORO_SOURCE_CODE_H
 #define DECORO_SOURCE_CODE_H
 

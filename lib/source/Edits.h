@@ -1,4 +1,4 @@
-//===- Edits.h - Replacements of expanded tokens ------------------------------------------------===//
+//===- Edits.h - Replacements of expanded tokens ----------------------------------------------===//
 #ifndef DECORO_SOURCE_EDITS_H
 #define DECORO_SOURCE_EDITS_H
 

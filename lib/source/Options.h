@@ -1,4 +1,4 @@
-//===- Options.h - What the user asked of one run of the pipeline -------------------------------===//
+//===- Options.h - What the user asked of one run of the pipeline -----------------------------===//
 #ifndef DECORO_SOURCE_OPTIONS_H
 #define DECORO_SOURCE_OPTIONS_H
 

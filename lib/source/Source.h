@@ -1,5 +1,4 @@
-//===- Source.h - The tokens of a translation unit, spelled and expanded
-//------------------------===//
+//===- Source.h - The tokens of a translation unit, spelled and expanded ----------------------===//
 #ifndef DECORO_SOURCE_SOURCE_H
 #define DECORO_SOURCE_SOURCE_H
 

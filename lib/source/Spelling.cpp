@@ -62,14 +62,22 @@ StringRef dropLineBreak(StringRef text) {
 
 bool endsInSplice(StringRef line) { return dropLineBreak(line).rtrim(blanks).ends_with("\\"); }
 
-bool endsInDirective(StringRef text) {
-  StringRef line = lastLine(text);
-  while (line.size() < text.size() && endsInSplice(text.drop_back(line.size()))) {
-    text = dropLineBreak(text.drop_back(line.size()));
-    line = lastLine(text);
-  }
-  line = line.ltrim(blanks);
-  return line.starts_with("#") || line.starts_with("%:");
+bool hasLineBreak(StringRef text) { return text.find_first_of(lineBreaks) != StringRef::npos; }
+
+unsigned countEmptyLines(StringRef gap) {
+  const bool holdsDirectives = !gap.ltrim().empty();
+  unsigned count = 0;
+  for (takeLine(gap); hasLineBreak(gap);)
+    count += takeLine(gap).ltrim().empty() ? 1 : 0;
+  return holdsDirectives ? std::min(count, 1U) : count;
+}
+
+int indentationOf(StringRef line) {
+  constexpr int tabWidth = 4;
+  int column = 0;
+  for (const char byte : line.take_front(line.find_first_not_of(blanks)))
+    column += byte == '\t' ? tabWidth - (column % tabWidth) : 1;
+  return column;
 }
 
 StringRef restOfDirective(StringRef buffer, const char *position, const LangOptions &language) {

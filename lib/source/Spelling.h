@@ -31,8 +31,13 @@ llvm::StringRef dropLineBreak(llvm::StringRef text);
 /// Whether `line`, with or without its line break, is joined to the next by a backslash.
 bool endsInSplice(llvm::StringRef line);
 
-/// Whether the end of `text`, which starts at the top of a file, is inside a directive.
-bool endsInDirective(llvm::StringRef text);
+bool hasLineBreak(llvm::StringRef text);
+
+/// How many empty lines to keep for `gap`, the text between two tokens or comments.
+unsigned countEmptyLines(llvm::StringRef gap);
+
+/// The width in columns of the blanks at the start of `line`.
+int indentationOf(llvm::StringRef line);
 
 /// The words of a directive in `buffer` from `position` on, without a trailing comment.
 llvm::StringRef restOfDirective(llvm::StringRef buffer, const char *position,

@@ -83,8 +83,6 @@ public:
       call.spelled.setEnd(range.getEnd());
     if (builtin == "__COUNTER__")
       add(Event::Kind::Counter, range.getBegin());
-    else if (builtin == "__LINE__" || builtin == "__FILE__" || builtin == "__FILE_NAME__")
-      call.usesPosition = true;
   }
 
   void MacroDefined(const Token &name, const MacroDirective *directive) override {
@@ -109,6 +107,8 @@ public:
     StringRef text = restOfDirective(lexer->getBuffer(), lexer->getBufferLocation(),
                                      preprocessor_.getLangOpts());
     Event::Kind kind = classifyPragma(text);
+    if (text == "once")
+      return;
     if (kind == Event::Kind::MacroPragma)
       pushOrPopMacro(text);
     add(kind, location, text);
@@ -130,15 +130,16 @@ public:
     out_.skipped.push_back(range);
   }
 
-  void InclusionDirective(SourceLocation hash, const Token &, StringRef name, bool isAngled,
-                          CharSourceRange, OptionalFileEntryRef file, StringRef searchPath,
-                          StringRef, const Module *, bool,
-                          SrcMgr::CharacteristicKind kind) override {
+  void InclusionDirective(SourceLocation hash, const Token &directive, StringRef name,
+                          bool isAngled, CharSourceRange, OptionalFileEntryRef file,
+                          StringRef searchPath, StringRef, const Module *, bool,
+                          SrcMgr::CharacteristicKind) override {
     if (!file)
       return;
     std::string written = (isAngled ? "<" + name + ">" : "\"" + name + "\"").str();
     out_.inclusions.push_back({*file, FileID(), hash, std::move(written), searchPath.str(),
-                               nextToken(), SrcMgr::isSystem(kind)});
+                               nextToken(), nextEvent(),
+                               directive.getIdentifierInfo()->isStr("include_next")});
   }
 
   void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind,
@@ -177,10 +178,15 @@ private:
   void beginCall(SourceRange range) {
     // The arguments have been read by now, with any comments and directives among them.
     EventIndex first = nextEvent();
-    while (first > 0 && range.fullyContains(out_.events[first - 1].location))
-      out_.events[--first].inCall = true;
+    bool holdsDirective = false;
+    while (first > 0 && range.fullyContains(out_.events[first - 1].location)) {
+      Event &event = out_.events[--first];
+      event.inCall = true;
+      holdsDirective = holdsDirective || event.kind != Event::Kind::Comment;
+    }
+    out_.calls.push_back(
+        {range, {nextToken(), nextToken()}, first, nextEvent(), nextEvent(), holdsDirective});
     add(Event::Kind::Call, range.getBegin());
-    out_.calls.push_back({range, {nextToken(), nextToken()}, first, nextEvent()});
   }
 
   void addToCall(SourceLocation token) {
@@ -222,6 +228,11 @@ const MacroCall *Transcript::callOf(TokenIndex token) const {
     return nullptr;
   return llvm::partition_point(calls,
                                [&](const MacroCall &call) { return call.tokens.end <= token; });
+}
+
+const MacroCall *Transcript::callStartingAt(TokenIndex token, TokenIndex end) const {
+  const MacroCall *call = callOf(token);
+  return call && call->tokens.begin == token && call->tokens.end <= end ? call : nullptr;
 }
 
 const MacroCall &Transcript::callOfEvent(EventIndex event) const {

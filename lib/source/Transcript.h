@@ -55,6 +55,10 @@ struct Event {
   TokenIndex before; ///< The next token.
   clang::SourceLocation location; ///< In a file.
   llvm::StringRef text;
+
+  bool changesMacro() const {
+    return kind == Kind::Define || kind == Kind::Undefine || kind == Kind::MacroPragma;
+  }
 };
 
 /// A macro call that is written in a file, outside the arguments of any other.
@@ -62,8 +66,9 @@ struct MacroCall {
   clang::SourceRange spelled;
   TokenRange tokens;
   EventIndex firstEvent = 0; ///< Its own events are [firstEvent, endEvent).
+  EventIndex ownEvent = 0;   ///< Those before this one are written among its arguments.
   EventIndex endEvent = 0;
-  bool usesPosition = false; ///< Its expansion depends on `__LINE__` or `__FILE__`.
+  bool holdsDirective = false; ///< A directive is written among its arguments.
 };
 
 /// One `#include` that the preprocessor carried out.
@@ -74,7 +79,8 @@ struct Inclusion {
   std::string name;       ///< As written, after macro expansion, with its delimiters.
   std::string searchPath; ///< The folder in which `name` was found.
   TokenIndex before = 0;
-  bool isSystem = false;
+  EventIndex event = 0; ///< The next event.
+  bool isNext = false;  ///< It is an `#include_next`.
 };
 
 /// From `event` on, the name means `macro`; null after an `#undef`.
@@ -98,6 +104,10 @@ struct Transcript {
   const MacroCall *callOf(TokenIndex token) const;
   /// The call that `event` belongs to, which must be a Call or have `inCall` set.
   const MacroCall &callOfEvent(EventIndex event) const;
+  /// The call whose expansion starts at `token` and ends by `end`, if any.
+  const MacroCall *callStartingAt(TokenIndex token, TokenIndex end) const;
+  /// The first event that comes after the token before `token`.
+  EventIndex eventBefore(TokenIndex token) const { return token == 0 ? 0 : eventAfter(token - 1); }
   /// The first event that comes after `token`.
   EventIndex eventAfter(TokenIndex token) const;
   /// What `name` means once the events before `end` have taken effect.

@@ -1,0 +1,271 @@
+//===- Assemble.cpp - From edits to the one output file ---------------------------------------===//
+//
+// Copies the main file byte for byte, and stops at three things: a passage with edits, which the
+// printer writes; an include of a header that is absorbed, which is copied in the same way; and a
+// directive that would mean something else in the output.
+//
+//===------------------------------------------------------------------------------------------===//
+#include "assemble/Assemble.h"
+
+#include "assemble/Directives.h"
+#include "assemble/Headers.h"
+#include "assemble/Prelude.h"
+#include "assemble/Skipped.h"
+#include "source/Printer.h"
+#include "source/Spelling.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+class Assembler {
+public:
+  Assembler(const Source &source, const Edits &edits, const std::string &outputPath, Writer &writer)
+      : source_(source), sources_(source.preprocessor().getSourceManager()), writer_(writer),
+        printer_(source, edits, writer), headers_(source, outputPath) {}
+
+  /// Returns the arguments of the `-include` flags that it absorbed.
+  std::vector<std::string> run() {
+    for (const Passage &passage : printer_.passages())
+      add(passage);
+    prelude_ = placePrelude(source_, headers_);
+
+    std::vector<std::string> flags;
+    for (const Inclusion *flag : headers_.absorbedFlags()) {
+      writePrelude();
+      headers_.absorb(flag->file);
+      if (flag->file.isValid())
+        copyHeader(flag->file);
+      flags.push_back(StringRef(flag->name).drop_front().drop_back().str());
+    }
+    copyFile(sources_.getMainFileID());
+    return flags;
+  }
+
+private:
+  /// A file that is being copied.
+  struct Reading {
+    FileID file;
+    StringRef text;
+    ArrayRef<Passage> passages; ///< Those still to come.
+    unsigned copied = 0;
+    SmallVector<unsigned> conditionals; ///< `changes_` as it was at each open `#if`.
+  };
+
+  void add(const Passage &passage) {
+    const FileID file = sources_.getFileID(passage.begin);
+    if (file != sources_.getFileID(passage.end)) {
+      DiagnosticsEngine &diagnostics = source_.preprocessor().getDiagnostics();
+      diagnostics.Report(passage.begin,
+                         diagnostics.getCustomDiagID(
+                             DiagnosticsEngine::Error,
+                             "this coroutine ends in another file; put both its braces in one"));
+      return;
+    }
+    passages_[file].push_back(passage);
+    headers_.absorb(file);
+  }
+
+  void writePrelude() {
+    writer_.directive(prelude_.directives);
+    prelude_ = {};
+    ++changes_;
+  }
+
+  void copyFile(FileID file) {
+    const std::vector<Passage> passages = passages_.lookup(file);
+    Reading reading{file, sources_.getBufferData(file), passages, 0, {}};
+    if (reading.text.starts_with(byteOrderMark))
+      reading.copied = byteOrderMark.size();
+    const std::vector<Directive> directives = scanDirectives(source_.preprocessor(), file);
+    for (const Directive &directive : directives) {
+      printPassages(reading, directive.begin);
+      if (directive.begin >= reading.copied || isCondition(directive))
+        carryOver(reading, directive);
+    }
+    printPassages(reading, static_cast<unsigned>(reading.text.size()));
+    copyTo(reading, static_cast<unsigned>(reading.text.size()));
+    // A splice at the very end would swallow the line after it.
+    writer_.endLine(endsInSplice(reading.text) ? 1 : 0);
+  }
+
+  /// The text of a system header draws no warnings, and its copy must not either.
+  void copyHeader(FileID file) {
+    const bool isSystem = sources_.isInSystemHeader(sources_.getLocForEndOfFile(file));
+    const bool silences = isSystem && !isSilenced_;
+    const llvm::SaveAndRestore outer(isSilenced_, isSilenced_ || isSystem);
+    if (silences)
+      writer_.directive("#include <decoro/system_begin.h>");
+    copyFile(file);
+    if (silences)
+      writer_.directive("#include <decoro/system_end.h>");
+  }
+
+  void printPassages(Reading &reading, unsigned until) {
+    if (sources_.getFileID(prelude_.before) == reading.file &&
+        sources_.getFileOffset(prelude_.before) <= until) {
+      copyTo(reading, sources_.getFileOffset(prelude_.before));
+      writePrelude();
+    }
+    while (!reading.passages.empty() &&
+           sources_.getFileOffset(reading.passages.front().begin) <= until) {
+      const Passage &passage = reading.passages.consume_front();
+      copyTo(reading, sources_.getFileOffset(passage.begin));
+      printer_.print(passage);
+      reading.copied = sources_.getFileOffset(passage.end);
+      ++changes_;
+    }
+  }
+
+  void copyTo(Reading &reading, unsigned end) {
+    if (end <= reading.copied)
+      return;
+    writer_.verbatim(reading.text.slice(reading.copied, end),
+                     sources_.getComposedLoc(reading.file, reading.copied));
+    reading.copied = end;
+  }
+
+  /// Writes `text` in place of `part`, which lies within one line.
+  void replace(Reading &reading, StringRef part, StringRef text) {
+    const auto begin = static_cast<unsigned>(part.begin() - reading.text.begin());
+    copyTo(reading, begin);
+    writer_.patch(text, sources_.getComposedLoc(reading.file, begin));
+    reading.copied = begin + static_cast<unsigned>(part.size());
+  }
+
+  /// Keeps the directive as a comment.
+  void disable(Reading &reading, const Directive &directive) {
+    const StringRef text = reading.text.slice(directive.begin, directive.end);
+    const StringRef firstLine = text.take_front(text.find_first_of(lineBreaks));
+    replace(reading, text, "// " + firstLine.rtrim("\\ \t").str());
+    reading.copied = directive.nextLine;
+    writer_.endLine();
+  }
+
+  static bool isCondition(const Directive &directive) {
+    return directive.kind == Directive::Kind::If || directive.kind == Directive::Kind::Else ||
+           directive.kind == Directive::Kind::EndIf;
+  }
+
+  void carryOver(Reading &reading, const Directive &directive) {
+    const StringRef whole = reading.text.slice(directive.begin, directive.end);
+    switch (directive.kind) {
+    case Directive::Kind::If:
+      reading.conditionals.push_back(changes_);
+      break;
+    case Directive::Kind::Else:
+    case Directive::Kind::EndIf:
+      endBranch(reading, directive);
+      break;
+    case Directive::Kind::Include:
+    case Directive::Kind::IncludeNext:
+      include(reading, directive);
+      break;
+    case Directive::Kind::HasInclude:
+      if (const std::optional<std::string> name = headers_.rename(directive, reading.file))
+        replace(reading, directive.operand, *name);
+      break;
+    case Directive::Kind::HasIncludeNext:
+      if (directive.operand.starts_with("<") || directive.operand.starts_with("\""))
+        replace(reading, whole, headers_.find(directive, reading.file) ? "1" : "0");
+      break;
+    case Directive::Kind::HeaderPragma:
+      if (reading.file != sources_.getMainFileID())
+        disable(reading, directive);
+      break;
+    }
+  }
+
+  /// A compiler that skips a branch also skips the `#line`s that make up for the lines we added.
+  void endBranch(Reading &reading, const Directive &directive) {
+    if (reading.conditionals.empty())
+      return;
+    const bool hasChanges = reading.conditionals.back() != changes_;
+    if (directive.kind == Directive::Kind::EndIf)
+      reading.conditionals.pop_back();
+    if (hasChanges && directive.begin >= reading.copied &&
+        !directive.operand.contains("__has_include")) {
+      copyTo(reading, directive.nextLine);
+      writer_.forgetPosition();
+    }
+  }
+
+  void include(Reading &reading, const Directive &directive) {
+    const Inclusion *inclusion =
+        headers_.inclusionAt(sources_.getComposedLoc(reading.file, directive.begin));
+    const OptionalFileEntryRef target = headers_.find(directive, reading.file);
+    if (inclusion && headers_.isAbsorbed(inclusion->file)) {
+      disable(reading, directive);
+      copyHeader(inclusion->file);
+      ++changes_;
+    } else if (inclusion ? inclusion->file.isInvalid() && headers_.isAbsorbed(*target)
+                         : target && wasCopiedForGood(*target)) {
+      disable(reading, directive);
+    } else if (const std::optional<std::string> name = headers_.rename(directive, reading.file)) {
+      replace(reading, reading.text.slice(directive.begin, directive.end), "#include " + *name);
+    }
+  }
+
+  /// Whether `file` is in the output, and reading it again should have no effect.
+  bool wasCopiedForGood(FileEntryRef file) const {
+    return headers_.isAbsorbed(file) &&
+           source_.preprocessor().getHeaderSearchInfo().getFileInfo(file).isPragmaOnce;
+  }
+
+  const Source &source_;
+  const SourceManager &sources_;
+  Writer &writer_;
+  Printer printer_;
+  Headers headers_;
+  Prelude prelude_;
+  llvm::DenseMap<FileID, std::vector<Passage>> passages_;
+  unsigned changes_ = 0; ///< How often the output has gained or lost lines.
+  bool isSilenced_ = false;
+};
+
+std::vector<std::string> filesRead(const Source &source) {
+  const SourceManager &sources = source.preprocessor().getSourceManager();
+  llvm::SetVector<StringRef> names;
+  names.insert(sources.getFileEntryRefForID(sources.getMainFileID())->getName());
+  for (const Inclusion &inclusion : source.transcript().inclusions)
+    names.insert(inclusion.entry.getName());
+  for (const FileEntryRef file : source.transcript().embedded)
+    names.insert(file.getName());
+  return {names.begin(), names.end()};
+}
+
+} // namespace
+
+Assembly assemble(const Source &source, const Edits &edits, const Options &options,
+                  const std::string &outputPath) {
+  warnOfSkippedCoroutines(source, options);
+  const SourceManager &sources = source.preprocessor().getSourceManager();
+  const StringRef input = sources.getBufferData(sources.getMainFileID());
+
+  Assembly assembly;
+  assembly.files = filesRead(source);
+  assembly.changed = !edits.empty();
+  if (!assembly.changed) {
+    assembly.text = input.str();
+    for (StringRef rest = input; !takeLine(rest).empty();)
+      assembly.lines.push_back(
+          {assembly.files.front(), static_cast<unsigned>(assembly.lines.size() + 1), {}});
+    return assembly;
+  }
+
+  Writer writer(sources, options);
+  assembly.absorbedIncludes = Assembler(source, edits, outputPath, writer).run();
+  Writer::Result result = writer.finish();
+  assembly.text = std::move(result.text);
+  assembly.lines = std::move(result.lines);
+  return assembly;
+}
+
+} // namespace decoro

@@ -1,0 +1,105 @@
+//===- Prelude.cpp - Where and how the output includes the runtime ----------------------------===//
+#include "assemble/Prelude.h"
+
+#include "source/Placement.h"
+#include "source/Spelling.h"
+
+#include "clang/Basic/CharInfo.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/MacroInfo.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+/// The definitions that the user's files and flags make before any code.
+std::vector<const Event *> earlyDefinitions(const Source &source) {
+  const SourceManager &sources = source.preprocessor().getSourceManager();
+  const Transcript &transcript = source.transcript();
+  std::vector<const Event *> definitions;
+  for (const Event &event : ArrayRef(transcript.events).take_front(transcript.eventAfter(0)))
+    if (event.kind == Event::Kind::Define && !sources.isInSystemHeader(event.location))
+      definitions.push_back(&event);
+  return definitions;
+}
+
+StringRef nameOf(const Event &definition) { return definition.text.take_while(isIdentifierByte); }
+
+/// Whether `definition` is addressed to the standard library or the runtime.
+bool configures(const Source &source, const Event &definition) {
+  const StringRef name = nameOf(definition);
+  const Preprocessor &preprocessor = source.preprocessor();
+  const MacroInfo *macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name));
+  return (name.starts_with("_") || name.starts_with("DECORO_")) &&
+         !(macro && macro->isUsedForHeaderGuard());
+}
+
+/// The start of the outermost conditional of `file` that holds `offset`, or else of the directive
+/// that does. A conditional that also holds `after` cannot be left.
+unsigned leaveDirectives(const Source &source, FileID file, unsigned offset, unsigned after) {
+  SmallVector<unsigned> open;
+  for (const Directive &directive : scanDirectives(source.preprocessor(), file)) {
+    if (directive.begin > offset)
+      break;
+    if (directive.kind == Directive::Kind::If)
+      open.push_back(directive.begin);
+    else if (directive.kind == Directive::Kind::EndIf && !open.empty())
+      open.pop_back();
+    else if (offset < directive.nextLine)
+      offset = directive.begin;
+  }
+  const unsigned *outermost = llvm::lower_bound(open, after);
+  return outermost == open.end() ? offset : *outermost;
+}
+
+/// The runtime's own words are in lower or mixed case, or a single letter.
+bool mayClash(StringRef name) {
+  return !name.starts_with("_") && (name.size() == 1 || llvm::any_of(name, isLowercase));
+}
+
+} // namespace
+
+Prelude placePrelude(const Source &source, Headers &headers) {
+  const SourceManager &sources = source.preprocessor().getSourceManager();
+  const std::vector<const Event *> definitions = earlyDefinitions(source);
+  SourceLocation setting;
+  for (const Event *definition : definitions)
+    if (configures(source, *definition) &&
+        sources.getFileEntryForID(sources.getFileID(definition->location)))
+      setting = definition->location;
+
+  // Walk out from the first token to the innermost file that also leads to the last setting.
+  auto offsetIn = [&](FileID file, SourceLocation location) -> std::optional<unsigned> {
+    while (location.isValid() && sources.getFileID(location) != file)
+      location = sources.getIncludeLoc(sources.getFileID(location));
+    return location.isValid() ? std::optional(sources.getFileOffset(location)) : std::nullopt;
+  };
+  const SourceLocation code = beginOf(source, 0);
+  Prelude prelude{sources.getLocForStartOfFile(sources.getMainFileID()), {}};
+  if (offsetIn(sources.getMainFileID(), code)) {
+    FileID file = sources.getFileID(code);
+    while (file != sources.getMainFileID() && !offsetIn(file, setting))
+      file = sources.getFileID(sources.getIncludeLoc(file));
+    headers.absorb(file);
+    prelude.before =
+        sources.getComposedLoc(file, leaveDirectives(source, file, offsetIn(file, code).value_or(0),
+                                                     offsetIn(file, setting).value_or(0)));
+  }
+
+  llvm::SetVector<StringRef> hidden;
+  for (const Event *definition : definitions)
+    if (mayClash(nameOf(*definition)))
+      hidden.insert(nameOf(*definition));
+  for (const StringRef name : hidden)
+    prelude.directives += ("#pragma push_macro(\"" + name + "\")\n#undef " + name + "\n").str();
+  prelude.directives += "#include <decoro/runtime.h>\n";
+  for (const StringRef name : hidden)
+    prelude.directives += ("#pragma pop_macro(\"" + name + "\")\n").str();
+  return prelude;
+}
+
+} // namespace decoro

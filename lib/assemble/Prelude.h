@@ -1,0 +1,27 @@
+//===- Prelude.h - Where and how the output includes the runtime ------------------------------===//
+//
+// The runtime must come before all code. But it includes standard headers, so it must come after
+// macros that configure those, such as `_GLIBCXX_DEBUG` or `_FILE_OFFSET_BITS`.
+//
+//===------------------------------------------------------------------------------------------===//
+#ifndef DECORO_ASSEMBLE_PRELUDE_H
+#define DECORO_ASSEMBLE_PRELUDE_H
+
+#include "assemble/Headers.h"
+#include "source/Source.h"
+
+#include <string>
+
+namespace decoro {
+
+struct Prelude {
+  clang::SourceLocation before;
+  std::string directives;
+};
+
+/// May absorb a header that sets such a macro and then includes code.
+Prelude placePrelude(const Source &source, Headers &headers);
+
+} // namespace decoro
+
+#endif
