@@ -45,7 +45,7 @@ void Headers::absorb(FileID file) {
         pending.push_back(sources_.getFileID(inclusion->hash));
     // A file that we name by its path has no place in the search order for its own `#include_next`.
     for (const Inclusion *inclusion : byIncluder_.lookup(file))
-      if (inclusion->isNext &&
+      if (inclusion->isNext && inclusion->file.isValid() &&
           llvm::any_of(byIncluder_.lookup(inclusion->file), std::mem_fn(&Inclusion::isNext)))
         pending.push_back(inclusion->file);
   }
@@ -119,7 +119,7 @@ std::optional<std::string> Headers::rename(const Directive &directive, FileID fi
 std::string Headers::pathFromOutput(FileEntryRef file) const {
   SmallString<256> name = file.getName();
   const bool isRelative = path::is_relative(name) && !outputPath_.empty() &&
-                          path::is_relative(outputPath_) && !name.contains('"');
+                          path::is_relative(outputPath_) && !name.str().contains('"');
   sources_.getFileManager().makeAbsolutePath(name);
   path::remove_dots(name);
   if (isRelative) {
@@ -131,7 +131,7 @@ std::string Headers::pathFromOutput(FileEntryRef file) const {
       return '"' + (folder / path::filename(name).str()).lexically_normal().string() + '"';
   }
   // A header name has no escapes.
-  return (name.contains('"') ? "<" + name + ">" : "\"" + name + "\"").str();
+  return (name.str().contains('"') ? "<" + name + ">" : "\"" + name + "\"").str();
 }
 
 } // namespace decoro

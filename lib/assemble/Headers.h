@@ -22,7 +22,7 @@ public:
 
   /// Copies `file` into the output, with every header that leads to it.
   void absorb(clang::FileID file);
-  bool isAbsorbed(clang::FileID file) const { return absorbed_.contains(file); }
+  bool isAbsorbed(clang::FileID file) const { return file.isValid() && absorbed_.contains(file); }
   /// Whether some reading of `file` is copied.
   bool isAbsorbed(clang::FileEntryRef file) const { return absorbedEntries_.contains(file); }
 

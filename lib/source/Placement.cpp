@@ -71,7 +71,7 @@ ArrayRef<Event> commentsInCall(const Source &source, TokenIndex token) {
   // The comments go with the token that follows them in the file, with only blanks in between.
   const SourceManager &sources = sourcesOf(source);
   SourceLocation next = beginOf(source, token);
-  if (next != sources.getSpellingLoc(source.location(token)))
+  if (next <= beginOf(source, token - 1))
     return {};
   const Event *first = &transcript.events[call->firstEvent];
   const Event *end =

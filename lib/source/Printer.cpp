@@ -278,7 +278,12 @@ void Printer::copyToken(TokenIndex token, bool endsCopy) {
     replay_.protect(word, endsCopy || source_.kind(token + 1) == tok::l_paren);
   const std::string text = source_.spelling(token);
   keepApart(text);
-  writer_.code(text, sources_.getFileLoc(source_.location(token)), 0);
+  const SourceLocation location = sources_.getFileLoc(source_.location(token));
+  // What only closes a construct is not worth a line of its own.
+  if (llvm::is_contained({tok::semi, tok::comma, tok::r_paren, tok::r_square}, source_.kind(token)))
+    writer_.generated(text, location, /*runs=*/true);
+  else
+    writer_.code(text, location, 0);
   replay_.noteWords();
 }
 

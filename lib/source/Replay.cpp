@@ -17,7 +17,7 @@ std::size_t Replay::Queue::countBefore(EventIndex event) const {
 
 ArrayRef<EventIndex> Replay::Queue::take(EventIndex event) {
   const std::size_t first = done;
-  done = std::max(done, countBefore(event));
+  skip(event);
   return ArrayRef(events).slice(first, done - first);
 }
 
@@ -36,7 +36,7 @@ Replay::Replay(const Transcript &transcript, Writer &writer)
 
 void Replay::skipTo(EventIndex event) {
   for (Queue *queue : {&macros_, &counters_, &pragmas_})
-    queue->take(event);
+    queue->skip(event);
   lineWithCall_ = writer_.line().trim().empty() ? 0 : writer_.lineNumber();
 }
 
@@ -71,9 +71,9 @@ bool Replay::admit(const MacroCall &call) {
   restoreMacros();
   if (counts) {
     writeCounters(call.firstEvent);
-    counters_.take(call.endEvent);
+    counters_.skip(call.endEvent);
   }
-  macros_.take(call.endEvent);
+  macros_.skip(call.endEvent);
   for (std::size_t pragma = pragmas_.countBefore(call.firstEvent),
                    end = pragmas_.countBefore(call.endEvent);
        pragma < end; ++pragma)

@@ -21,6 +21,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace decoro {
@@ -56,6 +57,7 @@ private:
     std::size_t done = 0;
 
     std::size_t countBefore(EventIndex event) const;
+    void skip(EventIndex event) { done = std::max(done, countBefore(event)); }
     /// Returns those before `event` that were not done, and counts them as done.
     llvm::ArrayRef<EventIndex> take(EventIndex event);
   };

@@ -9,6 +9,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 
+#include <algorithm>
+
 using namespace clang;
 
 namespace decoro {
@@ -41,7 +43,7 @@ std::string Source::text(TokenRange range) const {
   std::string line;
   for (TokenIndex token = range.begin; token < range.end; ++token) {
     std::string word = spelling(token);
-    llvm::replace_if(word, [](char byte) { return lineBreaks.contains(byte); }, ' ');
+    std::ranges::replace_if(word, [](char byte) { return lineBreaks.contains(byte); }, ' ');
     bool fromMacro = location(token).isMacroID() || (token > 0 && location(token - 1).isMacroID());
     if (!line.empty() &&
         (transcript_->tokens[token].spaceBefore || (fromMacro && wouldGlue(line, word))))
@@ -67,8 +69,7 @@ const std::vector<Source::Stretch> &Source::stretchesByLocation() const {
     stretches_.push_back({location(begin), {begin, end}});
     end = begin;
   }
-  llvm::stable_sort(stretches_,
-                    [](const Stretch &a, const Stretch &b) { return a.begin < b.begin; });
+  llvm::sort(stretches_, [](const Stretch &a, const Stretch &b) { return a.begin < b.begin; });
   return stretches_;
 }
 
