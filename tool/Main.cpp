@@ -14,6 +14,8 @@
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Threading.h"
 
+#include <csignal>
+
 namespace decoro {
 namespace {
 
@@ -161,6 +163,7 @@ int dispatch(const Arguments &arguments, const Words &rest) {
 int main(int argc, char **argv) {
   const llvm::InitLLVM init(argc, argv);
   llvm::setBugReportMsg("decoro crashed. This is a bug in decoro, whatever the input.\n");
+  std::signal(SIGXFSZ, SIG_IGN); // A write past `ulimit -f` then fails as any other does.
   // Forgets the hundreds of options that LLVM registers, some of them only when first asked.
   llvm::cl::getRegisteredOptions();
   llvm::cl::ResetCommandLineParser();

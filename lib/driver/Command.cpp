@@ -101,6 +101,8 @@ llvm::Expected<Command> Command::parse(Words program, llvm::ArrayRef<std::string
         list, next, llvm::opt::Visibility(options::ClangOption));
     if (!parsed)
       return llvm::createStringError(llvm::Twine("'") + words[first] + "' needs a value");
+    if (*words[first] == '@')
+      return llvm::createStringError(llvm::Twine("cannot read '") + words[first] + "'");
     const llvm::opt::Option &option = parsed->getOption();
     Argument &argument = command.arguments.emplace_back();
     argument.words.assign(words.begin() + first, words.begin() + next);

@@ -21,25 +21,25 @@ namespace {
 /// The parser and the passes recurse over the input. Pages that are not used cost nothing.
 constexpr unsigned stackSize = 256U << 20U;
 
-/// Refuses the first module declaration or import. Clang's own errors would blame a missing file.
-bool refuseModules(const Source &source, clang::DiagnosticsEngine &diagnostics) {
-  for (TokenIndex token = 0; token < source.size(); ++token) {
-    if (source.kind(token) != clang::tok::kw_module && source.kind(token) != clang::tok::kw_import)
-      continue;
-    diagnostics.Reset(/*soft=*/true);
-    diagnostics.Report(source.location(token),
-                       diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
-                                                   "C++20 modules cannot be lowered; move the "
-                                                   "coroutines to a file that uses only #include"));
-    return true;
+/// The `module` or `import` that starts the first such declaration. Elsewhere they are only names.
+std::optional<TokenIndex> firstModuleKeyword(const Source &source) {
+  namespace tok = clang::tok;
+  int depth = 0;
+  tok::TokenKind previous = tok::semi;
+  for (TokenIndex token = 0; token < source.size(); previous = source.kind(token++)) {
+    depth += int{source.kind(token) == tok::l_brace} - int{source.kind(token) == tok::r_brace};
+    if (depth == 0 && llvm::is_contained({tok::semi, tok::r_brace, tok::kw_export}, previous) &&
+        (source.name(token) == "module" || source.name(token) == "import"))
+      return token;
   }
-  return false;
+  return std::nullopt;
 }
 
 class LowerAction : public clang::SyntaxOnlyAction {
 public:
   explicit LowerAction(const Job &job) : job_(job) {}
 
+  std::string messages;
   bool parsed = false;
   Assembly assembly;
 
@@ -49,13 +49,29 @@ private:
     clang::DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
     const Source source(compiler.getPreprocessor());
     SyntaxOnlyAction::ExecuteAction();
-    if (refuseModules(source, diagnostics) || diagnostics.hasErrorOccurred())
+    if (diagnostics.hasErrorOccurred() || compiler.getSema().getCurrentModule() != nullptr)
+      refuseModules(source, diagnostics);
+    if (diagnostics.hasErrorOccurred())
       return;
     parsed = true;
     const Rewrite result = rewrite(compiler.getSema(), source, job_.options);
     if (diagnostics.hasErrorOccurred())
       return;
     assembly = assemble(source, result.edits, job_.options, job_.output);
+  }
+
+  /// The refusal takes the place of Clang's errors, which would blame a missing file.
+  void refuseModules(const Source &source, clang::DiagnosticsEngine &diagnostics) {
+    const std::optional<TokenIndex> keyword = firstModuleKeyword(source);
+    if (!keyword)
+      return;
+    messages.clear();
+    diagnostics.Reset(/*soft=*/true);
+    diagnostics.getClient()->clear();
+    diagnostics.Report(source.location(*keyword),
+                       diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                                   "C++20 modules cannot be lowered; move the "
+                                                   "coroutines to a file that uses only #include"));
   }
 
   const Job &job_;
@@ -105,14 +121,12 @@ private:
 
 struct Pass {
   bool succeeded = false;
-  std::string messages;
   Words files;
 };
 
 Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identity identity,
-             clang::FrontendAction &action) {
+             clang::FrontendAction &action, llvm::raw_ostream &messages) {
   Pass pass;
-  llvm::raw_string_ostream messages(pass.messages);
   clang::CompilerInstance compiler(std::make_shared<clang::CompilerInvocation>(invocation));
   messages.enable_colors(compiler.getDiagnosticOpts().ShowColors);
   clang::TextDiagnosticPrinter printer(messages, compiler.getDiagnosticOpts());
@@ -130,11 +144,12 @@ Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identi
 
 Outcome lowerAs(const Job &job, const clang::CompilerInvocation &invocation, Identity identity) {
   LowerAction action(job);
-  Pass pass = runPass(job, invocation, identity, action);
+  llvm::raw_string_ostream messages(action.messages);
+  Pass pass = runPass(job, invocation, identity, action, messages);
   // What is written for GCC alone may be beyond Clang, which the code then has another branch for.
   if (!action.parsed && identity == Identity::BuildingCompiler)
     return lowerAs(job, invocation, Identity::Clang);
-  llvm::errs() << pass.messages;
+  llvm::errs() << action.messages;
   return {pass.succeeded ? Done : Failed, std::move(action.assembly.text), action.assembly.changed,
           std::move(pass.files)};
 }
@@ -149,10 +164,10 @@ Outcome lower(const Job &job) {
   const auto invocation = invocationFor(job, Report::Errors);
   if (!invocation)
     return {WrongCall};
-  Outcome outcome = lowerAs(job, *invocation, firstIdentity(job));
-  if (outcome.changed && !invocation->getLangOpts().CPlusPlus17)
+  if (!invocation->getLangOpts().CPlusPlus17 &&
+      llvm::is_contained({Keyword::InForcedInclude, Keyword::InSource}, scan(job).keyword))
     return {fail(Failed, "'" + job.input + "' has coroutines, which need -std=c++17 or later")};
-  return outcome;
+  return lowerAs(job, *invocation, firstIdentity(job));
 }
 
 Scan scan(const Job &job) {
@@ -160,7 +175,7 @@ Scan scan(const Job &job) {
   if (!invocation)
     return {};
   ScanAction action;
-  Pass pass = runPass(job, *invocation, firstIdentity(job), action);
+  Pass pass = runPass(job, *invocation, firstIdentity(job), action, llvm::nulls());
   return pass.succeeded ? Scan{action.keyword, std::move(pass.files)} : Scan{};
 }
 

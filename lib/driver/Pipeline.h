@@ -20,15 +20,15 @@ struct Outcome {
 Outcome lower(const Job &job);
 
 /// Where the first coroutine keyword is.
-enum class Keyword : std::uint8_t { None, InForcedInclude, InSource };
+enum class Keyword : std::uint8_t { Unknown, None, InForcedInclude, InSource };
 
 struct Scan {
-  Keyword keyword = Keyword::InSource;
+  Keyword keyword = Keyword::Unknown;
   Words files; ///< Complete if there is no keyword.
 };
 
 /// Only preprocesses, so that a file with no coroutine costs a build little, and need not be C++
-/// that Clang accepts. After an error it answers InSource, and leaves the message to lower().
+/// that Clang accepts. After an error it answers Unknown, and leaves the message to lower().
 Scan scan(const Job &job);
 
 } // namespace decoro

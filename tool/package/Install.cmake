@@ -26,5 +26,5 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beside the shared libraries, a parse needs Clang's built-in headers and a standard library.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libclang-common-${LLVM_VERSION_MAJOR}-dev, libstdc++-12-dev | libstdc++-dev")
+    "libllvm22, libclang-common-22-dev, libstdc++-12-dev | libstdc++-dev")
 include(CPack)
