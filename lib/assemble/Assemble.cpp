@@ -10,6 +10,7 @@
 #include "assemble/Directives.h"
 #include "assemble/Headers.h"
 #include "assemble/Prelude.h"
+#include "assemble/Runtime.h"
 #include "assemble/Skipped.h"
 #include "source/Printer.h"
 #include "source/Spelling.h"
@@ -17,7 +18,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -27,26 +28,27 @@ namespace {
 
 class Assembler {
 public:
-  Assembler(const Source &source, const Edits &edits, const std::string &outputPath, Writer &writer)
+  Assembler(const Source &source, const Edits &edits, const Options &options,
+            const std::string &outputPath, Writer &writer)
       : source_(source), sources_(source.preprocessor().getSourceManager()), writer_(writer),
-        printer_(source, edits, writer), headers_(source, outputPath) {}
+        printer_(source, edits, writer), headers_(source, outputPath), runtime_(source, options) {}
 
-  /// Returns the arguments of the `-include` flags that it absorbed.
-  std::vector<std::string> run() {
+  void run() {
     for (const Passage &passage : printer_.passages())
       add(passage);
+    for (const Inclusion &inclusion : source_.transcript().inclusions)
+      if (runtime_.embeds(inclusion.entry) && !isInRuntime(inclusion.hash))
+        headers_.absorb(sources_.getFileID(inclusion.hash));
     prelude_ = placePrelude(source_, headers_);
 
-    std::vector<std::string> flags;
-    for (const Inclusion *flag : headers_.absorbedFlags()) {
+    // This stands in for the `-include` among the runtime's flags.
+    if (runtime_.isEmbedded())
+      writer_.directive(runtime_.include("decoro/config.h"));
+    for (const FileID file : headers_.absorbForcedIncludes()) {
       writePrelude();
-      headers_.absorb(flag->file);
-      if (flag->file.isValid())
-        copyHeader(flag->file);
-      flags.push_back(StringRef(flag->name).drop_front().drop_back().str());
+      copyHeader(file);
     }
     copyFile(sources_.getMainFileID());
-    return flags;
   }
 
 private:
@@ -73,8 +75,19 @@ private:
     headers_.absorb(file);
   }
 
+  bool isInRuntime(SourceLocation location) const {
+    const OptionalFileEntryRef file = sources_.getFileEntryRefForID(sources_.getFileID(location));
+    return file && runtime_.embeds(*file);
+  }
+
   void writePrelude() {
-    writer_.directive(prelude_.directives);
+    if (prelude_.before.isInvalid())
+      return;
+    for (const StringRef name : prelude_.hidden)
+      writer_.directive(hideMacro(name));
+    writer_.directive(runtime_.include("decoro/runtime.h"));
+    for (const StringRef name : prelude_.hidden)
+      writer_.directive(restoreMacro(name));
     prelude_ = {};
     ++changes_;
   }
@@ -102,10 +115,10 @@ private:
     const bool silences = isSystem && !isSilenced_;
     const llvm::SaveAndRestore outer(isSilenced_, isSilenced_ || isSystem);
     if (silences)
-      writer_.directive("#include <decoro/system_begin.h>");
+      writer_.directive(runtime_.include("decoro/system_begin.h"));
     copyFile(file);
     if (silences)
-      writer_.directive("#include <decoro/system_end.h>");
+      writer_.directive(runtime_.include("decoro/system_end.h"));
   }
 
   void printPassages(Reading &reading, unsigned until) {
@@ -169,7 +182,10 @@ private:
       include(reading, directive);
       break;
     case Directive::Kind::HasInclude:
-      if (const std::optional<std::string> name = headers_.rename(directive, reading.file))
+      if (const OptionalFileEntryRef target = headers_.find(directive, reading.file);
+          target && runtime_.embeds(*target))
+        replace(reading, whole, "1");
+      else if (const std::optional<std::string> name = headers_.rename(directive, reading.file))
         replace(reading, directive.operand, *name);
       break;
     case Directive::Kind::HasIncludeNext:
@@ -190,8 +206,7 @@ private:
     const bool hasChanges = reading.conditionals.back() != changes_;
     if (directive.kind == Directive::Kind::EndIf)
       reading.conditionals.pop_back();
-    if (hasChanges && directive.begin >= reading.copied &&
-        !directive.operand.contains("__has_include")) {
+    if (hasChanges && directive.nextLine > reading.copied) {
       copyTo(reading, directive.nextLine);
       writer_.forgetPosition();
     }
@@ -204,6 +219,11 @@ private:
     if (inclusion && headers_.isAbsorbed(inclusion->file)) {
       disable(reading, directive);
       copyHeader(inclusion->file);
+      ++changes_;
+    } else if (target && runtime_.embeds(*target) && !headers_.isAbsorbed(*target)) {
+      disable(reading, directive);
+      if (inclusion)
+        writer_.directive(runtime_.embed(*target));
       ++changes_;
     } else if (inclusion ? inclusion->file.isInvalid() && headers_.isAbsorbed(*target)
                          : target && wasCopiedForGood(*target)) {
@@ -224,21 +244,21 @@ private:
   Writer &writer_;
   Printer printer_;
   Headers headers_;
+  Runtime runtime_;
   Prelude prelude_;
   llvm::DenseMap<FileID, std::vector<Passage>> passages_;
   unsigned changes_ = 0; ///< How often the output has gained or lost lines.
   bool isSilenced_ = false;
 };
 
-std::vector<std::string> filesRead(const Source &source) {
-  const SourceManager &sources = source.preprocessor().getSourceManager();
-  llvm::SetVector<StringRef> names;
-  names.insert(sources.getFileEntryRefForID(sources.getMainFileID())->getName());
-  for (const Inclusion &inclusion : source.transcript().inclusions)
-    names.insert(inclusion.entry.getName());
-  for (const FileEntryRef file : source.transcript().embedded)
-    names.insert(file.getName());
-  return {names.begin(), names.end()};
+Assembly unchanged(const SourceManager &sources) {
+  const FileID main = sources.getMainFileID();
+  const std::string name = sources.getBufferName(sources.getLocForStartOfFile(main)).str();
+  StringRef text = sources.getBufferData(main);
+  Assembly assembly{text.str(), /*changed=*/false, {}};
+  for (unsigned line = 1; !takeLine(text).empty(); ++line)
+    assembly.lines.push_back({name, line, {}});
+  return assembly;
 }
 
 } // namespace
@@ -247,25 +267,18 @@ Assembly assemble(const Source &source, const Edits &edits, const Options &optio
                   const std::string &outputPath) {
   warnOfSkippedCoroutines(source, options);
   const SourceManager &sources = source.preprocessor().getSourceManager();
-  const StringRef input = sources.getBufferData(sources.getMainFileID());
-
-  Assembly assembly;
-  assembly.files = filesRead(source);
-  assembly.changed = !edits.empty();
-  if (!assembly.changed) {
-    assembly.text = input.str();
-    for (StringRef rest = input; !takeLine(rest).empty();)
-      assembly.lines.push_back(
-          {assembly.files.front(), static_cast<unsigned>(assembly.lines.size() + 1), {}});
-    return assembly;
-  }
+  const bool includesRuntime =
+      llvm::any_of(source.transcript().inclusions, [&](const Inclusion &inclusion) {
+        return Runtime(source, options).embeds(inclusion.entry) &&
+               sources.getFileEntryRefForID(sources.getFileID(inclusion.hash));
+      });
+  if (edits.empty() && !includesRuntime)
+    return unchanged(sources);
 
   Writer writer(sources, options);
-  assembly.absorbedIncludes = Assembler(source, edits, outputPath, writer).run();
+  Assembler(source, edits, options, outputPath, writer).run();
   Writer::Result result = writer.finish();
-  assembly.text = std::move(result.text);
-  assembly.lines = std::move(result.lines);
-  return assembly;
+  return {std::move(result.text), /*changed=*/true, std::move(result.lines)};
 }
 
 } // namespace decoro

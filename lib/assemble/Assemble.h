@@ -14,11 +14,8 @@ namespace decoro {
 
 struct Assembly {
   std::string text;
-  bool changed = false;           ///< False when `text` is the input, byte for byte.
-  std::vector<std::string> files; ///< Every file that the parse read, for a depfile.
-  std::vector<LineOrigin> lines;  ///< One for each line of `text`.
-  /// The arguments of `-include` whose files are now part of `text`, so the build must drop them.
-  std::vector<std::string> absorbedIncludes;
+  bool changed = false;          ///< False when `text` is the input, byte for byte.
+  std::vector<LineOrigin> lines; ///< One for each line of `text`.
 };
 
 /// `outputPath` is where the text will be compiled from; empty for standard output.

@@ -59,10 +59,10 @@ private:
       words.push_back(token);
     if (words.empty())
       return;
+    scanHasInclude(words);
     if (const std::optional<Kind> kind = classify(words))
       found_.push_back({*kind, hash, endOf(words.back()), lexer_.getCurrentBufferOffset(),
                         textOf(ArrayRef(words).drop_front())});
-    scanHasInclude(words);
   }
 
   void scanHasInclude(ArrayRef<Token> words) {

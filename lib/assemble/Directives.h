@@ -22,7 +22,8 @@ struct Directive {
     EndIf,
     Include,
     IncludeNext,
-    HasInclude, ///< `__has_include(...)` in a condition; it follows the directive that holds it.
+    HasInclude, ///< `__has_include(...)` in a condition; it comes before the directive that holds
+                ///< it.
     HasIncludeNext, ///< Likewise.
     HeaderPragma,   ///< One that is wrong in a main file: `once` or `system_header`.
   };

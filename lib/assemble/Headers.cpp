@@ -51,12 +51,14 @@ void Headers::absorb(FileID file) {
   }
 }
 
-std::vector<const Inclusion *> Headers::absorbedFlags() const {
-  std::vector<const Inclusion *> flags = byIncluder_.lookup(preprocessor_.getPredefinesFileID());
-  // Those after the first that changed follow it into the output, to keep their order.
-  flags.erase(flags.begin(),
-              llvm::find_if(flags, [&](const Inclusion *flag) { return isAbsorbed(flag->file); }));
-  return flags;
+std::vector<FileID> Headers::absorbForcedIncludes() {
+  std::vector<FileID> files;
+  for (const Inclusion *flag : byIncluder_.lookup(preprocessor_.getPredefinesFileID()))
+    if (flag->file.isValid() && (isAbsorbed(flag->file) || !files.empty()))
+      files.push_back(flag->file);
+  for (const FileID file : files)
+    absorb(file);
+  return files;
 }
 
 const Inclusion *Headers::inclusionOf(const Directive &directive, FileID file) const {

@@ -28,8 +28,8 @@ public:
 
   /// What the parse did for the directive at `hash`; null if it skipped the directive.
   const Inclusion *inclusionAt(clang::SourceLocation hash) const { return byHash_.lookup(hash); }
-  /// The `-include` flags whose files are copied, in order.
-  std::vector<const Inclusion *> absorbedFlags() const;
+  /// The files of `-include` flags, from the first that is copied: the rest must stay behind it.
+  std::vector<clang::FileID> absorbForcedIncludes();
 
   /// The file that `directive`, written in `file`, names.
   clang::OptionalFileEntryRef find(const Directive &directive, clang::FileID file) const;

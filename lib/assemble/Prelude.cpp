@@ -1,4 +1,4 @@
-//===- Prelude.cpp - Where and how the output includes the runtime ----------------------------===//
+//===- Prelude.cpp - Where the output includes the runtime ------------------------------------===//
 #include "assemble/Prelude.h"
 
 #include "source/Placement.h"
@@ -9,7 +9,6 @@
 #include "clang/Lex/MacroInfo.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -90,15 +89,9 @@ Prelude placePrelude(const Source &source, Headers &headers) {
                                                      offsetIn(file, setting).value_or(0)));
   }
 
-  llvm::SetVector<StringRef> hidden;
   for (const Event *definition : definitions)
     if (mayClash(nameOf(*definition)))
-      hidden.insert(nameOf(*definition));
-  for (const StringRef name : hidden)
-    prelude.directives += ("#pragma push_macro(\"" + name + "\")\n#undef " + name + "\n").str();
-  prelude.directives += "#include <decoro/runtime.h>\n";
-  for (const StringRef name : hidden)
-    prelude.directives += ("#pragma pop_macro(\"" + name + "\")\n").str();
+      prelude.hidden.insert(nameOf(*definition));
   return prelude;
 }
 

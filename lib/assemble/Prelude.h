@@ -1,4 +1,4 @@
-//===- Prelude.h - Where and how the output includes the runtime ------------------------------===//
+//===- Prelude.h - Where the output includes the runtime --------------------------------------===//
 //
 // The runtime must come before all code. But it includes standard headers, so it must come after
 // macros that configure those, such as `_GLIBCXX_DEBUG` or `_FILE_OFFSET_BITS`.
@@ -10,13 +10,13 @@
 #include "assemble/Headers.h"
 #include "source/Source.h"
 
-#include <string>
+#include "llvm/ADT/SetVector.h"
 
 namespace decoro {
 
 struct Prelude {
   clang::SourceLocation before;
-  std::string directives;
+  llvm::SetVector<llvm::StringRef> hidden; ///< The user's macros that could change the runtime.
 };
 
 /// May absorb a header that sets such a macro and then includes code.

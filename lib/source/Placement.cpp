@@ -27,6 +27,48 @@ StringRef lineBefore(const SourceManager &sources, SourceLocation location) {
   return line;
 }
 
+/// Where a token stood before each substitution of an argument that brought it to `location`.
+SmallVector<SourceLocation> earlierLocations(const SourceManager &sources,
+                                             SourceLocation location) {
+  SmallVector<SourceLocation> earlier;
+  while (sources.isMacroArgExpansion(location)) {
+    location = sources.getImmediateSpellingLoc(location);
+    if (location.isMacroID())
+      earlier.push_back(location);
+  }
+  return earlier;
+}
+
+/// The end of the tokens from `within.begin` that are the whole result of the call at `name`.
+std::optional<TokenIndex> endOfResult(const Source &source, SourceLocation name,
+                                      TokenRange within) {
+  const SourceManager &sources = sourcesOf(source);
+  for (TokenIndex token = within.begin; token < within.end; ++token) {
+    const SmallVector<SourceLocation> earlier = earlierLocations(sources, source.location(token));
+    const SourceLocation *inResult = llvm::find_if(
+        earlier, [&](SourceLocation at) { return sources.getExpansionLoc(at) == name; });
+    if (inResult == earlier.end() ||
+        (token == within.begin && !source.preprocessor().isAtStartOfMacroExpansion(*inResult)))
+      break;
+    if (source.preprocessor().isAtEndOfMacroExpansion(*inResult))
+      return token + 1;
+  }
+  return std::nullopt;
+}
+
+/// Whether `inner` may be what uses `__COUNTER__` or gives a pragma.
+bool hasEffects(const Transcript &transcript, const MacroCall &outer, const MacroCall &inner) {
+  for (EventIndex index = outer.ownEvent; index < outer.endEvent; ++index) {
+    const Event &event = transcript.events[index];
+    if (event.kind == Event::Kind::Counter
+            ? inner.spelled.fullyContains(event.location)
+            : event.kind != Event::Kind::Call && inner.tokens.begin <= event.before &&
+                  event.before <= inner.tokens.end)
+      return true;
+  }
+  return false;
+}
+
 } // namespace
 
 SourceLocation beginOf(const Source &source, TokenIndex token) {
@@ -84,6 +126,26 @@ ArrayRef<Event> commentsInCall(const Source &source, TokenIndex token) {
       break;
   }
   return {begin, end};
+}
+
+std::optional<MacroCall> callInArgument(const Source &source, TokenRange within) {
+  const SourceManager &sources = sourcesOf(source);
+  const MacroCall *outer = source.transcript().callOf(within.begin);
+  if (!outer || outer->holdsDirective)
+    return std::nullopt;
+  // An argument is expanded before it is substituted, so a call in it is an expansion of its own.
+  for (const SourceLocation earlier : earlierLocations(sources, source.location(within.begin))) {
+    const SourceRange spelled = sources.getExpansionRange(earlier).getAsRange();
+    if (spelled.getBegin() == outer->spelled.getBegin())
+      continue;
+    if (const std::optional<TokenIndex> end = endOfResult(source, spelled.getBegin(), within)) {
+      const EventIndex at = outer->firstEvent;
+      const MacroCall inner{spelled, {within.begin, *end}, at, at, at};
+      if (!hasEffects(source.transcript(), *outer, inner))
+        return inner;
+    }
+  }
+  return std::nullopt;
 }
 
 int lineIndentation(const SourceManager &sources, SourceLocation location) {

@@ -27,6 +27,10 @@ std::optional<llvm::StringRef> textBetween(const clang::SourceManager &sources,
 /// The events in a macro's argument that are written between `token` and the token before it.
 llvm::ArrayRef<Event> commentsInCall(const Source &source, TokenIndex token);
 
+/// The largest macro call in an argument of another that gives just the tokens from `within.begin`
+/// to some token in `within`, and would give them again if it stood alone. It has no events.
+std::optional<MacroCall> callInArgument(const Source &source, TokenRange within);
+
 /// The column at which the line that holds `location` starts.
 int lineIndentation(const clang::SourceManager &sources, clang::SourceLocation location);
 bool isInDirective(const clang::SourceManager &sources, clang::SourceLocation location);

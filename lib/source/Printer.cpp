@@ -229,7 +229,6 @@ void Printer::copy(TokenRange range) {
       moveToToken(token, cursor);
     }
     token = copyNext(token, range.end, cursor);
-    cursor.end = endOf(source_, token - 1);
   }
   writer_.setIndentation(indentation);
   isAdjacent_ = false;
@@ -246,24 +245,30 @@ TokenIndex Printer::copyNext(TokenIndex token, TokenIndex end, Cursor &cursor) {
     if (edit->range.empty() ? inserted : edit->range.end > end || active_.contains(edit))
       continue;
     printEdit(*edit, cursor);
-    if (!edit->range.empty())
+    if (!edit->range.empty()) {
+      cursor.end = endOf(source_, edit->range.end - 1);
       return edit->range.end;
+    }
   }
 
-  if (const MacroCall *call = transcript_.callStartingAt(token, end)) {
-    const ArrayRef<const Edit *> next = later.drop_front(here.size());
-    const bool isEdited = !next.empty() && next.front()->range.begin < call->tokens.end;
-    if (!isEdited && copyCall(*call, cursor))
+  const ArrayRef<const Edit *> next = later.drop_front(here.size());
+  const TokenRange unedited{token, next.empty() ? end : std::min(end, next.front()->range.begin)};
+  if (const MacroCall *call = transcript_.callOf(token); call && call->tokens.begin == token) {
+    if (unedited.contains(call->tokens) && copyCall(*call, cursor))
       return call->tokens.end;
     if (writer_.atStatement())
       replay_.writePragmas(transcript_.eventAfter(token));
   }
-  const ArrayRef<const Edit *> next = later.drop_front(here.size());
-  copyToken(token, token + 1 == end || (!next.empty() && next.front()->range.begin == token + 1));
+  if (const std::optional<MacroCall> call = callInArgument(source_, unedited))
+    if (copyCall(*call, cursor))
+      return call->tokens.end;
+  copyToken(token, token + 1 == unedited.end);
+  cursor.end = endOf(source_, token);
   return token + 1;
 }
 
-bool Printer::copyCall(const MacroCall &call, const Cursor &cursor) {
+bool Printer::copyCall(const MacroCall &call, Cursor &cursor) {
+  cursor.end = pastToken(source_, call.spelled.getEnd());
   if (!replay_.admit(call))
     return false;
   const StringRef text = textOf(source_, call);
@@ -301,7 +306,6 @@ void Printer::copyEvents(TokenIndex token, Cursor &cursor, bool withLoopPragmas)
     if (call && call->tokens.empty() && index == call->firstEvent &&
         !isInDirective(sources_, call->spelled.getBegin())) {
       moveTo(call->spelled.getBegin(), cursor);
-      cursor.end = pastToken(source_, call->spelled.getEnd());
       if (copyCall(*call, cursor)) {
         index = call->endEvent - 1;
         continue;

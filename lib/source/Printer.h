@@ -63,7 +63,7 @@ private:
 
   void copy(TokenRange range);
   TokenIndex copyNext(TokenIndex token, TokenIndex end, Cursor &cursor);
-  bool copyCall(const MacroCall &call, const Cursor &cursor);
+  bool copyCall(const MacroCall &call, Cursor &cursor);
   void copyToken(TokenIndex token, bool endsCopy);
   void copyEvents(TokenIndex token, Cursor &cursor, bool withLoopPragmas);
   void copyComment(const Event &comment, Cursor &cursor);

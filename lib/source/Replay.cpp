@@ -11,6 +11,12 @@ using namespace clang;
 
 namespace decoro {
 
+std::string hideMacro(StringRef name) {
+  return ("#pragma push_macro(\"" + name + "\")\n#undef " + name).str();
+}
+
+std::string restoreMacro(StringRef name) { return ("#pragma pop_macro(\"" + name + "\")").str(); }
+
 std::size_t Replay::Queue::countBefore(EventIndex event) const {
   return static_cast<std::size_t>(llvm::lower_bound(events, event) - events.begin());
 }
@@ -92,10 +98,8 @@ void Replay::protect(const IdentifierInfo *word, bool mayBeCalled) {
   if (macro->isObjectLike() && macro->getNumTokens() == 1 &&
       macro->tokens().front().getIdentifierInfo() == word)
     return;
-  if (hidden_.insert(word)) {
-    writeAbove("#pragma push_macro(\"" + word->getName().str() + "\")", lineWithCall_);
-    writeAbove("#undef " + word->getName().str(), lineWithCall_);
-  }
+  if (hidden_.insert(word))
+    writeAbove(hideMacro(word->getName()), lineWithCall_);
   wordIsHidden_ = true;
 }
 
@@ -106,7 +110,7 @@ void Replay::noteWords() {
 
 void Replay::restoreMacros() {
   for (const IdentifierInfo *word : hidden_.takeVector())
-    writeAbove("#pragma pop_macro(\"" + word->getName().str() + "\")", lineWithHiddenWord_);
+    writeAbove(restoreMacro(word->getName()), lineWithHiddenWord_);
 }
 
 void Replay::writeMacros(EventIndex end) {

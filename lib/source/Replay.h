@@ -26,6 +26,10 @@
 
 namespace decoro {
 
+/// The directives that put the macro `name` aside, and the one that brings it back.
+std::string hideMacro(llvm::StringRef name);
+std::string restoreMacro(llvm::StringRef name);
+
 class Replay {
 public:
   Replay(const Transcript &transcript, Writer &writer);

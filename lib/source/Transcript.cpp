@@ -138,7 +138,6 @@ public:
       return;
     std::string written = (isAngled ? "<" + name + ">" : "\"" + name + "\"").str();
     out_.inclusions.push_back({*file, FileID(), hash, std::move(written), searchPath.str(),
-                               nextToken(), nextEvent(),
                                directive.getIdentifierInfo()->isStr("include_next")});
   }
 
@@ -147,12 +146,6 @@ public:
     if (reason == LexedFileChangeReason::EnterFile && !out_.inclusions.empty() &&
         sources_.getFileEntryRefForID(file) == out_.inclusions.back().entry)
       out_.inclusions.back().file = file;
-  }
-
-  void EmbedDirective(SourceLocation, StringRef, bool, OptionalFileEntryRef file,
-                      const LexEmbedParametersResult &) override {
-    if (file)
-      out_.embedded.push_back(*file);
   }
 
 private:
@@ -228,11 +221,6 @@ const MacroCall *Transcript::callOf(TokenIndex token) const {
     return nullptr;
   return llvm::partition_point(calls,
                                [&](const MacroCall &call) { return call.tokens.end <= token; });
-}
-
-const MacroCall *Transcript::callStartingAt(TokenIndex token, TokenIndex end) const {
-  const MacroCall *call = callOf(token);
-  return call && call->tokens.begin == token && call->tokens.end <= end ? call : nullptr;
 }
 
 const MacroCall &Transcript::callOfEvent(EventIndex event) const {

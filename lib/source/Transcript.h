@@ -78,9 +78,7 @@ struct Inclusion {
   clang::SourceLocation hash;
   std::string name;       ///< As written, after macro expansion, with its delimiters.
   std::string searchPath; ///< The folder in which `name` was found.
-  TokenIndex before = 0;
-  EventIndex event = 0; ///< The next event.
-  bool isNext = false;  ///< It is an `#include_next`.
+  bool isNext = false;    ///< It is an `#include_next`.
 };
 
 /// From `event` on, the name means `macro`; null after an `#undef`.
@@ -97,15 +95,12 @@ struct Transcript {
   llvm::SmallVector<MacroCall, 0> calls;
   std::vector<Inclusion> inclusions;
   std::vector<clang::SourceRange> skipped; ///< The `#if` branches not taken.
-  std::vector<clang::FileEntryRef> embedded;
   llvm::DenseMap<const clang::IdentifierInfo *, llvm::SmallVector<MacroChange, 1>> macros;
 
   /// The call whose expansion holds `token`, if any.
   const MacroCall *callOf(TokenIndex token) const;
   /// The call that `event` belongs to, which must be a Call or have `inCall` set.
   const MacroCall &callOfEvent(EventIndex event) const;
-  /// The call whose expansion starts at `token` and ends by `end`, if any.
-  const MacroCall *callStartingAt(TokenIndex token, TokenIndex end) const;
   /// The first event that comes after the token before `token`.
   EventIndex eventBefore(TokenIndex token) const { return token == 0 ? 0 : eventAfter(token - 1); }
   /// The first event that comes after `token`.

@@ -119,16 +119,16 @@ void Writer::patch(StringRef text, SourceLocation location) {
 
 void Writer::directive(StringRef text) {
   endLine();
-  flushEnded();
-  while (!text.empty())
-    put(dropLineBreak(takeLine(text)), lineBreak_);
+  directiveAbove(text);
 }
 
 void Writer::directiveAbove(StringRef text) {
-  if (line().empty() || line_.hold == Hold::Continued)
-    directive(text);
-  else
-    put(text, lineBreak_);
+  if (line().empty() || line_.hold == Hold::Continued) {
+    endLine();
+    flushEnded();
+  }
+  while (!text.empty())
+    put(dropLineBreak(takeLine(text)), lineBreak_);
 }
 
 void Writer::note(StringRef sentence) {
