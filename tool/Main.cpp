@@ -75,7 +75,7 @@ llvm::Expected<Options> optionsFrom(const Arguments &arguments) {
     options.only.emplace_back(real);
   }
   if (arguments.standalone)
-    return llvm::createStringError("--standalone is not available");
+    options.embeddedRuntime = runtimeFolders();
   return options;
 }
 

@@ -2,8 +2,6 @@
 #ifndef DECORO_DRIVER_INSTALLATION_H
 #define DECORO_DRIVER_INSTALLATION_H
 
-#include "llvm/Support/Error.h"
-
 #include <string>
 #include <vector>
 
@@ -19,9 +17,6 @@ std::vector<std::string> runtimeFolders();
 
 /// The flags that compiling a lowered file needs. The parse takes them too.
 std::vector<std::string> runtimeFlags();
-
-/// What those flags give a lowered file, as one text that needs no flags.
-llvm::Expected<std::string> runtimeText();
 
 } // namespace decoro
 
