@@ -32,9 +32,9 @@ class Build:
 @dataclass(frozen=True)
 class Tools:
     decoro: str
-    clang: str
-    gcc: str
-    cxx23: bool
+    clang: str = "clang++-22"
+    gcc: str = "g++"
+    cxx23: bool = False
 
 
 class Failure(Exception):
@@ -85,6 +85,7 @@ class Bench:
         self.directory, self.decoro = directory, tools.decoro
         self.standard = "-std=c++23" if tools.cxx23 else "-std=c++17"
         self.source = directory / "program.cpp"
+        self.output = directory / "program.lowered.cpp"
         self.milliseconds: Counter[str] = Counter()  # Of CPU, by build and step.
         self.runs = 0
         clang = tools.clang, "-std=c++23" if tools.cxx23 else "-std=c++20", "-DNATIVE"
@@ -148,7 +149,7 @@ class Bench:
         return last_match(r"^namespace (\w+)", "\n".join(lines))
 
     def _lower(self, build: Build, source: Path) -> Path:
-        output = self.directory / f"{source.stem}.lowered.cpp"
+        output = source.with_suffix(".lowered.cpp")
         flags = self.standard, "-w", f"-I{INPUTS}"
         self._call(build, "lower", self.decoro, source, "-o", output, "--", *flags)
         return output

@@ -20,8 +20,8 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--decoro", default="decoro", help="the program under test")
-    add("--clang", default="clang++-22", help="compiles the native coroutines")
-    add("--gcc", default="g++", help="compiles the lowered ones")
+    add("--clang", default=Tools.clang, help="compiles the native coroutines")
+    add("--gcc", default=Tools.gcc, help="compiles the lowered ones")
     add("--c++23", dest="cxx23", action="store_true", help="go past C++17; needs GCC 15")
     add("--seed", type=int, default=0, help="of the first case; the rest count up from it")
     add("--coroutines", type=int, default=1000, help="how many to check, at least")
@@ -43,7 +43,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def batches(arguments: argparse.Namespace) -> Iterator[list[Case]]:
     features = frozenset(FEATURES).difference(arguments.without)
-    features -= set() if arguments.cxx23 else {CXX23}
+    features |= {CXX23} if arguments.cxx23 else set()
     seeds, remaining = count(arguments.seed), arguments.coroutines
     while remaining > 0:
         batch: list[Case] = []

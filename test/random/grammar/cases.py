@@ -266,7 +266,7 @@ def clashing_macro(s: Scope) -> tuple[Node, Node]:
 def generate(seed: int, features: frozenset[str], fuel: int) -> Case:
     """The case for `seed`. It uses a random part of `features`, so that rare ones meet."""
     random = Random(seed)
-    chosen = frozenset(name for name in sorted(features) if random.random() < 0.7)
+    chosen = frozenset(name for name in sorted(features) if name == CXX23 or random.random() < 0.7)
     s = Scope(Supply(random, chosen))
     before, after = [], []
     if s.has(CLASHING_MACROS) and s.chance(0.2):

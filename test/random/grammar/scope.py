@@ -111,7 +111,7 @@ def rule(
 
 CLASHING_NAMES = feature("clashing-names")
 SHADOWING = feature("shadowing")
-CXX23 = feature("c++23")  # Whatever the output needs more than C++17 for.
+CXX23 = "c++23"  # Off unless asked for, as the output then needs more than C++17.
 
 
 @dataclass

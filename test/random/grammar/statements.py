@@ -60,7 +60,7 @@ def counter(s: Scope) -> tuple[Symbol, Declare]:
 def new_object(s: Scope) -> Node:
     """`Obj name = ...`, as in the header of an `if` or a `switch`."""
     symbol = s.symbol()
-    value = element(s)
+    value = element(s.sealed())
     return code("Obj $ = $", s.bind(symbol, Capture.OBJECT, View(Role.OBJECT, "$", True)), value)
 
 
@@ -141,10 +141,12 @@ def do_loop(s: Scope) -> Node:
 @rule(Sort.STATEMENT, "range-for", weight=1.5)
 def range_for(s: Scope) -> Node:
     s = s.inner()
-    first = code("$; ", new_object(s.sealed())) if s.has(CXX23) and s.chance(0.3) else ""
+    first = code("$; ", new_object(s)) if s.has(CXX23) and s.chance(0.3) else ""
     symbol = s.symbol()
     header = s.sealed()
-    match s.pick(["array", "numbers", "objects", "range"]):
+    # In C++23, Clang 22 can fail to destroy an awaiter whose life a braced range has extended.
+    braced = [] if s.has(CXX23) else ["numbers", "objects"]
+    match s.pick(["array", "range", *braced]):
         case "array":
             pattern, role, items = "const auto &$ : $", Role.NUMBER, s.use(Role.ARRAY)
         case "numbers":
@@ -163,7 +165,7 @@ def range_for(s: Scope) -> Node:
 @rule(Sort.STATEMENT, "switch", weight=1.5)
 def switch(s: Scope) -> Node:
     s = s.inner()
-    first = code("$; ", new_object(s.sealed())) if s.chance(0.2) else ""
+    first = code("$; ", new_object(s)) if s.chance(0.2) else ""
     subject = operand(s.sealed().number())
     this = Symbol()
     s = s.continued(exits=(*without(s, "break$"), ("break$", this)))
