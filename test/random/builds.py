@@ -18,6 +18,8 @@ from grammar import Case
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 CPU_LIMIT_SECONDS = 120
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+# GCC 12 raises false alarms over aggregates in an arm of `?:`. The objects check this themselves.
+NO_SCOPE_CHECK = "-fno-sanitize-address-use-after-scope"
 ASAN_OPTIONS = "detect_stack_use_after_return=1:symbolize=0"
 ENVIRONMENT = {**os.environ, "LC_ALL": "C", "ASAN_OPTIONS": ASAN_OPTIONS}
 
@@ -92,7 +94,7 @@ class Bench:
         gcc = tools.gcc, self.standard, "-fno-coroutines"
         self.native = Build("native", clang, lowered=False)
         self.lowered = [
-            Build("sanitized", (*gcc, *SANITIZERS), lowered=True),
+            Build("sanitized", (*gcc, *SANITIZERS, NO_SCOPE_CHECK), lowered=True),
             Build("optimized", (*gcc, "-O2"), lowered=True),
         ]
         self.controls = [
@@ -161,7 +163,9 @@ class Bench:
     def _support_object(self, build: Build) -> Path:
         if build not in self._support:
             source = self.directory / "support.cpp"
-            source.write_text("".join(f'#include "{p.name}"\n' for p in sorted(INPUTS.glob("*.cpp"))))
+            source.write_text(
+                "".join(f'#include "{p.name}"\n' for p in sorted(INPUTS.glob("*.cpp")))
+            )
             output = self.directory / f"support.{build.name}.o"
             source = self._lower(build, source) if build.lowered else source
             self._compile(build, "-O1", "-c", source, "-o", output)

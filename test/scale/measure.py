@@ -61,7 +61,9 @@ def main() -> int:
 
     def row(shape: str, size: int) -> Cost:
         cost = measure(arguments.decoro, shape, size, arguments.repeats)
-        figures = f"{cost.seconds:.2f} s | {cost.memory / 2**20:.0f} MiB | {cost.output / 1e3:.1f} kB"
+        figures = (
+            f"{cost.seconds:.2f} s | {cost.memory / 2**20:.0f} MiB | {cost.output / 1e3:.1f} kB"
+        )
         print(f"| {shape} | {size} | {figures} |", flush=True)
         return cost
 

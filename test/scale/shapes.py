@@ -21,7 +21,10 @@ def suspensions(size: int) -> str:
 
 def late_locals(size: int) -> str:
     """The same, with locals whose types cannot be spelled."""
-    made = (f"  auto get{i} = [n = history] {{ return n; }};\n  co_await Wait{{}};\n" for i in range(size))
+    made = (
+        f"  auto get{i} = [n = history] {{ return n; }};\n  co_await Wait{{}};\n"
+        for i in range(size)
+    )
     used = (f"  record(get{i}());\n" for i in range(size))
     return whole("".join([*made, *used]))
 
@@ -51,7 +54,9 @@ def named_lambdas(size: int) -> str:
 
 
 def awaited_lambdas(size: int) -> str:
-    return nested("Local local@{@};\nco_await [&]() -> Task {", "}();\nrecord(local@.number);", size)
+    return nested(
+        "Local local@{@};\nco_await [&]() -> Task {", "}();\nrecord(local@.number);", size
+    )
 
 
 def generic_lambdas(size: int) -> str:

@@ -63,7 +63,7 @@ class Parameters:
     """A list of parameters, with the arguments for each of two calls."""
 
     declarations: list[Node] = field(default_factory=list)
-    calls: tuple[list[str], list[str]] = field(default_factory=lambda: ([], []))
+    calls: list[list[str]] = field(default_factory=lambda: [[], []])
 
     def add(self, declaration: Node, first: list[str], second: list[str]) -> None:
         self.declarations.append(declaration)
@@ -167,7 +167,9 @@ def specialisation(outer: Scope, fuel: int) -> tuple[Node, list[Node]]:
     if s.chance(0.5):
         parameter = s.bind(s.symbol(), Capture.SCALAR, NUMBER)
         pattern = "template <class T> $ tested(T);\ntemplate <> $ tested(unsigned $) $"
-        definition = code(pattern, str(s.returns), str(s.returns), parameter, function_body(s, fuel))
+        definition = code(
+            pattern, str(s.returns), str(s.returns), parameter, function_body(s, fuel)
+        )
         return definition, [code("drive(tested(1u));")]
     type_ = template_parameter(s, View(Role.OBJECT_TYPE))
     pattern = (
@@ -249,7 +251,9 @@ def helper_coroutine(outer: Scope) -> Node:
         pattern, capture, view, role = TRACED_PARAMETERS[1][:3] + (Role.BORROWER,)
     parameter = code(pattern, s.bind(s.symbol(), capture, view))
     body = function_body(s, 2)
-    return code(f"{s.returns} $($) $", outer.bind(symbol, Capture.FREE, View(role)), parameter, body)
+    return code(
+        f"{s.returns} $($) $", outer.bind(symbol, Capture.FREE, View(role)), parameter, body
+    )
 
 
 def clashing_macro(s: Scope) -> tuple[Node, Node]:

@@ -1,6 +1,6 @@
 """Rules that declare something in the current block."""
 
-from .expressions import AWAITABLE_TYPES, element, record
+from .expressions import AWAITABLE_TYPES, awaited, element, record
 from .scope import Capture, Role, Scope, View, require, rule
 from .tree import Node, Sort, Symbol, code, operand
 
@@ -107,7 +107,10 @@ def extended(s: Scope) -> Node:
         case "member":
             pattern, value = "const Obj &$ = Record$.right;", record(s)
         case _:
-            pattern, value = "Holder $$;", code("{$, $}", s.prvalue(), s.number())
+            # In code with no suspension, GCC 12 leaks the temporary if the next element throws.
+            held = s.prvalue()
+            count = awaited(s, "Wait($)", s.number()) if s.may_suspend else s.inert()
+            pattern, value = "Holder $$;", code("{$, $}", held, count)
             view = View(Role.OBJECT, "$.held")
     return declaration(s, pattern, symbol, value, Capture.REFERENCE, view)
 
@@ -200,6 +203,6 @@ def same_type(s: Scope) -> Node:
 def awaitable(s: Scope) -> Node:
     require(s.may_suspend)
     symbol = s.symbol()
-    callee = s.use(Role.COROUTINE) if s.chance(0.6) else s.pick(AWAITABLE_TYPES)
+    callee = s.use(Role.COROUTINE) if s.chance(0.6) else code(s.pick(AWAITABLE_TYPES))
     value = code("$($)", callee, s.number())
     return declaration(s, "auto $ = $;", symbol, value, Capture.NEVER, View(Role.AWAITABLE))

@@ -177,7 +177,7 @@ def named_callee(s: Scope) -> Node:
 
 @rule(Sort.NUMBER, "calls", weight=1.5)
 def member_call(s: Scope) -> Node:
-    return code(s.pick(["$.plus($)", "$[$]"]), receiver(s.object()), s.number())
+    return code(s.pick(["$.plus($)", "$[($)]"]), receiver(s.object()), s.number())
 
 
 @rule(Sort.NUMBER, "by-value-arguments")
@@ -230,7 +230,7 @@ def allocation(s: Scope) -> Node:
 
 @rule(Sort.NUMBER, "new", weight=0.4)
 def array_allocation(s: Scope) -> Node:
-    return code("unboxArray(new unsigned[$ % 2 + 2]{1u, $})", operand(s.number()), s.inert())
+    return code("unboxArray(new unsigned[($) % 2 + 2]{1u, $})", s.number(), s.inert())
 
 
 @rule(Sort.SIMPLE, "new", weight=0.4)
@@ -277,7 +277,7 @@ def increment(s: Scope) -> Node:
 
 @rule(Sort.NUMBER, "arrays", weight=3)
 def subscript(s: Scope) -> Node:
-    return code("$[$ % 2]", s.use(Role.ARRAY), operand(s.number()))
+    return code("$[($) % 2]", s.use(Role.ARRAY), s.number())
 
 
 # Places
@@ -290,7 +290,7 @@ def named_place(s: Scope) -> Node:
 
 @rule(Sort.PLACE, "arrays", weight=4)
 def array_place(s: Scope) -> Node:
-    return code("$[$ % 2]", s.use(Role.ARRAY, writable=True), operand(s.number()))
+    return code("$[($) % 2]", s.use(Role.ARRAY, writable=True), s.number())
 
 
 @rule(Sort.PLACE, "conditional")

@@ -100,7 +100,7 @@ def feature(name: str) -> str:
 def rule(
     sort: Sort, name: str = CORE, weight: float = 1, leaf: bool = False
 ) -> Callable[[Builder], Builder]:
-    """Registers a way to make a `sort`. A leaf costs no fuel, so it must not recurse without end."""
+    """Registers a way to make a `sort`. A leaf costs no fuel, so its recursion must end."""
 
     def register(build: Builder) -> Builder:
         RULES[sort].append(Rule(build, name if name == CORE else feature(name), weight, leaf))
@@ -171,7 +171,7 @@ class Scope:
         return f"v{self.supply.serial}"
 
     def symbol(self) -> Symbol:
-        """Starts a declaration. The name is hidden until `bind`, so its initialiser cannot use it."""
+        """Starts a declaration. Its initialiser cannot use the name, hidden until `bind`."""
         outer = [name for name in self.entities if name not in self.taken | self.supply.reserved]
         if not self.has(SHADOWING):
             name = self.fresh_name(self.taken | set(outer))

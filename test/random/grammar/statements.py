@@ -108,8 +108,8 @@ def for_loop(s: Scope) -> Node:
     index = s.symbol()
     first = code("$ % 2", operand(s.sealed().number())) if s.chance(0.3) else code("0")
     declared = s.bind(index, Capture.SCALAR, View(Role.NUMBER))
-    test = code(" && $", operand(s.sealed().test())) if s.chance(0.3) else ""
-    step = code(", (void)$", operand(element(s.sealed()))) if s.chance(0.4) else ""
+    test = code(" && $", operand(s.sealed().test())) if s.chance(0.3) else code("")
+    step = code(", (void)$", operand(element(s.sealed()))) if s.chance(0.4) else code("")
     pattern = "for (unsigned $ = $; $ < 2$; ++$$) $"
     return code(pattern, declared, first, index, test, index, step, loop_body(s))
 
@@ -141,7 +141,7 @@ def do_loop(s: Scope) -> Node:
 @rule(Sort.STATEMENT, "range-for", weight=1.5)
 def range_for(s: Scope) -> Node:
     s = s.inner()
-    first = code("$; ", new_object(s)) if s.has(CXX23) and s.chance(0.3) else ""
+    first = code("$; ", new_object(s)) if s.has(CXX23) and s.chance(0.3) else code("")
     symbol = s.symbol()
     header = s.sealed()
     # In C++23, Clang 22 can fail to destroy an awaiter whose life a braced range has extended.
@@ -165,7 +165,7 @@ def range_for(s: Scope) -> Node:
 @rule(Sort.STATEMENT, "switch", weight=1.5)
 def switch(s: Scope) -> Node:
     s = s.inner()
-    first = code("$; ", new_object(s)) if s.chance(0.2) else ""
+    first = code("$; ", new_object(s)) if s.chance(0.2) else code("")
     subject = operand(s.sealed().number())
     this = Symbol()
     s = s.continued(exits=(*without(s, "break$"), ("break$", this)))
@@ -247,9 +247,10 @@ def handler(s: Scope, kind: str) -> Node:
     if kind != "...":
         view = View(Role.OBJECT) if kind == "Obj" else View(Role.NUMBER, "$.code")
         caught = code("const $ &$", kind, s.bind(s.symbol(), Capture.REFERENCE, view))
+    made = statements(s, 1)
     last = return_statement(s) if s.may_return and s.chance(0.2) else code("")
     pattern = "catch ($) {$\n$\n$\n}"
-    return code(pattern, caught, Declare(this), statements(s, 1), as_sort(Sort.STATEMENT, last))
+    return code(pattern, caught, Declare(this), made, as_sort(Sort.STATEMENT, last))
 
 
 @rule(Sort.STATEMENT, "try", weight=2.5)
