@@ -279,13 +279,19 @@ bool Printer::copyCall(const MacroCall &call, Cursor &cursor) {
 }
 
 void Printer::copyToken(TokenIndex token, bool endsCopy) {
+  const MacroCall *call = transcript_.callOf(token);
+  const bool continues = call && call->tokens.begin != token && lastCopied_ + 1 == token;
+  lastCopied_ = token;
   if (const IdentifierInfo *word = transcript_.tokens[token].identifier)
     replay_.protect(word, endsCopy || source_.kind(token + 1) == tok::l_paren);
   const std::string text = source_.spelling(token);
   keepApart(text);
   const SourceLocation location = sources_.getFileLoc(source_.location(token));
-  // What only closes a construct is not worth a line of its own.
-  if (llvm::is_contained({tok::semi, tok::comma, tok::r_paren, tok::r_square}, source_.kind(token)))
+  // Neither closing punctuation nor an argument in mid-expansion is worth a line of its own.
+  const bool closes =
+      llvm::is_contained({tok::semi, tok::comma, tok::r_paren, tok::r_square}, source_.kind(token));
+  const bool isArgument = call && location != call->spelled.getBegin();
+  if ((closes || (isArgument && continues)) && !hasLineBreak(text))
     writer_.generated(text, location, /*runs=*/true);
   else
     writer_.code(text, location, 0);

@@ -80,6 +80,7 @@ private:
   std::vector<const Edit *> edits_; ///< By first token; insertions first, then outermost first.
   llvm::SmallPtrSet<const Edit *, 16> active_;
   Context context_;
+  TokenIndex lastCopied_ = 0;
   bool isAdjacent_ = false; ///< The next text follows the last as it did in the source.
 };
 

@@ -4,6 +4,7 @@
 #include "clang/Basic/IdentifierTable.h"
 #include "clang/Lex/MacroInfo.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <utility>
 
@@ -119,8 +120,9 @@ void Replay::writeMacros(EventIndex end) {
 }
 
 void Replay::writeCounters(EventIndex end) {
-  for (std::size_t uses = counters_.take(end).size(); uses > 0; --uses)
-    writer_.directive("#if __COUNTER__ // used up by an expanded macro\n#endif");
+  const std::vector<StringRef> uses(counters_.take(end).size(), "__COUNTER__");
+  if (!uses.empty())
+    writer_.directive("#if " + llvm::join(uses, " + ") + " // as the expanded macros did\n#endif");
 }
 
 void Replay::writeDirective(const Event &event) {

@@ -81,9 +81,18 @@ void Writer::trailingComment(StringRef text, SourceLocation location, int shift)
 }
 
 void Writer::verbatim(StringRef text, SourceLocation location) {
-  if (inLineComment_)
+  const bool startsLine = sources_.getSpellingColumnNumber(location) == 1;
+  if (inLineComment_ || startsLine)
     endLine();
-  // Leading empty lines need no `#line`, and the first of them may only finish our own line.
+  if (startsLine)
+    flushEnded();
+  // The rest of a line that a directive has ended for us.
+  if (StringRef rest = text;
+      !startsLine && line_.text.empty() && hasLineBreak(text) && takeLine(rest).trim().empty()) {
+    location = location.getLocWithOffset(static_cast<int>(text.size() - rest.size()));
+    text = rest;
+  }
+  // Leading empty lines need no `#line`.
   bool isHeld = false;
   while (!text.empty()) {
     const StringRef whole = takeLine(text);
