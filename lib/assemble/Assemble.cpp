@@ -33,7 +33,8 @@ public:
       : source_(source), sources_(source.preprocessor().getSourceManager()), writer_(writer),
         printer_(source, edits, writer), headers_(source, outputPath), runtime_(source, options) {}
 
-  void run() {
+  /// Returns the arguments of the `-include` flags that it absorbed.
+  std::vector<std::string> run() {
     for (const Passage &passage : printer_.passages())
       add(passage);
     for (const Inclusion &inclusion : source_.transcript().inclusions)
@@ -44,11 +45,15 @@ public:
     // This stands in for the `-include` among the runtime's flags.
     if (runtime_.isEmbedded())
       writer_.directive(runtime_.include("decoro/config.h"));
-    for (const FileID file : headers_.absorbForcedIncludes()) {
+    std::vector<std::string> flags;
+    for (const Inclusion *flag : headers_.absorbForcedIncludes()) {
       writePrelude();
-      copyHeader(file);
+      if (flag->file.isValid())
+        copyHeader(flag->file);
+      flags.push_back(StringRef(flag->name).drop_front().drop_back().str());
     }
     copyFile(sources_.getMainFileID());
+    return flags;
   }
 
 private:
@@ -255,7 +260,7 @@ Assembly unchanged(const SourceManager &sources) {
   const FileID main = sources.getMainFileID();
   const std::string name = sources.getBufferName(sources.getLocForStartOfFile(main)).str();
   StringRef text = sources.getBufferData(main);
-  Assembly assembly{text.str(), /*changed=*/false, {}};
+  Assembly assembly{text.str(), /*changed=*/false, {}, {}};
   for (unsigned line = 1; !takeLine(text).empty(); ++line)
     assembly.lines.push_back({name, line, {}});
   return assembly;
@@ -276,9 +281,9 @@ Assembly assemble(const Source &source, const Edits &edits, const Options &optio
     return unchanged(sources);
 
   Writer writer(sources, options);
-  Assembler(source, edits, options, outputPath, writer).run();
+  std::vector<std::string> absorbed = Assembler(source, edits, options, outputPath, writer).run();
   Writer::Result result = writer.finish();
-  return {std::move(result.text), /*changed=*/true, std::move(result.lines)};
+  return {std::move(result.text), /*changed=*/true, std::move(result.lines), std::move(absorbed)};
 }
 
 } // namespace decoro

@@ -51,14 +51,13 @@ void Headers::absorb(FileID file) {
   }
 }
 
-std::vector<FileID> Headers::absorbForcedIncludes() {
-  std::vector<FileID> files;
-  for (const Inclusion *flag : byIncluder_.lookup(preprocessor_.getPredefinesFileID()))
-    if (flag->file.isValid() && (isAbsorbed(flag->file) || !files.empty()))
-      files.push_back(flag->file);
-  for (const FileID file : files)
-    absorb(file);
-  return files;
+std::vector<const Inclusion *> Headers::absorbForcedIncludes() {
+  std::vector<const Inclusion *> flags = byIncluder_.lookup(preprocessor_.getPredefinesFileID());
+  flags.erase(flags.begin(),
+              llvm::find_if(flags, [&](const Inclusion *flag) { return isAbsorbed(flag->file); }));
+  for (const Inclusion *flag : flags)
+    absorb(flag->file);
+  return flags;
 }
 
 const Inclusion *Headers::inclusionOf(const Directive &directive, FileID file) const {

@@ -28,8 +28,8 @@ public:
 
   /// What the parse did for the directive at `hash`; null if it skipped the directive.
   const Inclusion *inclusionAt(clang::SourceLocation hash) const { return byHash_.lookup(hash); }
-  /// The files of `-include` flags, from the first that is copied: the rest must stay behind it.
-  std::vector<clang::FileID> absorbForcedIncludes();
+  /// The `-include` flags, from the first whose file is copied: the rest must stay behind it.
+  std::vector<const Inclusion *> absorbForcedIncludes();
 
   /// The file that `directive`, written in `file`, names.
   clang::OptionalFileEntryRef find(const Directive &directive, clang::FileID file) const;
