@@ -81,6 +81,11 @@ std::optional<Language> languageOf(llvm::StringRef path, llvm::StringRef dashX) 
   return std::nullopt;
 }
 
+std::string includeLine(const std::string &path) {
+  const bool hasQuote = llvm::StringRef(path).contains('"');
+  return hasQuote ? "#include <" + path + ">\n" : "#include \"" + path + "\"\n";
+}
+
 llvm::Expected<Command> Command::parse(Words program, llvm::ArrayRef<std::string> arguments,
                                        llvm::StringRef directory) {
   Command command;

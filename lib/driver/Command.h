@@ -28,6 +28,9 @@ struct Language {
 /// The language of a file, by the `-x` that precedes it or else by its name; none if not C++.
 std::optional<Language> languageOf(llvm::StringRef path, llvm::StringRef dashX = "");
 
+/// The directive that includes the file at the absolute `path`.
+std::string includeLine(const std::string &path);
+
 /// An option with its value, or a file.
 struct Argument {
   std::string name; ///< The option's usual spelling, as "-o" or "-std="; empty for a file.

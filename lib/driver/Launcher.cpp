@@ -76,10 +76,6 @@ void dropUnknownCoroutineFlags(Command &command) {
 /// no header, and the parse needs one.
 std::string textBehind(const std::string &file) { return file + ".decoro.h"; }
 
-std::string includeLine(const std::string &file) {
-  return "#include \"" + (fs::exists(file) ? absolutePath(file) : file) + "\"\n";
-}
-
 class Launch {
 public:
   Launch(Command command, Options options) {
@@ -128,68 +124,49 @@ private:
   }
 
   Status lowerSources() {
-    std::vector<std::pair<Job, Argument *>> pending;
-    bool forcedCoroutines = false;
+    Words absorbed;
     for (Argument &argument : command_.arguments) {
       if (!isCxxSource(command_, argument) || !fs::is_regular_file(argument.value))
         continue;
-      Job job = job_;
-      job.input = argument.value;
-      job.language = argument.source.value_or(Language{});
-      if (const std::string output = uniqueOutputOf(command_);
-          job.language.header && path::extension(output) == ".pch" && !command_.find("-Xclang"))
-        if (llvm::Error error = writeFile(textBehind(output), includeLine(job.input)))
-          return fail(Failed, std::move(error));
-      const Keyword keyword = scan(job).keyword;
-      forcedCoroutines |= keyword == Keyword::InForcedInclude;
-      if (keyword != Keyword::None)
-        pending.emplace_back(std::move(job), &argument);
-    }
-    for (auto &[job, argument] : pending)
-      if (const Status status = lowerSource(std::move(job), *argument, forcedCoroutines);
-          status != Done)
+      if (llvm::Error error = recordTextBehind(argument))
+        return fail(Failed, std::move(error));
+      if (const Status status = lowerSource(argument, absorbed); status != Done)
         return status;
-    if (forcedCoroutines) {
-      command_.remove("-include");
-      command_.remove("-include-pch");
     }
+    // The compiler must not read a forced include that has coroutines, precompiled or not.
+    llvm::erase_if(command_.arguments, [&](const Argument &argument) {
+      return argument.name == "-include" ? llvm::is_contained(absorbed, argument.value)
+                                         : argument.name == "-include-pch" && !absorbed.empty();
+    });
     return Done;
   }
 
-  /// Lowers one source, and makes `argument` name the result.
-  Status lowerSource(Job job, Argument &argument, bool forcedCoroutines) {
+  llvm::Error recordTextBehind(const Argument &source) const {
+    const std::string output = uniqueOutputOf(command_);
+    if (!makesHeader() || !job_.compiler.macros.contains("__clang__") || output.empty())
+      return llvm::Error::success();
+    return writeFile(textBehind(output), includeLine(absolutePath(source.value)));
+  }
+
+  /// Lowers one source, if it has coroutines, and makes `argument` name the result.
+  Status lowerSource(Argument &argument, Words &absorbed) {
+    Job job = job_;
+    job.input = argument.value;
+    job.language = argument.source.value_or(Language{});
+    if (scan(job).keyword == Keyword::Absent)
+      return Done;
     llvm::Expected<std::string> folder = newFolder();
     if (!folder)
       return fail(Failed, folder.takeError());
-    const std::string wrapper = *folder + ".cpp";
     job.output = *folder + "/" + path::filename(job.input).str();
-    if (forcedCoroutines)
-      if (llvm::Error error = spellOutForcedIncludes(job, wrapper))
-        return fail(Failed, std::move(error));
 
     Outcome outcome = lower(job);
-    if (outcome.status != Done || (!outcome.changed && !forcedCoroutines))
+    if (outcome.status != Done || !outcome.assembly.changed)
       return outcome.status;
-    llvm::erase_if(outcome.files, [&](const std::string &file) {
-      return fs::equivalent(file, wrapper) || fs::equivalent(file, argument.value);
-    });
-    outcome.files.insert(outcome.files.begin(), argument.value);
+    absorbed = outcome.assembly.absorbedIncludes;
     lowered_.push_back({argument.value, job.output, std::move(outcome.files)});
     argument.words = {job.output};
-    return fail(Failed, writeFile(job.output, outcome.text));
-  }
-
-  /// The compiler must not read a forced include that has coroutines, precompiled or not. So the
-  /// input becomes `wrapper`, which includes all of those and then the source.
-  static llvm::Error spellOutForcedIncludes(Job &job, const std::string &wrapper) {
-    std::string text;
-    for (const Argument &argument : job.command.arguments)
-      if (argument.name == "-include")
-        text += includeLine(argument.value);
-    text += includeLine(job.input);
-    job.command.remove("-include");
-    job.input = wrapper;
-    return writeFile(wrapper, text);
+    return fail(Failed, writeFile(job.output, outcome.assembly.text));
   }
 
   /// An empty folder that lasts until the compiler is done.
@@ -209,12 +186,12 @@ private:
   }
 
   llvm::Expected<Words> commandLine() {
-    // GCC uses a precompiled header only as the first include. It was made with the runtime's
-    // flags.
+    // Only the first include may be precompiled. It was made with the runtime's flags.
     const auto forced = llvm::find_if(
         command_.arguments, [](const Argument &argument) { return argument.name == "-include"; });
     const bool precompiled =
-        forced != command_.arguments.end() && !makesHeader() && fs::exists(forced->value + ".gch");
+        forced != command_.arguments.end() && !makesHeader() &&
+        (fs::exists(forced->value + ".gch") || fs::exists(forced->value + ".pch"));
     Words arguments = command_.words();
     Words runtime = runtimeFlags();
     if (precompiled) {

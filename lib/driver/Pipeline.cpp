@@ -1,6 +1,5 @@
 #include "driver/Pipeline.h"
 
-#include "assemble/Assemble.h"
 #include "driver/Identity.h"
 #include "driver/Invocation.h"
 #include "emit/Rewrite.h"
@@ -79,7 +78,7 @@ private:
 
 class ScanAction : public clang::PreprocessorFrontendAction {
 public:
-  Keyword keyword = Keyword::None;
+  Keyword keyword = Keyword::Absent;
 
 private:
   void ExecuteAction() override {
@@ -90,12 +89,8 @@ private:
     while (!token.isOneOf(clang::tok::eof, clang::tok::kw_co_await, clang::tok::kw_co_yield,
                           clang::tok::kw_co_return))
       preprocessor.Lex(token);
-    if (token.is(clang::tok::eof))
-      return;
-    const clang::SourceManager &files = preprocessor.getSourceManager();
-    const bool forced = files.isBeforeInTranslationUnit(
-        token.getLocation(), files.getLocForStartOfFile(files.getMainFileID()));
-    keyword = forced ? Keyword::InForcedInclude : Keyword::InSource;
+    if (token.isNot(clang::tok::eof))
+      keyword = Keyword::Present;
   }
 };
 
@@ -150,8 +145,7 @@ Outcome lowerAs(const Job &job, const clang::CompilerInvocation &invocation, Ide
   if (!action.parsed && identity == Identity::BuildingCompiler)
     return lowerAs(job, invocation, Identity::Clang);
   llvm::errs() << action.messages;
-  return {pass.succeeded ? Done : Failed, std::move(action.assembly.text), action.assembly.changed,
-          std::move(pass.files)};
+  return {pass.succeeded ? Done : Failed, std::move(action.assembly), std::move(pass.files)};
 }
 
 Identity firstIdentity(const Job &job) {
@@ -164,8 +158,7 @@ Outcome lower(const Job &job) {
   const auto invocation = invocationFor(job, Report::Errors);
   if (!invocation)
     return {WrongCall};
-  if (!invocation->getLangOpts().CPlusPlus17 &&
-      llvm::is_contained({Keyword::InForcedInclude, Keyword::InSource}, scan(job).keyword))
+  if (!invocation->getLangOpts().CPlusPlus17 && scan(job).keyword == Keyword::Present)
     return {fail(Failed, "'" + job.input + "' has coroutines, which need -std=c++17 or later")};
   return lowerAs(job, *invocation, firstIdentity(job));
 }

@@ -2,6 +2,7 @@
 #ifndef DECORO_DRIVER_PIPELINE_H
 #define DECORO_DRIVER_PIPELINE_H
 
+#include "assemble/Assemble.h"
 #include "driver/Job.h"
 #include "driver/Messages.h"
 
@@ -11,16 +12,15 @@ namespace decoro {
 
 struct Outcome {
   Status status = Done; ///< The cause of any other status has been printed.
-  std::string text{};
-  bool changed = false; ///< False if the input can be compiled as it is.
-  Words files{};        ///< The input and every header that it includes.
+  Assembly assembly{};
+  Words files{}; ///< The input and every header that it includes.
 };
 
 /// Lowers the input. Nothing is written.
 Outcome lower(const Job &job);
 
-/// Where the first coroutine keyword is.
-enum class Keyword : std::uint8_t { Unknown, None, InForcedInclude, InSource };
+/// Whether the file, with its headers, has a coroutine keyword.
+enum class Keyword : std::uint8_t { Unknown, Absent, Present };
 
 struct Scan {
   Keyword keyword = Keyword::Unknown;

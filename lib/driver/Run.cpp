@@ -41,22 +41,20 @@ llvm::Error checkOverwritesNone(const Job &job, llvm::ArrayRef<std::string> file
 /// Compiles as `path` itself does, wherever it lies. GCC warns about unnamed namespaces in any file
 /// but the main one.
 std::string forwardingText(const std::string &path) {
-  const bool hasQuote = llvm::StringRef(path).contains('"');
   return "#if defined(__GNUC__) && !defined(__clang__)\n"
          "#pragma GCC diagnostic ignored \"-Wsubobject-linkage\"\n"
-         "#endif\n"
-         "#include " +
-         (hasQuote ? "<" + path + ">\n" : "\"" + path + "\"\n");
+         "#endif\n" +
+         includeLine(path);
 }
 
 Outcome outcomeOf(const Job &job) {
   Outcome outcome;
-  if (Scan found = job.forward ? scan(job) : Scan{}; found.keyword == Keyword::None)
+  if (Scan found = job.forward ? scan(job) : Scan{}; found.keyword == Keyword::Absent)
     outcome.files = std::move(found.files);
   else
     outcome = lower(job);
-  if (job.forward && !outcome.changed)
-    outcome.text = forwardingText(absolutePath(job.input));
+  if (job.forward && !outcome.assembly.changed)
+    outcome.assembly.text = forwardingText(absolutePath(job.input));
   return outcome;
 }
 
@@ -117,7 +115,10 @@ Status run(Job job) {
     if (llvm::Error error = writeFile(job.depfile, dependencyRule(job.output, outcome.files)))
       return fail(Failed, std::move(error));
   }
-  return fail(Failed, writeFile(job.output, outcome.text));
+  for (const std::string &header : outcome.assembly.absorbedIncludes)
+    llvm::WithColor::warning(llvm::errs(), "decoro")
+        << "'" << header << "' is now part of the output; compile that without its -include\n";
+  return fail(Failed, writeFile(job.output, outcome.assembly.text));
 }
 
 // Processes rather than threads, because each job has a working directory of its own.
