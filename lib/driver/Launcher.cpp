@@ -3,9 +3,9 @@
 #include "driver/Depfile.h"
 #include "driver/Installation.h"
 #include "driver/Pipeline.h"
+#include "driver/Scratch.h"
 #include "driver/System.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -33,20 +33,45 @@ std::string withExtension(llvm::StringRef file, llvm::StringRef extension) {
   return result.str().str();
 }
 
-/// The file that the compiler makes from `source`.
-std::string objectOf(const Command &command, llvm::StringRef source) {
-  const Argument *output = command.find("-o");
-  return output ? output->value : withExtension(path::filename(source), "o");
+bool makesHeader(const Command &command) {
+  return llvm::any_of(command.arguments, [](const Argument &argument) {
+    return argument.source && argument.source->header;
+  });
 }
 
-/// A file that no other command writes at the same time; empty if there is none.
+/// The file that the compiler makes from `source`.
+std::string objectOf(const Command &command, llvm::StringRef source) {
+  if (const Argument *output = command.find("-o"))
+    return output->value;
+  return makesHeader(command)
+             ? source.str() + ".gch"
+             : withExtension(path::filename(source), command.find("-S") ? "s" : "o");
+}
+
+bool onlyPreprocesses(const Command &command) {
+  return command.find("-E") || command.find("-M") || command.find("-MM");
+}
+
+/// Whether the command makes one file from one file, and links nothing.
+bool isOneToOne(const Command &command) {
+  const auto isFile = [](const Argument &argument) { return argument.name.empty(); };
+  return llvm::count_if(command.arguments, isFile) == 1 && !onlyPreprocesses(command) &&
+         (command.find("-c") || command.find("-S") || makesHeader(command));
+}
+
+/// The file that -o names, if no other command can be writing it.
 std::string uniqueOutputOf(const Command &command) {
-  const auto source =
-      llvm::find_if(command.arguments, [](const Argument &argument) { return argument.source; });
-  if (!command.find("-o") && !command.find("-c"))
-    return "";
-  const std::string output = objectOf(command, source->value);
-  return output == "-" || isSpecialFile(output) ? "" : output;
+  const Argument *output = command.find("-o");
+  return !output || output->value == "-" || isSpecialFile(output->value) ? "" : output->value;
+}
+
+/// Spells out the -o that the compiler would derive from the name of its one source.
+Command withOutput(Command command) {
+  if (isOneToOne(command) && !command.find("-o")) {
+    const std::string object = objectOf(command, command.find("")->value);
+    command.prepend({"-o", object, {"-o", object}, false, std::nullopt});
+  }
+  return command;
 }
 
 /// Where the compiler lists the headers of `source`; empty if it does not.
@@ -78,23 +103,19 @@ std::string textBehind(const std::string &file) { return file + ".decoro.h"; }
 
 class Launch {
 public:
-  Launch(Command command, Options options) {
+  Launch(Command command, Options options) : scratch_(uniqueOutputOf(command)) {
     job_.command = std::move(command);
     job_.options = std::move(options);
   }
 
   int run() {
-    const llvm::scope_exit cleanUp([&] {
-      if (!scratch_.empty())
-        std::ignore = fs::remove_directories(scratch_);
-    });
     if (llvm::Error error = askCompiler())
       return fail(WrongCall, std::move(error));
     command_ = job_.command;
     if (const Argument *file = command_.find("-include-pch"); file && !command_.find("-include"))
       if (const std::string text = textBehind(file->value); fs::exists(text))
         job_.command.prepend({"-include", text, {"-include", text}, true, std::nullopt});
-    if (!command_.find("-E") && !command_.find("-M") && !command_.find("-MM"))
+    if (!onlyPreprocesses(command_))
       if (const Status status = lowerSources(); status != Done)
         return status;
 
@@ -143,7 +164,7 @@ private:
 
   llvm::Error recordTextBehind(const Argument &source) const {
     const std::string output = uniqueOutputOf(command_);
-    if (!makesHeader() || !job_.compiler.macros.contains("__clang__") || output.empty())
+    if (!makesHeader(command_) || !job_.compiler.macros.contains("__clang__") || output.empty())
       return llvm::Error::success();
     return writeFile(textBehind(output), includeLine(absolutePath(source.value)));
   }
@@ -155,10 +176,12 @@ private:
     job.language = argument.source.value_or(Language{});
     if (scan(job).keyword == Keyword::Absent)
       return Done;
-    llvm::Expected<std::string> folder = newFolder();
-    if (!folder)
-      return fail(Failed, folder.takeError());
-    job.output = *folder + "/" + path::filename(job.input).str();
+    const llvm::StringRef name = path::filename(job.input);
+    llvm::Expected<std::string> output =
+        isOneToOne(command_) ? scratch_.inWorkingDirectory(name) : scratch_.inFolder(name);
+    if (!output)
+      return fail(Failed, output.takeError());
+    job.output = *output;
 
     Outcome outcome = lower(job);
     if (outcome.status != Done || !outcome.assembly.changed)
@@ -169,28 +192,12 @@ private:
     return fail(Failed, writeFile(job.output, outcome.assembly.text));
   }
 
-  /// An empty folder that lasts until the compiler is done.
-  llvm::Expected<std::string> newFolder() {
-    if (scratch_.empty()) {
-      const std::string object = uniqueOutputOf(command_);
-      llvm::SmallString<128> temporary;
-      if (object.empty())
-        if (const std::error_code error = fs::createUniqueDirectory("decoro", temporary))
-          return llvm::errorCodeToError(error);
-      scratch_ = object.empty() ? temporary.str().str() : object + ".decoro";
-    }
-    std::string folder = scratch_ + "/" + std::to_string(folders_++);
-    if (llvm::Error error = createFolders(folder))
-      return error;
-    return folder;
-  }
-
   llvm::Expected<Words> commandLine() {
     // Only the first include may be precompiled. It was made with the runtime's flags.
     const auto forced = llvm::find_if(
         command_.arguments, [](const Argument &argument) { return argument.name == "-include"; });
     const bool precompiled =
-        forced != command_.arguments.end() && !makesHeader() &&
+        forced != command_.arguments.end() && !makesHeader(command_) &&
         (fs::exists(forced->value + ".gch") || fs::exists(forced->value + ".pch"));
     Words arguments = command_.words();
     Words runtime = runtimeFlags();
@@ -205,25 +212,19 @@ private:
       llvm::append_range(words, arguments);
       return words;
     }
-    llvm::Expected<std::string> folder = newFolder();
-    if (!folder)
-      return folder.takeError();
+    llvm::Expected<std::string> file = scratch_.inFolder("arguments");
+    if (!file)
+      return file.takeError();
     std::string text;
     llvm::raw_string_ostream out(text);
     for (const std::string &word : arguments) {
       llvm::sys::printArg(out, word, /*Quote=*/true);
       out << '\n';
     }
-    if (llvm::Error error = writeFile(*folder + "/arguments", text))
+    if (llvm::Error error = writeFile(*file, text))
       return error;
-    words.push_back("@" + *folder + "/arguments");
+    words.push_back("@" + *file);
     return words;
-  }
-
-  bool makesHeader() const {
-    return llvm::any_of(command_.arguments, [](const Argument &argument) {
-      return argument.source && argument.source->header;
-    });
   }
 
   llvm::Error mendDepfiles() const {
@@ -234,9 +235,13 @@ private:
       llvm::Expected<std::string> rules = readFile(depfile);
       if (!rules)
         return rules.takeError();
+      // Under -Wp,-MD the target is named after the scratch file too.
+      llvm::StringRef text = *rules;
+      text.consume_front(
+          path::filename(source.lowered).drop_back(path::filename(source.original).size()));
       const bool phony = command_.find("-MP") != nullptr;
       if (llvm::Error error =
-              writeFile(depfile, replaceDependency(*rules, source.lowered, source.files, phony)))
+              writeFile(depfile, replaceDependency(text, source.lowered, source.files, phony)))
         return error;
     }
     return llvm::Error::success();
@@ -245,8 +250,7 @@ private:
   Job job_;         ///< What the jobs of all sources have in common.
   Command command_; ///< What the compiler will be given.
   std::vector<LoweredSource> lowered_;
-  std::string scratch_;
-  unsigned folders_ = 0;
+  Scratch scratch_;
 };
 
 } // namespace
@@ -259,7 +263,7 @@ int launch(const Words &words, const Options &options) {
   dropUnknownCoroutineFlags(*command);
   if (llvm::any_of(command->arguments,
                    [&](const Argument &argument) { return isCxxSource(*command, argument); }))
-    return Launch(std::move(*command), options).run();
+    return Launch(withOutput(std::move(*command)), options).run();
   if (command->arguments.size() == given)
     return compile(words);
   Words shorter = command->program;

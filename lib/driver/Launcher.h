@@ -2,13 +2,11 @@
 //
 //   decoro --launch g++ -MD -c src/a.cpp -o a.o
 //
-// lowers src/a.cpp to a.o.decoro/0/a.cpp, runs
+// lowers src/a.cpp to a scratch file, runs
 //
-//   g++ <the runtime's flags> -MD -c a.o.decoro/0/a.cpp -o a.o
+//   g++ <the runtime's flags> -MD -c <the scratch file> -o a.o
 //
-// and then removes that folder, and makes a.d name the original files. The lowered file keeps its
-// name because the compiler derives other names from it, and its path is the same on every run so
-// that ccache finds it again.
+// and then removes that file, and makes a.d name the original ones.
 //
 //===------------------------------------------------------------------------------------------===//
 #ifndef DECORO_DRIVER_LAUNCHER_H
