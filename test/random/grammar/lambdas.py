@@ -67,16 +67,17 @@ def captures(outer: Scope, s: Scope, mutable: bool) -> Node:
 
 def init_capture(outer: Scope, s: Scope, mutable: bool) -> Node:
     # In `[=, x = x + 1]` and the like, the initialiser sees the outer name.
-    symbol = s.symbol()
+    symbol, outer = s.symbol(), outer.sealed().inner(in_capture=True)
     if s.chance(0.5):
-        value, capture, view = outer.sealed().number(), Capture.SCALAR, NUMBER
+        value, capture, view = outer.number(), Capture.SCALAR, NUMBER
     else:
-        value, capture, view = code("Obj{$}", element(outer.sealed())), Capture.OBJECT, OBJECT
+        value, capture, view = code("Obj{$}", element(outer)), Capture.OBJECT, OBJECT
     return code("$ = $", s.bind(symbol, capture, replace(view, writable=mutable)), value)
 
 
 def lambda_(outer: Scope, returns: str | None) -> Node:
     """A lambda that takes a number. Unless it `returns` a coroutine type, it gives a number."""
+    require(not outer.in_capture)  # Clang 22 can take the lambda's own parameter for a capture.
     s, mutable = function_scope(outer, returns), outer.chance(0.3)
     introducer = captures(outer, s, mutable)
     type_ = "auto" if s.has(GENERIC_LAMBDAS) and s.chance(0.3) else "unsigned"

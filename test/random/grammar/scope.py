@@ -134,6 +134,7 @@ class Scope:
     returns: str | None = None  # The coroutine's type, or None in an ordinary function.
     may_suspend: bool = False
     may_return: bool = False
+    in_capture: bool = False  # In the initialiser of one.
     exits: tuple[tuple[str, Symbol], ...] = ()  # Jumps, such as ("break$;", the loop).
     labels: set[str] | None = None  # Those of the function, or None where text is repeated.
 
