@@ -19,7 +19,6 @@
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -57,6 +56,8 @@ public:
   }
 
 private:
+  enum class Copy : std::uint8_t { MainFile, Header, SystemHeader };
+
   /// A file that is being copied.
   struct Reading {
     FileID file;
@@ -114,16 +115,18 @@ private:
     writer_.endLine(endsInSplice(reading.text) ? 1 : 0);
   }
 
-  /// The text of a system header draws no warnings, and its copy must not either.
+  /// Compilers warn less of a header than of a main file, and the copy must draw no more.
   void copyHeader(FileID file) {
+    const Copy outer = copy_;
     const bool isSystem = sources_.isInSystemHeader(sources_.getLocForEndOfFile(file));
-    const bool silences = isSystem && !isSilenced_;
-    const llvm::SaveAndRestore outer(isSilenced_, isSilenced_ || isSystem);
-    if (silences)
-      writer_.directive(runtime_.include("decoro/system_begin.h"));
+    copy_ = std::max(outer, isSystem ? Copy::SystemHeader : Copy::Header);
+    if (copy_ != outer)
+      writer_.directive(
+          runtime_.include(isSystem ? "decoro/system_begin.h" : "decoro/header_begin.h"));
     copyFile(file);
-    if (silences)
-      writer_.directive(runtime_.include("decoro/system_end.h"));
+    if (copy_ != outer)
+      writer_.directive(runtime_.include("decoro/header_end.h"));
+    copy_ = outer;
   }
 
   void printPassages(Reading &reading, unsigned until) {
@@ -253,7 +256,7 @@ private:
   Prelude prelude_;
   llvm::DenseMap<FileID, std::vector<Passage>> passages_;
   unsigned changes_ = 0; ///< How often the output has gained or lost lines.
-  bool isSilenced_ = false;
+  Copy copy_ = Copy::MainFile;
 };
 
 Assembly unchanged(const SourceManager &sources) {

@@ -49,6 +49,9 @@ public:
     if (inPragma_ || (token.isAnnotation() && token.isNot(tok::annot_embed)))
       return;
 
+    if (token.is(tok::annot_embed))
+      out_.embedded[nextToken()] =
+          static_cast<const EmbedAnnotationData *>(token.getAnnotationValue())->BinaryData;
     SourceLocation location = token.getLocation();
     if (stretch_.isInvalid() || !sources_.isInFileID(location, stretch_)) {
       stretch_ = sources_.getFileID(location);

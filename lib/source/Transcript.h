@@ -94,7 +94,8 @@ struct Transcript {
   llvm::SmallVector<Event, 0> events;
   llvm::SmallVector<MacroCall, 0> calls;
   std::vector<Inclusion> inclusions;
-  std::vector<clang::SourceRange> skipped; ///< The `#if` branches not taken.
+  std::vector<clang::SourceRange> skipped;              ///< The `#if` branches not taken.
+  llvm::DenseMap<TokenIndex, llvm::StringRef> embedded; ///< The bytes of each `#embed`.
   llvm::DenseMap<const clang::IdentifierInfo *, llvm::SmallVector<MacroChange, 1>> macros;
 
   /// The call whose expansion holds `token`, if any.

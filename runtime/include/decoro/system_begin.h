@@ -1,7 +1,7 @@
 //===- decoro/system_begin.h - Opens the copy of a system header ----------===//
 //
 // Compilers give no warnings for a system header, but a lowered file holds a copy of it, and no
-// portable directive marks part of a file as one. Until system_end.h, warnings are off instead.
+// portable directive marks part of a file as one. Until header_end.h, warnings are off instead.
 //
 //===----------------------------------------------------------------------===//
 
@@ -60,6 +60,7 @@
 #pragma GCC diagnostic ignored "-Wsign-conversion"
 #pragma GCC diagnostic ignored "-Wsign-promo"
 #pragma GCC diagnostic ignored "-Wstrict-aliasing"
+#pragma GCC diagnostic ignored "-Wsubobject-linkage"
 #pragma GCC diagnostic ignored "-Wsuggest-override"
 #pragma GCC diagnostic ignored "-Wswitch"
 #pragma GCC diagnostic ignored "-Wswitch-default"

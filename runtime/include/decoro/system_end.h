@@ -1,3 +1,0 @@
-//===- decoro/system_end.h - Closes what system_begin.h opened ------------===//
-
-#pragma GCC diagnostic pop
