@@ -67,14 +67,19 @@ private:
     SmallVector<unsigned> conditionals; ///< `changes_` as it was at each open `#if`.
   };
 
+  void refuse(SourceLocation location, StringRef message) const {
+    DiagnosticsEngine &diagnostics = source_.preprocessor().getDiagnostics();
+    diagnostics.Report(location, diagnostics.getCustomDiagID(DiagnosticsEngine::Error, "%0"))
+        << message;
+  }
+
   void add(const Passage &passage) {
+    for (const auto &[hash, next] : source_.transcript().embeds)
+      if (passage.tokens.begin < next && next < passage.tokens.end)
+        refuse(hash, "'#embed' in a coroutine cannot be lowered; define the array outside it");
     const FileID file = sources_.getFileID(passage.begin);
     if (file != sources_.getFileID(passage.end)) {
-      DiagnosticsEngine &diagnostics = source_.preprocessor().getDiagnostics();
-      diagnostics.Report(passage.begin,
-                         diagnostics.getCustomDiagID(
-                             DiagnosticsEngine::Error,
-                             "this coroutine ends in another file; put both its braces in one"));
+      refuse(passage.begin, "this coroutine ends in another file; put both its braces in one");
       return;
     }
     passages_[file].push_back(passage);
@@ -194,6 +199,10 @@ private:
           target && runtime_.embeds(*target))
         replace(reading, whole, "1");
       else if (const std::optional<std::string> name = headers_.rename(directive, reading.file))
+        replace(reading, directive.operand, *name);
+      break;
+    case Directive::Kind::Embed:
+      if (const std::optional<std::string> name = headers_.rename(directive, reading.file))
         replace(reading, directive.operand, *name);
       break;
     case Directive::Kind::HasIncludeNext:

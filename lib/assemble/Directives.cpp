@@ -47,6 +47,7 @@ private:
         .Case("endif", Kind::EndIf)
         .Cases({"include", "import"}, Kind::Include)
         .Case("include_next", Kind::IncludeNext)
+        .Case("embed", Kind::Embed)
         .Default(std::nullopt);
   }
 
@@ -62,7 +63,8 @@ private:
     scanHasInclude(words);
     if (const std::optional<Kind> kind = classify(words))
       found_.push_back({*kind, hash, endOf(words.back()), lexer_.getCurrentBufferOffset(),
-                        textOf(ArrayRef(words).drop_front())});
+                        textOf(ArrayRef(words).drop_front().take_front(
+                            *kind == Kind::Embed ? 1 : words.size()))});
   }
 
   void scanHasInclude(ArrayRef<Token> words) {

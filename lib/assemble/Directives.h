@@ -22,6 +22,7 @@ struct Directive {
     EndIf,
     Include,
     IncludeNext,
+    Embed,
     HasInclude, ///< `__has_include(...)` in a condition; it comes before the directive that holds
                 ///< it.
     HasIncludeNext, ///< Likewise.

@@ -8,7 +8,6 @@
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringExtras.h"
 
 #include <algorithm>
 
@@ -35,10 +34,6 @@ StringRef Source::name(TokenIndex token) const {
 std::string Source::spelling(TokenIndex token) const {
   if (StringRef word = name(token); !word.empty())
     return word.str();
-  if (kind(token) == tok::annot_embed)
-    return llvm::join(llvm::map_range(transcript_->embedded.lookup(token).bytes(),
-                                      [](unsigned byte) { return std::to_string(byte); }),
-                      ", ");
   SmallString<64> buffer;
   SourceLocation spelled = preprocessor_.getSourceManager().getSpellingLoc(location(token));
   return preprocessor_.getSpelling(spelled, buffer).str();

@@ -46,19 +46,16 @@ public:
       inPragma_ = true;
     else if (token.isOneOf(tok::annot_pragma_openmp_end, tok::annot_pragma_openacc_end))
       inPragma_ = false;
-    if (inPragma_ || (token.isAnnotation() && token.isNot(tok::annot_embed)))
+    if (inPragma_ || token.isAnnotation())
       return;
 
-    if (token.is(tok::annot_embed))
-      out_.embedded[nextToken()] =
-          static_cast<const EmbedAnnotationData *>(token.getAnnotationValue())->BinaryData;
     SourceLocation location = token.getLocation();
     if (stretch_.isInvalid() || !sources_.isInFileID(location, stretch_)) {
       stretch_ = sources_.getFileID(location);
       out_.stretches.push_back(nextToken());
     }
-    out_.tokens.push_back({token.isAnnotation() ? nullptr : token.getIdentifierInfo(), location,
-                           token.getKind(), token.hasLeadingSpace() || token.isAtStartOfLine()});
+    out_.tokens.push_back({token.getIdentifierInfo(), location, token.getKind(),
+                           token.hasLeadingSpace() || token.isAtStartOfLine()});
     if (location.isMacroID() && !out_.calls.empty())
       addToCall(location);
   }
@@ -149,6 +146,11 @@ public:
     if (reason == LexedFileChangeReason::EnterFile && !out_.inclusions.empty() &&
         sources_.getFileEntryRefForID(file) == out_.inclusions.back().entry)
       out_.inclusions.back().file = file;
+  }
+
+  void EmbedDirective(SourceLocation hash, StringRef, bool, OptionalFileEntryRef,
+                      const LexEmbedParametersResult &) override {
+    out_.embeds.emplace_back(hash, nextToken());
   }
 
 private:

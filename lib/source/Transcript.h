@@ -94,8 +94,9 @@ struct Transcript {
   llvm::SmallVector<Event, 0> events;
   llvm::SmallVector<MacroCall, 0> calls;
   std::vector<Inclusion> inclusions;
-  std::vector<clang::SourceRange> skipped;              ///< The `#if` branches not taken.
-  llvm::DenseMap<TokenIndex, llvm::StringRef> embedded; ///< The bytes of each `#embed`.
+  std::vector<clang::SourceRange> skipped; ///< The `#if` branches not taken.
+  /// Each `#embed`, with the next token. Clang shows its own tokens to the parser alone.
+  std::vector<std::pair<clang::SourceLocation, TokenIndex>> embeds;
   llvm::DenseMap<const clang::IdentifierInfo *, llvm::SmallVector<MacroChange, 1>> macros;
 
   /// The call whose expansion holds `token`, if any.
