@@ -23,8 +23,7 @@ Words leadingFlags(const Job &job) {
 }
 
 Words trailingFlags(const Job &job) {
-  // Warnings are the building compiler's business too.
-  Words flags{"-Xclang", "-fcoroutines", "-Wno-everything", "-x"};
+  Words flags{"-Xclang", "-fcoroutines", "-x"};
   // The host's pass sees the bodies of device functions as well.
   if (job.language.cuda)
     flags.insert(flags.end(), {"cuda", "--cuda-host-only", "-nocudalib"});

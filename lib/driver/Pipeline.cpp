@@ -34,6 +34,18 @@ std::optional<TokenIndex> firstModuleKeyword(const Source &source) {
   return std::nullopt;
 }
 
+/// Clang's warnings are the building compiler's business, also those that are errors by default.
+/// -Wno-everything would do, but then each `#pragma GCC diagnostic` copies a map of them all.
+void ignoreWarnings(clang::DiagnosticsEngine &diagnostics) {
+  diagnostics.setIgnoreAllWarnings(true);
+  std::vector<clang::diag::kind> all;
+  clang::DiagnosticIDs::getAllDiagnostics(clang::diag::Flavor::WarningOrError, all);
+  const clang::DiagnosticIDs &ids = *diagnostics.getDiagnosticIDs();
+  for (const clang::diag::kind id : all)
+    if (ids.isWarningOrExtension(id) && ids.isDefaultMappingAsError(id))
+      diagnostics.setSeverity(id, clang::diag::Severity::Ignored, {});
+}
+
 class LowerAction : public clang::SyntaxOnlyAction {
 public:
   explicit LowerAction(const Job &job) : job_(job) {}
@@ -53,6 +65,7 @@ private:
     if (diagnostics.hasErrorOccurred())
       return;
     parsed = true;
+    diagnostics.setIgnoreAllWarnings(compiler.getDiagnosticOpts().IgnoreWarnings);
     const Rewrite result = rewrite(compiler.getSema(), source, job_.options);
     if (diagnostics.hasErrorOccurred())
       return;
@@ -127,6 +140,7 @@ Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identi
   clang::TextDiagnosticPrinter printer(messages, compiler.getDiagnosticOpts());
   compiler.createVirtualFileSystem();
   compiler.createDiagnostics(&printer, /*ShouldOwnClient=*/false);
+  ignoreWarnings(compiler.getDiagnostics());
   compiler.setVerboseOutputStream(messages);
   const auto observer = std::make_shared<Observer>(job, identity);
   compiler.addDependencyCollector(observer);
