@@ -16,6 +16,7 @@
 #include <coroutine>
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 namespace decoro {
 
@@ -129,7 +130,7 @@ public:
   guard(const guard &) = delete;
   guard &operator=(const guard &) = delete;
 
-  DECORO_HD DECORO_INLINE ~guard() noexcept(noexcept(static_cast<Slot *>(nullptr)->destroy())) {
+  DECORO_HD DECORO_INLINE ~guard() noexcept(noexcept(std::declval<Slot &>().destroy())) {
     if (!visit_.parked && !dismissed_ && (!built_ || *built_))
       slot_.destroy();
   }

@@ -87,7 +87,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
   template <class... Elements>
   DECORO_HD static auto takes_no_visit(parameter_list<Elements...>, int)
       -> decltype(probe::lvalue<Body>()(probe::lvalue<Frame>(),
-                                        *Elements::in(probe::lvalue<Frame>())...),
+                                        Elements::in(probe::lvalue<Frame>()).get()...),
                   std::true_type{});
   DECORO_HD static std::false_type takes_no_visit(packed, long);
   static constexpr bool visits = !decltype(takes_no_visit(packed{}, 0))::value;
@@ -168,9 +168,9 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
   DECORO_HD DECORO_INLINE static next call_body(Frame &frame, [[maybe_unused]] bool destroying,
                                                 parameter_list<Elements...>) {
     if constexpr (visits)
-      return body(frame)(frame, visit{frame.label, destroying}, *Elements::in(frame)...);
+      return body(frame)(frame, visit{frame.label, destroying}, Elements::in(frame).get()...);
     else
-      return body(frame)(frame, *Elements::in(frame)...);
+      return body(frame)(frame, Elements::in(frame).get()...);
   }
 
   /// The part of the coroutine that stands in its `try` block.

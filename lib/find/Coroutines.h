@@ -1,0 +1,46 @@
+//===- Coroutines.h - The coroutines of a translation unit ----------------===//
+#ifndef DECORO_FIND_COROUTINES_H
+#define DECORO_FIND_COROUTINES_H
+
+#include "source/Code.h"
+#include "source/Options.h"
+#include "source/Source.h"
+
+#include <optional>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+class CoroutineBodyStmt;
+class FunctionDecl;
+class Stmt;
+} // namespace clang
+
+namespace decoro {
+
+/// One coroutine as it is written, which is what gets rewritten.
+struct Coroutine {
+  const clang::FunctionDecl *pattern = nullptr;
+  /// The versions of it in which every type is known: itself, or a template's instantiations.
+  std::vector<const clang::FunctionDecl *> instances;
+  /// The braces, or the function-try-block.
+  TokenRange body;
+  /// The coroutine whose body this one is written in, as an index into the same list.
+  std::optional<std::size_t> parent;
+  unsigned depth = 0;
+};
+
+const clang::CoroutineBodyStmt &coroutineBody(const clang::FunctionDecl &function);
+/// The compound statement or try block that the user wrote.
+const clang::Stmt &writtenBody(const clang::FunctionDecl &function);
+
+/// The coroutines in the files that `options` selects, in source order.
+std::vector<Coroutine> findCoroutines(clang::ASTContext &context, const Source &source,
+                                      const Options &options);
+
+/// Each `operator co_await` in those files.
+std::vector<TokenRange> findAwaitOperators(const Source &source, const Options &options);
+
+} // namespace decoro
+
+#endif

@@ -1,0 +1,140 @@
+//===- Facts.cpp - What each instantiation made of the written code -------===//
+
+#include "lower/Facts.h"
+
+#include "clang/Basic/Builtins.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+template <class Map, class Key> auto lookUp(const Map &map, Key key) {
+  const auto found = map.find(key);
+  using Result = llvm::ArrayRef<typename Map::mapped_type::value_type>;
+  return found == map.end() ? Result() : Result(found->second);
+}
+
+std::size_t countIn(const std::vector<TokenIndex> &sorted, TokenRange range) {
+  return range.empty()
+             ? 0
+             : llvm::lower_bound(sorted, range.end) - llvm::lower_bound(sorted, range.begin);
+}
+
+void sortUnique(std::vector<TokenIndex> &tokens) {
+  llvm::sort(tokens);
+  tokens.erase(llvm::unique(tokens), tokens.end());
+}
+
+} // namespace
+
+Facts::Facts(const Coroutine &coroutine, const Source &source) : source_(source), syntax_(source) {
+  scanWritten(&writtenBody(*coroutine.pattern), false);
+  sortUnique(suspensions_);
+  sortUnique(jumps_);
+  for (const FunctionDecl *instance : coroutine.instances) {
+    for (const ParmVarDecl *parameter : instance->parameters())
+      variables_[parameter->getLocation()].push_back(parameter);
+    index(&writtenBody(*instance), *instance);
+  }
+}
+
+void Facts::scanWritten(const Stmt *statement, bool inExpression) {
+  if (!statement)
+    return;
+  if (const auto *lambda = dyn_cast<LambdaExpr>(statement)) {
+    for (const Operand &capture : syntax_.operandsOf(lambda))
+      scanWritten(capture.core, inExpression);
+    return;
+  }
+  if (isSuspension(statement)) {
+    const AwaitParts parts = partsOf(cast<Expr>(statement));
+    suspensions_.push_back(source_.indexOf(parts.keyword));
+    return scanWritten(parts.operand.core, inExpression);
+  }
+  if (inExpression &&
+      isa<CoreturnStmt, BreakStmt, ContinueStmt, GotoStmt, LabelStmt>(statement))
+    jumps_.push_back(source_.indexOf(statement->getBeginLoc()));
+  if (const auto *result = dyn_cast<CoreturnStmt>(statement))
+    return scanWritten(result->getOperand(), inExpression);
+
+  const std::size_t before = suspensions_.size();
+  for (const Stmt *child : statement->children())
+    scanWritten(child, inExpression || isa<StmtExpr>(statement));
+  if (isa<CallExpr>(statement) && suspensions_.size() != before) {
+    const TokenRange call = source_.rangeOf(statement->getSourceRange());
+    if (source_.name(call.begin) == "__builtin_constant_p") {
+      suspensions_.resize(before);
+      unevaluated_.push_back(call);
+    }
+  }
+}
+
+void Facts::index(const Stmt *statement, const FunctionDecl &instance) {
+  if (!statement)
+    return;
+  if (const auto *expr = dyn_cast<Expr>(statement))
+    return index(operandAt(expr), instance);
+  if (const auto *result = dyn_cast<CoreturnStmt>(statement))
+    return index(operandOf(*result), instance);
+  if (const auto *declaration = dyn_cast<DeclStmt>(statement)) {
+    for (const Decl *decl : declaration->decls())
+      if (const auto *variable = dyn_cast<VarDecl>(decl))
+        index(*variable, instance);
+    return;
+  }
+  if (const auto *loop = dyn_cast<CXXForRangeStmt>(statement)) {
+    loops_[loop->getForLoc()].push_back({loop, &instance});
+    variables_[loop->getLoopVariable()->getLocation()].push_back(loop->getLoopVariable());
+    index(loop->getInit(), instance);
+    index(loop->getRangeInit(), instance);
+    return index(loop->getBody(), instance);
+  }
+  for (const Stmt *child : statement->children())
+    index(child, instance);
+}
+
+void Facts::index(const VarDecl &variable, const FunctionDecl &instance) {
+  variables_[variable.getLocation()].push_back(&variable);
+  index(variable.getInit(), instance);
+}
+
+// The operators that a fold expands to span the same tokens as its pattern.
+bool Facts::isFoldStep(const Expr *core) const {
+  const auto *call = dyn_cast<CXXOperatorCallExpr>(core);
+  if (!isa<BinaryOperator, CXXRewrittenBinaryOperator>(core) && !(call && call->isInfixBinaryOp()))
+    return false;
+  return !syntax_.rangeOf(core).contains(source_.indexOf(core->getExprLoc()));
+}
+
+void Facts::index(const Operand &operand, const FunctionDecl &instance) {
+  if (!operand.core)
+    return;
+  if (const SourceRange range = writtenRange(operand.core);
+      range.isValid() && !isFoldStep(operand.core))
+    uses_[range].push_back({operand, &instance});
+  if (const auto *statements = dyn_cast<StmtExpr>(operand.core))
+    index(statements->getSubStmt(), instance);
+  for (const Operand &inner : syntax_.operandsOf(operand.core))
+    index(inner, instance);
+}
+
+ArrayRef<Use> Facts::usesOf(const Expr *core) const { return lookUp(uses_, writtenRange(core)); }
+
+ArrayRef<const VarDecl *> Facts::versionsOf(const VarDecl &variable) const {
+  return lookUp(variables_, variable.getLocation());
+}
+
+ArrayRef<Facts::Loop> Facts::versionsOf(const CXXForRangeStmt &loop) const {
+  return lookUp(loops_, loop.getForLoc());
+}
+
+std::size_t Facts::suspensionsIn(TokenRange range) const { return countIn(suspensions_, range); }
+
+TokenIndex Facts::firstSuspensionIn(TokenRange range) const {
+  return *llvm::lower_bound(suspensions_, range.begin);
+}
+
+bool Facts::jumpsIn(TokenRange range) const { return countIn(jumps_, range) != 0; }
+
+} // namespace decoro

@@ -1,0 +1,66 @@
+//===- Facts.h - What each instantiation made of the written code ---------===//
+//
+// The lowering walks the coroutine as it is written. In a template that says nothing of
+// conversions, temporaries or overloads, so every question about meaning is put to all the
+// instances. A function that is no template is its own single instance.
+//
+//===----------------------------------------------------------------------===//
+#ifndef DECORO_LOWER_FACTS_H
+#define DECORO_LOWER_FACTS_H
+
+#include "find/Coroutines.h"
+#include "lower/Syntax.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <vector>
+
+namespace decoro {
+
+/// One operand in one instance. An element of a pack counts as a use of the pattern.
+struct Use : Operand {
+  const clang::FunctionDecl *instance = nullptr;
+};
+
+class Facts {
+public:
+  Facts(const Coroutine &coroutine, const Source &source);
+
+  /// Empty in code that no instance has: an unused template, or a discarded `if constexpr` arm.
+  llvm::ArrayRef<Use> usesOf(const clang::Expr *core) const;
+  llvm::ArrayRef<const clang::VarDecl *> versionsOf(const clang::VarDecl &variable) const;
+
+  struct Loop {
+    const clang::CXXForRangeStmt *statement;
+    const clang::FunctionDecl *instance;
+  };
+  llvm::ArrayRef<Loop> versionsOf(const clang::CXXForRangeStmt &loop) const;
+
+  /// How many of the coroutine's own suspensions lie in `range`.
+  std::size_t suspensionsIn(TokenRange range) const;
+  /// The keyword of the first of them.
+  TokenIndex firstSuspensionIn(TokenRange range) const;
+  /// Whether `range` has a statement expression that jumps out of itself.
+  bool jumpsIn(TokenRange range) const;
+  /// Calls such as __builtin_constant_p, whose operand holds a suspension that never runs.
+  const std::vector<TokenRange> &unevaluatedSuspensions() const { return unevaluated_; }
+
+private:
+  void scanWritten(const clang::Stmt *statement, bool inExpression);
+  void index(const clang::Stmt *statement, const clang::FunctionDecl &instance);
+  void index(const Operand &operand, const clang::FunctionDecl &instance);
+  void index(const clang::VarDecl &variable, const clang::FunctionDecl &instance);
+  bool isFoldStep(const clang::Expr *core) const;
+
+  const Source &source_;
+  Syntax syntax_;
+  llvm::DenseMap<clang::SourceRange, std::vector<Use>> uses_;
+  llvm::DenseMap<clang::SourceLocation, std::vector<const clang::VarDecl *>> variables_;
+  llvm::DenseMap<clang::SourceLocation, std::vector<Loop>> loops_;
+  std::vector<TokenIndex> suspensions_, jumps_;
+  std::vector<TokenRange> unevaluated_;
+};
+
+} // namespace decoro
+
+#endif

@@ -1,0 +1,236 @@
+//===- Speller.cpp - Naming a type that the user did not write ------------===//
+
+#include "lower/Speller.h"
+
+#include "clang/AST/CXXInheritance.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+/// Beyond this, a late slot reads better, and the time to spell nested types stays bounded.
+constexpr std::size_t longestSpelling = 200;
+
+bool isReserved(StringRef name) {
+  return name.starts_with("__") || (name.size() > 1 && name[0] == '_' && isUppercase(name[1]));
+}
+
+bool declaresTemplateParameter(const Decl &decl, StringRef name) {
+  SmallVector<const TemplateParameterList *> lists{decl.getDescribedTemplateParams()};
+  if (const auto *declarator = dyn_cast<DeclaratorDecl>(&decl))
+    for (unsigned i = 0; i != declarator->getNumTemplateParameterLists(); ++i)
+      lists.push_back(declarator->getTemplateParameterList(i));
+  return llvm::any_of(lists, [name](const TemplateParameterList *list) {
+    return list && llvm::any_of(*list, [name](const NamedDecl *parameter) {
+             return parameter->getIdentifier() && parameter->getName() == name;
+           });
+  });
+}
+
+bool hasMember(const CXXRecordDecl &record, DeclarationName name) {
+  return !record.lookup(name).empty() ||
+         (record.hasDefinition() && llvm::any_of(record.bases(), [name](const auto &base) {
+            const CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl();
+            return inherited && hasMember(*inherited, name);
+          }));
+}
+
+} // namespace
+
+bool Speller::isShadowed(StringRef name) const {
+  if (localNames_.contains(name))
+    return true;
+  const DeclarationName identifier(&context_.Idents.get(name));
+  for (const DeclContext *scope = &coroutine_; scope; scope = scope->getParent()) {
+    if (declaresTemplateParameter(*cast<Decl>(scope), name))
+      return true;
+    if (const auto *function = dyn_cast<FunctionDecl>(scope)) {
+      const auto hides = [&](const Decl *decl) {
+        const auto *named = dyn_cast<NamedDecl>(decl);
+        return named && (named->getDeclName() == identifier ||
+                         (isa<UsingDirectiveDecl>(named) && name != "std" && name != "decoro"));
+      };
+      if (llvm::any_of(function->parameters(), hides) ||
+          (function != &coroutine_ && llvm::any_of(function->decls(), hides)))
+        return true;
+    } else if (const auto *record = dyn_cast<CXXRecordDecl>(scope)) {
+      if (hasMember(*record, identifier))
+        return true;
+    } else if (scope->isFileContext()) {
+      if (!scope->isTranslationUnit() && !scope->lookup(identifier).empty())
+        return true;
+      for (const UsingDirectiveDecl *directive : scope->using_directives())
+        if (!directive->isImplicit() &&
+            !directive->getNominatedNamespace()->lookup(identifier).empty())
+          return true;
+    }
+  }
+  return false;
+}
+
+/// Whether the name is declared in time, accessible, and hidden by nothing in its own scope.
+bool Speller::isReachable(const NamedDecl &decl) const {
+  if (!decl.getIdentifier() || isReserved(decl.getName()) || decl.getParentFunctionOrMethod())
+    return false;
+  const DeclContext *scope = decl.getDeclContext();
+  const bool isMember = scope->isRecord() && scope->Encloses(&coroutine_);
+  if (scope->isRecord() && !isMember && decl.getAccess() != AS_public)
+    return false;
+  // A field needs the whole definition of a class, and a template may come before that.
+  const NamedDecl *needed = &decl;
+  if (const auto *tag = dyn_cast<TagDecl>(&decl); tag && tag->getDefinition())
+    needed = tag->getDefinition();
+  if (const auto *specialization = dyn_cast<ClassTemplateSpecializationDecl>(needed);
+      specialization && !specialization->isExplicitSpecialization())
+    needed = specialization->getTemplateInstantiationPattern()
+                 ? specialization->getTemplateInstantiationPattern()
+                 : specialization->getSpecializedTemplate()->getTemplatedDecl();
+  if (!isMember && (needed->getLocation().isInvalid() ||
+                    !context_.getSourceManager().isBeforeInTranslationUnit(
+                        needed->getLocation(), coroutine_.getBody()->getEndLoc())))
+    return false;
+  return !isa<TypeDecl>(decl) ||
+         llvm::all_of(scope->getRedeclContext()->lookup(decl.getDeclName()),
+                      [](const NamedDecl *found) {
+                        return isa<TypeDecl, ClassTemplateDecl>(found->getUnderlyingDecl());
+                      });
+}
+
+std::optional<std::string> Speller::spellScope(const NamedDecl &decl) const {
+  const DeclContext *scope = decl.getDeclContext()->getRedeclContext();
+  bool unnamed = false;
+  for (const NamespaceDecl *space = nullptr;
+       (space = dyn_cast<NamespaceDecl>(scope)) &&
+       (space->isAnonymousNamespace() || (space->isInline() && space->isStdNamespace()));
+       scope = scope->getParent()->getRedeclContext())
+    unnamed |= space->isAnonymousNamespace();
+  if (unnamed && !scope->lookup(decl.getDeclName()).empty())
+    return std::nullopt;
+  if (scope->isTranslationUnit())
+    return isShadowed(decl.getName()) ? "::" : "";
+  const auto outer = spell(*cast<NamedDecl>(scope));
+  return outer ? std::optional(*outer + "::") : std::nullopt;
+}
+
+std::optional<std::string> Speller::spell(const NamedDecl &decl) const {
+  if (!isReachable(decl))
+    return std::nullopt;
+  const auto scope = spellScope(decl);
+  if (!scope)
+    return std::nullopt;
+  const auto *specialization = dyn_cast<ClassTemplateSpecializationDecl>(&decl);
+  if (!specialization)
+    return *scope + decl.getName().str();
+  const auto arguments = spellArguments(*specialization);
+  if (!arguments)
+    return std::nullopt;
+  StringRef name = decl.getName();
+  if (decl.isInStdNamespace() && *arguments == "char" && name.consume_front("basic_"))
+    return *scope + name.str();
+  return *scope + name.str() + "<" + *arguments + ">";
+}
+
+bool Speller::appendArgument(const TemplateArgument &argument, std::string &list) const {
+  std::optional<std::string> text;
+  if (argument.getKind() == TemplateArgument::Pack)
+    return llvm::all_of(argument.pack_elements(),
+                        [&](const auto &element) { return appendArgument(element, list); });
+  if (argument.getKind() == TemplateArgument::Type) {
+    text = spell(argument.getAsType());
+  } else if (argument.getKind() == TemplateArgument::Integral) {
+    const QualType type = argument.getIntegralType();
+    const llvm::APSInt value = argument.getAsIntegral();
+    if (type->isBooleanType())
+      text = value.getBoolValue() ? "true" : "false";
+    else if (context_.hasSameType(type, context_.IntTy))
+      text = llvm::toString(value, 10);
+    else if (const auto name = spell(type); name && value.isRepresentableByInt64())
+      text = "static_cast<" + *name + ">(" + llvm::toString(value, 10) + ")";
+  }
+  if (text)
+    list += (list.empty() ? "" : ", ") + *text;
+  return text && list.size() < longestSpelling;
+}
+
+std::optional<std::string>
+Speller::spellArguments(const ClassTemplateSpecializationDecl &specialization) const {
+  const TemplateParameterList &parameters =
+      *specialization.getSpecializedTemplate()->getMostRecentDecl()->getTemplateParameters();
+  const ArrayRef<TemplateArgument> all = specialization.getTemplateArgs().asArray();
+  std::size_t count = all.size();
+  while (count != 0 && isSubstitutedDefaultArgument(context_, all[count - 1],
+                                                    parameters.getParam(count - 1), all,
+                                                    parameters.getDepth()))
+    --count;
+  std::string list;
+  for (std::size_t i = 0; i != count; ++i) {
+    const auto *value = dyn_cast<NonTypeTemplateParmDecl>(parameters.getParam(i));
+    // A parameter of a fixed integer type takes a plain number.
+    if (value && value->getType()->isIntegralType(context_) && !value->isParameterPack() &&
+        !value->getType()->isBooleanType() && all[i].getAsIntegral().isRepresentableByInt64())
+      list += (list.empty() ? "" : ", ") + llvm::toString(all[i].getAsIntegral(), 10);
+    else if (!appendArgument(all[i], list))
+      return std::nullopt;
+  }
+  return list;
+}
+
+std::optional<std::string> Speller::spellUnqualified(const Type &type) const {
+  if (const auto *alias = dyn_cast<TypedefType>(&type);
+      alias && alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext())
+    if (auto name = spell(*alias->getDecl()))
+      return name;
+  if (const auto *predefined = dyn_cast<PredefinedSugarType>(&type);
+      predefined && predefined->getKind() == PredefinedSugarType::Kind::SizeT)
+    return "std::size_t";
+  if (const QualType inner = type.getLocallyUnqualifiedSingleStepDesugaredType();
+      inner.getTypePtr() != &type)
+    return spell(inner);
+
+  if (type.isNullPtrType())
+    return "std::nullptr_t";
+  if (const auto *builtin = dyn_cast<BuiltinType>(&type))
+    return builtin->isPlaceholderType()
+               ? std::nullopt
+               : std::optional(builtin->getName(context_.getPrintingPolicy()).str());
+  if (const auto *tag = dyn_cast<TagType>(&type))
+    return spell(*tag->getDecl());
+  if (const auto *array = dyn_cast<ConstantArrayType>(&type)) {
+    const auto element = spell(array->getElementType());
+    if (!element || array->getElementType()->isArrayType())
+      return std::nullopt;
+    return *element + "[" + std::to_string(array->getZExtSize()) + "]";
+  }
+  if (!isa<PointerType, ReferenceType>(type) || type.getPointeeType()->isArrayType())
+    return std::nullopt;
+  const auto pointee = spell(type.getPointeeType());
+  if (!pointee)
+    return std::nullopt;
+  return *pointee + (pointee->back() == '*' ? "" : " ") +
+         (isa<PointerType>(type)            ? "*"
+          : isa<LValueReferenceType>(type) ? "&"
+                                            : "&&");
+}
+
+std::optional<std::string> Speller::spell(QualType type) const {
+  if (type.isNull() || type->isInstantiationDependentType() || type->isUndeducedType() ||
+      type.hasAddressSpace())
+    return std::nullopt;
+  auto text = spellUnqualified(*type.getTypePtr());
+  if (!text)
+    return std::nullopt;
+  const Qualifiers inner = QualType(type.getTypePtr(), 0).getQualifiers();
+  const std::string qualifiers =
+      Qualifiers::fromCVRMask(type.getLocalCVRQualifiers() & ~inner.getCVRQualifiers() &
+                              ~Qualifiers::Restrict)
+          .getAsString();
+  if (qualifiers.empty() || type->isReferenceType())
+    return text;
+  if (text->back() == ']' && StringRef(*text).contains('*'))
+    return std::nullopt;
+  return text->back() == '*' ? *text + qualifiers : qualifiers + " " + *text;
+}
+
+} // namespace decoro

@@ -1,0 +1,86 @@
+//===- Syntax.h - Expressions and statements as the user wrote them -------===//
+//
+// Sema wraps what was written in conversions, temporaries and calls to the promise, and does so
+// differently in a template and in each of its instantiations. These functions see the same
+// operands, at the same tokens, in all of them.
+//
+//===----------------------------------------------------------------------===//
+#ifndef DECORO_LOWER_SYNTAX_H
+#define DECORO_LOWER_SYNTAX_H
+
+#include "source/Code.h"
+#include "source/Source.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace decoro {
+
+/// A written expression, and what Sema put between it and whatever consumes it.
+struct Operand {
+  const clang::Expr *core = nullptr;
+  /// The implicit nodes, from the core outwards.
+  llvm::SmallVector<const clang::Expr *, 4> wrappers;
+
+  const clang::Expr *outer() const { return wrappers.empty() ? core : wrappers.back(); }
+};
+using Operands = llvm::SmallVector<Operand, 2>;
+
+/// `underCast` is for the operand of a cast, where a converting constructor is not written either.
+Operand operandAt(const clang::Expr *outer, bool underCast = false);
+
+/// The stages of a co_await or a co_yield.
+struct AwaitParts {
+  clang::SourceLocation keyword;
+  bool isYield = false;
+  Operand operand;
+  /// The call of await_transform or yield_value, if there is one.
+  Operand promiseCall;
+  /// The call of operator co_await, if there is one.
+  Operand operatorCall;
+};
+bool isSuspension(const clang::Stmt *statement);
+AwaitParts partsOf(const clang::Expr *suspension);
+
+/// The operand of a co_return, as the promise receives it. Null core if there is none.
+Operand operandOf(const clang::CoreturnStmt &statement);
+
+/// The list that fills the array behind a std::initializer_list, if `core` makes one.
+const clang::MaterializeTemporaryExpr *backingArrayOf(const clang::Expr *core);
+
+/// The arguments that `core` leaves to their defaults.
+llvm::SmallVector<const clang::CXXDefaultArgExpr *> defaultArgumentsOf(const clang::Expr *core);
+
+/// Whether it is a brace or parenthesis list, which has no type of its own.
+bool isBareList(const clang::Expr *core);
+
+/// Invalid if nothing was written, as for a default constructor that runs by itself.
+clang::SourceRange writtenRange(const clang::Expr *core);
+
+class Syntax {
+public:
+  explicit Syntax(const Source &source) : source_(source) {}
+
+  /// The evaluated operands, in source order.
+  Operands operandsOf(const clang::Expr *core) const;
+
+  TokenRange rangeOf(const clang::Expr *core) const { return source_.rangeOf(writtenRange(core)); }
+  /// One past the last token of a statement, its semicolon included.
+  TokenIndex endOf(const clang::Stmt *statement) const;
+  /// The bracket that pairs with the one at `token`, whichever way that lies.
+  TokenIndex partnerOf(TokenIndex token) const;
+
+  /// Whether a list has braces of its own in the source.
+  bool isWritten(const clang::InitListExpr &list) const;
+
+private:
+  void addElements(const clang::InitListExpr &list, Operands &operands) const;
+  void addCallee(const clang::Expr *callee, Operands &operands) const;
+
+  const Source &source_;
+};
+
+} // namespace decoro
+
+#endif
