@@ -31,12 +31,16 @@ void sortUnique(std::vector<TokenIndex> &tokens) {
 Facts::Facts(const Coroutine &coroutine, const Source &source) : source_(source), syntax_(source) {
   scanWritten(&writtenBody(*coroutine.pattern), false);
   sortUnique(suspensions_);
+  sortUnique(returns_);
   sortUnique(jumps_);
   for (const FunctionDecl *instance : coroutine.instances) {
     for (const ParmVarDecl *parameter : instance->parameters())
       variables_[parameter->getLocation()].push_back(parameter);
     index(&writtenBody(*instance), *instance);
   }
+  // What depends on no template parameter is settled already.
+  if (coroutine.instances.empty())
+    index(&writtenBody(*coroutine.pattern), *coroutine.pattern);
 }
 
 void Facts::scanWritten(const Stmt *statement, bool inExpression) {
@@ -55,8 +59,10 @@ void Facts::scanWritten(const Stmt *statement, bool inExpression) {
   if (inExpression &&
       isa<CoreturnStmt, BreakStmt, ContinueStmt, GotoStmt, LabelStmt>(statement))
     jumps_.push_back(source_.indexOf(statement->getBeginLoc()));
-  if (const auto *result = dyn_cast<CoreturnStmt>(statement))
+  if (const auto *result = dyn_cast<CoreturnStmt>(statement)) {
+    returns_.push_back(source_.indexOf(result->getKeywordLoc()));
     return scanWritten(result->getOperand(), inExpression);
+  }
 
   const std::size_t before = suspensions_.size();
   for (const Stmt *child : statement->children())
@@ -74,9 +80,9 @@ void Facts::index(const Stmt *statement, const FunctionDecl &instance) {
   if (!statement)
     return;
   if (const auto *expr = dyn_cast<Expr>(statement))
-    return index(operandAt(expr), instance);
+    return index(operandAt(expr), instance, true);
   if (const auto *result = dyn_cast<CoreturnStmt>(statement))
-    return index(operandOf(*result), instance);
+    return index(operandOf(*result), instance, !instance.isDependentContext());
   if (const auto *declaration = dyn_cast<DeclStmt>(statement)) {
     for (const Decl *decl : declaration->decls())
       if (const auto *variable = dyn_cast<VarDecl>(decl))
@@ -84,8 +90,10 @@ void Facts::index(const Stmt *statement, const FunctionDecl &instance) {
     return;
   }
   if (const auto *loop = dyn_cast<CXXForRangeStmt>(statement)) {
-    loops_[loop->getForLoc()].push_back({loop, &instance});
-    variables_[loop->getLoopVariable()->getLocation()].push_back(loop->getLoopVariable());
+    if (loop->getBeginStmt() && !loop->getLoopVariable()->getType()->isDependentType()) {
+      loops_[loop->getForLoc()].push_back({loop, &instance});
+      variables_[loop->getLoopVariable()->getLocation()].push_back(loop->getLoopVariable());
+    }
     index(loop->getInit(), instance);
     index(loop->getRangeInit(), instance);
     return index(loop->getBody(), instance);
@@ -95,8 +103,11 @@ void Facts::index(const Stmt *statement, const FunctionDecl &instance) {
 }
 
 void Facts::index(const VarDecl &variable, const FunctionDecl &instance) {
-  variables_[variable.getLocation()].push_back(&variable);
-  index(variable.getInit(), instance);
+  const bool settled = !variable.getType()->isDependentType();
+  if (settled)
+    variables_[variable.getLocation()].push_back(&variable);
+  if (variable.getInit())
+    index(operandAt(variable.getInit()), instance, settled);
 }
 
 // The operators that a fold expands to span the same tokens as its pattern.
@@ -107,16 +118,20 @@ bool Facts::isFoldStep(const Expr *core) const {
   return !syntax_.rangeOf(core).contains(source_.indexOf(core->getExprLoc()));
 }
 
-void Facts::index(const Operand &operand, const FunctionDecl &instance) {
+void Facts::index(const Operand &operand, const FunctionDecl &instance, bool settled) {
   if (!operand.core)
     return;
   if (const SourceRange range = writtenRange(operand.core);
-      range.isValid() && !isFoldStep(operand.core))
+      settled && !operand.core->isTypeDependent() && range.isValid() && !isFoldStep(operand.core))
     uses_[range].push_back({operand, &instance});
   if (const auto *statements = dyn_cast<StmtExpr>(operand.core))
     index(statements->getSubStmt(), instance);
-  for (const Operand &inner : syntax_.operandsOf(operand.core))
-    index(inner, instance);
+  const Operands operands = syntax_.operandsOf(operand.core);
+  const bool resolved =
+      !operand.core->isTypeDependent() && (settled || !isBareList(operand.core)) &&
+      llvm::none_of(operands, [](const Operand &inner) { return inner.core->isTypeDependent(); });
+  for (const Operand &inner : operands)
+    index(inner, instance, resolved);
 }
 
 ArrayRef<Use> Facts::usesOf(const Expr *core) const { return lookUp(uses_, writtenRange(core)); }
@@ -134,6 +149,8 @@ std::size_t Facts::suspensionsIn(TokenRange range) const { return countIn(suspen
 TokenIndex Facts::firstSuspensionIn(TokenRange range) const {
   return *llvm::lower_bound(suspensions_, range.begin);
 }
+
+bool Facts::returnsIn(TokenRange range) const { return countIn(returns_, range) != 0; }
 
 bool Facts::jumpsIn(TokenRange range) const { return countIn(jumps_, range) != 0; }
 

@@ -40,6 +40,7 @@ public:
   std::size_t suspensionsIn(TokenRange range) const;
   /// The keyword of the first of them.
   TokenIndex firstSuspensionIn(TokenRange range) const;
+  bool returnsIn(TokenRange range) const;
   /// Whether `range` has a statement expression that jumps out of itself.
   bool jumpsIn(TokenRange range) const;
   /// Calls such as __builtin_constant_p, whose operand holds a suspension that never runs.
@@ -48,7 +49,8 @@ public:
 private:
   void scanWritten(const clang::Stmt *statement, bool inExpression);
   void index(const clang::Stmt *statement, const clang::FunctionDecl &instance);
-  void index(const Operand &operand, const clang::FunctionDecl &instance);
+  /// `settled` says that whatever consumes the operand has been resolved.
+  void index(const Operand &operand, const clang::FunctionDecl &instance, bool settled);
   void index(const clang::VarDecl &variable, const clang::FunctionDecl &instance);
   bool isFoldStep(const clang::Expr *core) const;
 
@@ -57,7 +59,7 @@ private:
   llvm::DenseMap<clang::SourceRange, std::vector<Use>> uses_;
   llvm::DenseMap<clang::SourceLocation, std::vector<const clang::VarDecl *>> variables_;
   llvm::DenseMap<clang::SourceLocation, std::vector<Loop>> loops_;
-  std::vector<TokenIndex> suspensions_, jumps_;
+  std::vector<TokenIndex> suspensions_, returns_, jumps_;
   std::vector<TokenRange> unevaluated_;
 };
 

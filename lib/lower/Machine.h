@@ -59,6 +59,8 @@ using Steps = std::vector<Step>;
 struct Statement {
   enum class Kind : std::uint8_t {
     Plain,    ///< Runs once, as any statement does.
+    Build,    ///< The same, and declares nothing.
+    Comment,  ///< The user's comments and blank lines.
     Replayed, ///< A declaration that no jump may pass, so a resume runs it again on its way.
     Inert,    ///< Does nothing at run time, and a jump may pass it.
     Label     ///< A `case` or a named label, with its colon.

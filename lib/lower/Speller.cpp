@@ -4,6 +4,10 @@
 
 #include "clang/AST/CXXInheritance.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Sema/Template.h"
+
+#include <functional>
 
 using namespace clang;
 
@@ -17,16 +21,21 @@ bool isReserved(StringRef name) {
   return name.starts_with("__") || (name.size() > 1 && name[0] == '_' && isUppercase(name[1]));
 }
 
-bool declaresTemplateParameter(const Decl &decl, StringRef name) {
-  SmallVector<const TemplateParameterList *> lists{decl.getDescribedTemplateParams()};
-  if (const auto *declarator = dyn_cast<DeclaratorDecl>(&decl))
-    for (unsigned i = 0; i != declarator->getNumTemplateParameterLists(); ++i)
-      lists.push_back(declarator->getTemplateParameterList(i));
-  return llvm::any_of(lists, [name](const TemplateParameterList *list) {
-    return list && llvm::any_of(*list, [name](const NamedDecl *parameter) {
-             return parameter->getIdentifier() && parameter->getName() == name;
-           });
-  });
+/// The named parameters of every template that `function` is written in.
+SmallVector<const NamedDecl *> templateParametersAround(const FunctionDecl &function) {
+  SmallVector<const TemplateParameterList *> lists;
+  for (const DeclContext *scope = &function; scope; scope = scope->getLexicalParent()) {
+    lists.push_back(cast<Decl>(scope)->getDescribedTemplateParams());
+    if (const auto *declarator = dyn_cast<DeclaratorDecl>(scope))
+      for (unsigned i = 0; i != declarator->getNumTemplateParameterLists(); ++i)
+        lists.push_back(declarator->getTemplateParameterList(i));
+  }
+  SmallVector<const NamedDecl *> parameters;
+  for (const TemplateParameterList *list : llvm::make_filter_range(lists, std::identity()))
+    for (const NamedDecl *parameter : *list)
+      if (parameter->getIdentifier() && !parameter->isImplicit())
+        parameters.push_back(parameter);
+  return parameters;
 }
 
 bool hasMember(const CXXRecordDecl &record, DeclarationName name) {
@@ -39,18 +48,44 @@ bool hasMember(const CXXRecordDecl &record, DeclarationName name) {
 
 } // namespace
 
+Speller Speller::inside(Sema &sema, const FunctionDecl &instance, bool useParameters) const {
+  Speller speller = *this;
+  speller.inBody_ = true;
+  if (!useParameters || instance.isDependentContext())
+    return speller;
+  const MultiLevelTemplateArgumentList arguments = sema.getTemplateInstantiationArgs(&instance);
+  for (const NamedDecl *parameter : templateParametersAround(coroutine_)) {
+    const auto *type = dyn_cast<TemplateTypeParmDecl>(parameter);
+    if (!type || type->getDepth() >= arguments.getNumLevels() ||
+        !arguments.hasTemplateArgument(type->getDepth(), type->getIndex()))
+      continue;
+    const TemplateArgument &argument = arguments(type->getDepth(), type->getIndex());
+    if (argument.getKind() != TemplateArgument::Type)
+      continue;
+    const QualType actual = argument.getAsType();
+    const std::string name = type->getName().str();
+    speller.aliases_.emplace_back(actual.getNonReferenceType().getUnqualifiedType(),
+                                  actual->isReferenceType() || actual.hasQualifiers()
+                                      ? "std::remove_cv_t<std::remove_reference_t<" + name + ">>"
+                                      : name);
+  }
+  return speller;
+}
+
+bool Speller::isTemplateParameter(StringRef name) const {
+  return llvm::any_of(templateParametersAround(coroutine_),
+                      [name](const NamedDecl *parameter) { return parameter->getName() == name; });
+}
+
 bool Speller::isShadowed(StringRef name) const {
-  if (localNames_.contains(name))
+  if (localNames_.contains(name) || isTemplateParameter(name))
     return true;
   const DeclarationName identifier(&context_.Idents.get(name));
   for (const DeclContext *scope = &coroutine_; scope; scope = scope->getParent()) {
-    if (declaresTemplateParameter(*cast<Decl>(scope), name))
-      return true;
     if (const auto *function = dyn_cast<FunctionDecl>(scope)) {
       const auto hides = [&](const Decl *decl) {
         const auto *named = dyn_cast<NamedDecl>(decl);
-        return named && (named->getDeclName() == identifier ||
-                         (isa<UsingDirectiveDecl>(named) && name != "std" && name != "decoro"));
+        return named && named->getDeclName() == identifier;
       };
       if (llvm::any_of(function->parameters(), hides) ||
           (function != &coroutine_ && llvm::any_of(function->decls(), hides)))
@@ -115,6 +150,13 @@ std::optional<std::string> Speller::spellScope(const NamedDecl &decl) const {
 }
 
 std::optional<std::string> Speller::spell(const NamedDecl &decl) const {
+  if (inBody_ && isa<TagDecl>(decl) && decl.getIdentifier() &&
+      decl.getDeclContext()->isFunctionOrMethod()) {
+    // An instantiation has its own copy of each enclosing function, at the same place.
+    for (const DeclContext *scope = &coroutine_; scope; scope = scope->getParent())
+      if (cast<Decl>(scope)->getLocation() == cast<Decl>(decl.getDeclContext())->getLocation())
+        return decl.getName().str();
+  }
   if (!isReachable(decl))
     return std::nullopt;
   const auto scope = spellScope(decl);
@@ -177,9 +219,32 @@ Speller::spellArguments(const ClassTemplateSpecializationDecl &specialization) c
   return list;
 }
 
+/// A spelling that a declarator's operators can simply follow.
+std::optional<std::string> Speller::spellPrefix(QualType type) const {
+  auto text = spell(type);
+  if (text && (type->isArrayType() || type->isFunctionType()))
+    return "::decoro::type<" + *text + ">";
+  return text;
+}
+
+std::optional<std::string> Speller::spellFunction(const FunctionProtoType &function) const {
+  std::string parameters;
+  for (const QualType parameter : function.param_types())
+    if (!appendArgument(TemplateArgument(parameter), parameters))
+      return std::nullopt;
+  const auto result = spellPrefix(function.getReturnType());
+  if (!result || function.isVariadic() || function.getMethodQuals() ||
+      function.getRefQualifier() != RQ_None)
+    return std::nullopt;
+  return *result + "(" + parameters + ")" + (function.isNothrow() ? " noexcept" : "");
+}
+
 std::optional<std::string> Speller::spellUnqualified(const Type &type) const {
+  for (const auto &[aliased, name] : aliases_)
+    if (context_.hasSameType(aliased, QualType(&type, 0)))
+      return name;
   if (const auto *alias = dyn_cast<TypedefType>(&type);
-      alias && alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext())
+      alias && aliases_.empty() && alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext())
     if (auto name = spell(*alias->getDecl()))
       return name;
   if (const auto *predefined = dyn_cast<PredefinedSugarType>(&type);
@@ -197,15 +262,17 @@ std::optional<std::string> Speller::spellUnqualified(const Type &type) const {
                : std::optional(builtin->getName(context_.getPrintingPolicy()).str());
   if (const auto *tag = dyn_cast<TagType>(&type))
     return spell(*tag->getDecl());
+  if (const auto *function = dyn_cast<FunctionProtoType>(&type))
+    return spellFunction(*function);
   if (const auto *array = dyn_cast<ConstantArrayType>(&type)) {
-    const auto element = spell(array->getElementType());
-    if (!element || array->getElementType()->isArrayType())
+    const auto element = spellPrefix(array->getElementType());
+    if (!element)
       return std::nullopt;
     return *element + "[" + std::to_string(array->getZExtSize()) + "]";
   }
-  if (!isa<PointerType, ReferenceType>(type) || type.getPointeeType()->isArrayType())
+  if (!isa<PointerType, ReferenceType>(type))
     return std::nullopt;
-  const auto pointee = spell(type.getPointeeType());
+  const auto pointee = spellPrefix(type.getPointeeType());
   if (!pointee)
     return std::nullopt;
   return *pointee + (pointee->back() == '*' ? "" : " ") +

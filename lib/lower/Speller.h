@@ -14,6 +14,11 @@
 
 #include <optional>
 #include <string>
+#include <vector>
+
+namespace clang {
+class Sema;
+} // namespace clang
 
 namespace decoro {
 
@@ -27,11 +32,18 @@ public:
   /// The qualified name of a type, variable, function or enumerator.
   std::optional<std::string> spell(const clang::NamedDecl &decl) const;
 
+  /// A speller for use inside the body of `instance`, where local classes have names, and so have
+  /// the arguments of the templates if `useParameters` is set.
+  Speller inside(clang::Sema &sema, const clang::FunctionDecl &instance, bool useParameters) const;
+
+  bool isTemplateParameter(llvm::StringRef name) const;
   /// Whether `name` might not find the global entity of that name, from inside the coroutine.
   bool isShadowed(llvm::StringRef name) const;
 
 private:
   std::optional<std::string> spellUnqualified(const clang::Type &type) const;
+  std::optional<std::string> spellPrefix(clang::QualType type) const;
+  std::optional<std::string> spellFunction(const clang::FunctionProtoType &function) const;
   std::optional<std::string> spellScope(const clang::NamedDecl &decl) const;
   std::optional<std::string>
   spellArguments(const clang::ClassTemplateSpecializationDecl &specialization) const;
@@ -41,6 +53,8 @@ private:
   const clang::FunctionDecl &coroutine_;
   clang::ASTContext &context_;
   const llvm::StringSet<> &localNames_;
+  bool inBody_ = false;
+  std::vector<std::pair<clang::QualType, std::string>> aliases_;
 };
 
 } // namespace decoro

@@ -16,7 +16,6 @@
 #include <coroutine>
 #include <cstddef>
 #include <type_traits>
-#include <utility>
 
 namespace decoro {
 
@@ -130,7 +129,7 @@ public:
   guard(const guard &) = delete;
   guard &operator=(const guard &) = delete;
 
-  DECORO_HD DECORO_INLINE ~guard() noexcept(noexcept(std::declval<Slot &>().destroy())) {
+  DECORO_HD DECORO_INLINE ~guard() noexcept(std::is_void<declared<Slot>>::value || std::is_nothrow_destructible<declared<Slot>>::value) {
     if (!visit_.parked && !dismissed_ && (!built_ || *built_))
       slot_.destroy();
   }

@@ -6,9 +6,12 @@
 //   auto &done_slot = decoro::extend<0, decltype(done_init())>(f);
 //   auto &more_slot = decoro::extend<1, Local, decltype(done_slot)>(f);    // lies after slot 0
 //
-// Slots of sibling scopes follow the same slot, and so share storage. Each use of extend() defines
-// a friend function whose return type tells where the slot ends. The frame's size is read from
-// those, and is still a constant.
+// Slots of sibling scopes follow the same slot, and so share storage. Temporaries stack up in the
+// same way, by scratch(), in an area of their own after the variables: in `auto x = co_await y` the
+// awaiter's type is known first and it dies first, and would otherwise leave a hole below x.
+//
+// Each use defines a friend function whose return type tells where the slot lies. The frame's size
+// is read from those, and is still a constant.
 //
 //===----------------------------------------------------------------------===//
 
@@ -20,7 +23,6 @@
 
 #include <cstddef>
 #include <type_traits>
-#include <utility>
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"
@@ -32,7 +34,9 @@
 namespace decoro {
 namespace detail {
 
-template <class Slot, std::size_t Offset> struct placed : Slot {
+/// A slot at `Offset` from the frame, or from the start of the scratch area.
+template <class Slot, bool Scratch, std::size_t Offset> struct placed : Slot {
+  static constexpr bool in_scratch = Scratch;
   static constexpr std::size_t offset = Offset;
   static constexpr std::size_t end = Offset + sizeof(Slot);
 };
@@ -45,12 +49,21 @@ template <class Frame> struct fields_of {
   static constexpr std::size_t end = offsetof(probe, after);
 };
 
+struct nothing {
+  static constexpr bool in_scratch = false;
+  static constexpr std::size_t end = 0;
+};
+
 template <class Frame, std::size_t Number> struct late_key {
   friend DECORO_HD auto late_type(late_key);
 };
 
-template <class Frame, std::size_t Number, class Slot, class Before> struct late_definition {
-  using type = placed<Slot, round_up(Before::end, alignof(Slot))>;
+template <class Frame, std::size_t Number, class Slot, bool Scratch, class Before>
+struct late_definition {
+  using first = std::conditional_t<Scratch, nothing, fields_of<Frame>>;
+  using before =
+      std::conditional_t<std::is_void<Before>::value, first, std::remove_reference_t<Before>>;
+  using type = placed<Slot, Scratch, round_up(before::end, alignof(Slot))>;
   friend DECORO_HD auto late_type(late_key<Frame, Number>) { return static_cast<type *>(nullptr); }
 };
 
@@ -58,43 +71,72 @@ template <class Frame, std::size_t Number, class Slot, class Before> struct late
 template <class Frame, std::size_t Number,
           class Pointer = decltype(late_type(late_key<Frame, Number>{}))>
 DECORO_HD Pointer find_late(int);
-template <class Frame, std::size_t Number> DECORO_HD placed<slot<void>, 0> *find_late(...);
+template <class Frame, std::size_t Number> DECORO_HD nothing *find_late(...);
 
 template <class Frame, std::size_t Number>
 using late = std::remove_pointer_t<decltype(detail::find_late<Frame, Number>(0))>;
 
+template <class... Slots> DECORO_HD constexpr std::size_t area_end([[maybe_unused]] bool scratch) {
+  const std::size_t ends[] = {0, (Slots::in_scratch == scratch ? Slots::end : 0)...};
+  std::size_t most = 0;
+  for (const std::size_t end : ends)
+    most = larger(most, end);
+  return most;
+}
+
+template <class... Slots>
+DECORO_HD constexpr std::size_t area_alignment([[maybe_unused]] bool scratch) {
+  const std::size_t alignments[] = {1, (Slots::in_scratch == scratch ? alignof(Slots) : 1)...};
+  std::size_t most = 1;
+  for (const std::size_t alignment : alignments)
+    most = larger(most, alignment);
+  return most;
+}
+
 /// How far the fields and the late slots reach. Valid once the body has been instantiated.
-template <class Frame, class = std::make_index_sequence<Frame::late_slots>> struct extent;
-template <class Frame, std::size_t... Numbers>
-struct extent<Frame, std::index_sequence<Numbers...>> {
-  DECORO_HD static constexpr std::size_t end() {
-    std::size_t most = fields_of<Frame>::end;
-    ((most = larger(most, late<Frame, Numbers>::end)), ...);
-    return most;
-  }
-  DECORO_HD static constexpr std::size_t alignment() {
-    std::size_t most = alignof(Frame);
-    ((most = larger(most, alignof(late<Frame, Numbers>))), ...);
-    return most;
-  }
+template <class Frame, class = indices_below<Frame::late_slots>> struct extent;
+template <class Frame, std::size_t... Numbers> struct extent<Frame, indices<Numbers...>> {
+  static constexpr std::size_t scratch =
+      round_up(larger(fields_of<Frame>::end, area_end<late<Frame, Numbers>...>(false)),
+               area_alignment<late<Frame, Numbers>...>(true));
+  static constexpr std::size_t end = scratch + area_end<late<Frame, Numbers>...>(true);
+  static constexpr std::size_t alignment =
+      larger(alignof(Frame), larger(area_alignment<late<Frame, Numbers>...>(false),
+                                    area_alignment<late<Frame, Numbers>...>(true)));
 };
+
+/// Not constexpr, and with no deduced type, so that it is instantiated after the whole body.
+template <class Frame> DECORO_HD DECORO_INLINE std::size_t scratch_offset() noexcept {
+  return extent<Frame>::scratch;
+}
+
+template <class Placed, class Frame> DECORO_HD DECORO_INLINE Placed &locate(Frame &frame) noexcept {
+  if constexpr (Placed::in_scratch)
+    return *object_at<Placed>(&frame, scratch_offset<Frame>() + Placed::offset);
+  else
+    return *object_at<Placed>(&frame, Placed::offset);
+}
 
 } // namespace detail
 
-/// Adds slot `Number` to the frame, after the late slot `Before` if there is one.
+/// Adds slot `Number` for a variable, after the late variable `Before` if there is one.
 template <std::size_t Number, class T, class Before = void, std::size_t Align = 1, class Frame>
 DECORO_HD DECORO_INLINE auto &extend(Frame &frame) noexcept {
-  using before = std::conditional_t<std::is_void<Before>::value, detail::fields_of<Frame>,
-                                    std::remove_reference_t<Before>>;
-  using added = typename detail::late_definition<Frame, Number, slot<T, Align>, before>::type;
-  return *detail::object_at<added>(&frame, added::offset);
+  using definition = detail::late_definition<Frame, Number, slot<T, Align>, false, Before>;
+  return detail::locate<typename definition::type>(frame);
+}
+
+/// Adds slot `Number` for a temporary, after the late temporary `Before` if there is one.
+template <std::size_t Number, class T, class Before = void, class Frame>
+DECORO_HD DECORO_INLINE auto &scratch(Frame &frame) noexcept {
+  using definition = detail::late_definition<Frame, Number, slot<T>, true, Before>;
+  return detail::locate<typename definition::type>(frame);
 }
 
 /// Slot `Number`, for code after the block that added it.
 template <std::size_t Number, class Frame>
 DECORO_HD DECORO_INLINE auto &extension(Frame &frame) noexcept {
-  using added = detail::late<Frame, Number>;
-  return *detail::object_at<added>(&frame, added::offset);
+  return detail::locate<detail::late<Frame, Number>>(frame);
 }
 
 } // namespace decoro

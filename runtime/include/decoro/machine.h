@@ -103,10 +103,10 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
   template <class Edge>
   static constexpr std::size_t edge_end = Edge::stateless ? 0 : edge_offset<Edge> + sizeof(Edge);
   static constexpr std::size_t body_offset =
-      round_up(larger(extent<Frame>::end(), larger(edge_end<initial_edge>, edge_end<final_edge>)),
+      round_up(larger(extent<Frame>::end, larger(edge_end<initial_edge>, edge_end<final_edge>)),
                alignof(Body));
   static constexpr std::size_t alignment =
-      larger(larger(extent<Frame>::alignment(), alignof(Body)),
+      larger(larger(extent<Frame>::alignment, alignof(Body)),
              larger(alignof(initial_edge), alignof(final_edge)));
   static constexpr std::size_t size =
       round_up(body_offset + (std::is_empty<Body>::value ? 0 : sizeof(Body)), alignment);
@@ -205,8 +205,8 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
     if (!destroying) {
       frame.resume_entry = nullptr;
       frame.destroy_entry = final_edge::stateless ? &release : &release_at<final_edge>;
-      if (const next result = await_edge<final_call<promise_type>>(frame))
-        return result.frame;
+      if (const next last = await_edge<final_call<promise_type>>(frame))
+        return last.frame;
       resume_edge<final_edge>(frame);
     }
     release(&frame);

@@ -13,7 +13,6 @@
 
 #include <cstddef>
 #include <type_traits>
-#include <utility>
 
 namespace decoro {
 namespace detail {
@@ -23,7 +22,7 @@ template <std::size_t Index, class T> struct pack_element {
 };
 template <class Indices, class... Ts> struct pack_elements;
 template <std::size_t... Indices, class... Ts>
-struct pack_elements<std::index_sequence<Indices...>, Ts...> : pack_element<Indices, Ts>... {};
+struct pack_elements<indices<Indices...>, Ts...> : pack_element<Indices, Ts>... {};
 
 template <std::size_t Index, class T>
 DECORO_HD DECORO_INLINE slot<T> &slot_at(pack_element<Index, T> &pack) noexcept {
@@ -33,7 +32,7 @@ DECORO_HD DECORO_INLINE slot<T> &slot_at(pack_element<Index, T> &pack) noexcept 
 } // namespace detail
 
 /// The slots of a parameter pack. The body receives their objects as a pack of references.
-template <class... Ts> struct pack : detail::pack_elements<std::index_sequence_for<Ts...>, Ts...> {};
+template <class... Ts> struct pack : detail::pack_elements<detail::indices_below<sizeof...(Ts)>, Ts...> {};
 
 namespace detail {
 
@@ -60,14 +59,14 @@ template <class... A, class... B>
 DECORO_HD parameter_list<A..., B...> operator+(parameter_list<A...>, parameter_list<B...>);
 
 template <auto Field, std::size_t... Indices>
-DECORO_HD parameter_list<field_element<Field, Indices>...> elements(std::index_sequence<Indices...>);
+DECORO_HD parameter_list<field_element<Field, Indices>...> elements(indices<Indices...>);
 
 template <auto Field> DECORO_HD parameter_list<uncopied> parameters_in(std::nullptr_t);
 template <auto Field, class Frame, class T>
 DECORO_HD parameter_list<whole_field<Field>> parameters_in(slot<T> Frame::*);
 template <auto Field, class Frame, class... Ts>
 DECORO_HD auto parameters_in(pack<Ts...> Frame::*)
-    -> decltype(detail::elements<Field>(std::index_sequence_for<Ts...>{}));
+    -> decltype(detail::elements<Field>(indices_below<sizeof...(Ts)>{}));
 
 template <auto... Fields> struct parameters_of {
   using all = decltype((parameter_list<>{} + ... + detail::parameters_in<Fields>(Fields)));

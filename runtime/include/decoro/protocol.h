@@ -13,8 +13,8 @@
 #include <decoro/config.h>
 
 #include <cstddef>
+#include <initializer_list>
 #include <type_traits>
-#include <utility>
 
 /// Finds the non-member `operator co_await`s that are visible where it is written.
 #define DECORO_FIND_CO_AWAIT                                                                       \
@@ -117,6 +117,45 @@ template <class Range> DECORO_HD DECORO_INLINE decltype(auto) range_end(Range &r
     return range.end();
   else
     return end(range);
+}
+
+template <class Range>
+using begin_of = std::decay_t<decltype(decoro::range_begin(detail::probe::lvalue<Range>()))>;
+template <class Range>
+using end_of = std::decay_t<decltype(decoro::range_end(detail::probe::lvalue<Range>()))>;
+
+template <class T> DECORO_HD DECORO_INLINE T &lvalue(T &&object) noexcept { return object; }
+
+/// Checks that a template awaits what decoro saw it await, and so may suspend with no awaiter.
+template <class Expected, class Awaiter>
+DECORO_HD DECORO_INLINE void expect(const Awaiter &) noexcept {
+  static_assert(std::is_same<Expected, Awaiter>::value,
+                "decoro: this instantiation was not there when the file was lowered");
+}
+
+/// What to keep of an operand of type `Operand` that is read now and used later.
+template <class Operand>
+using pinned = std::conditional_t<std::is_scalar<std::remove_reference_t<Operand>>::value,
+                                  std::decay_t<Operand>, Operand>;
+
+/// What to keep of an operand that a reference to `Target` binds: itself, or a converted temporary.
+template <class Target, class Operand>
+using bound = std::conditional_t<
+    std::is_convertible<std::remove_reference_t<Operand> *, const volatile Target *>::value, Operand,
+    Target>;
+
+/// A std::initializer_list over an array in the frame. Only compilers can construct one, but every
+/// library that decoro supports keeps a pointer and a size in it.
+template <class T, std::size_t Size>
+DECORO_HD DECORO_INLINE std::initializer_list<T> list_of(const T (&array)[Size]) noexcept {
+  const struct {
+    const T *first;
+    std::size_t size;
+  } fields{array, Size};
+  std::initializer_list<T> list;
+  static_assert(sizeof(list) == sizeof(fields));
+  __builtin_memcpy(static_cast<void *>(&list), &fields, sizeof(list));
+  return list;
 }
 
 /// The pointer that `operand->` ends at. No operator-> on the way may return a temporary.

@@ -28,9 +28,22 @@ DECORO_HD DECORO_INLINE void destroy(T &object) noexcept(std::is_nothrow_destruc
   }
 }
 
+/// Copy-initialises a T, which a new-expression cannot do.
+DECORO_EITHER_SIDE
+template <class T, class Init> DECORO_HD DECORO_INLINE T convert(Init &init) { return init(); }
+
 template <class T> DECORO_HD DECORO_INLINE T *object_at(void *base, std::size_t offset) noexcept {
   return static_cast<T *>(static_cast<void *>(static_cast<unsigned char *>(base) + offset));
 }
+
+// std::index_sequence is not freestanding in C++17.
+template <class T, T... Values> struct sequence {};
+template <std::size_t... Values> using indices = sequence<std::size_t, Values...>;
+#if defined(__clang__)
+template <std::size_t Count> using indices_below = __make_integer_seq<sequence, std::size_t, Count>;
+#else
+template <std::size_t Count> using indices_below = sequence<std::size_t, __integer_pack(Count)...>;
+#endif
 
 DECORO_HD constexpr std::size_t larger(std::size_t a, std::size_t b) { return a > b ? a : b; }
 DECORO_HD constexpr std::size_t round_up(std::size_t n, std::size_t to) {
@@ -52,7 +65,11 @@ template <class T, std::size_t Align = 1> struct slot {
   /// Builds the object from what `init` returns, with no copy or move.
   DECORO_EITHER_SIDE
   template <class Init> DECORO_HD DECORO_INLINE void build(Init init) {
-    ::new (storage()) T(init());
+    if constexpr (std::is_same<const volatile T, const volatile std::decay_t<decltype(init())>>::value &&
+                  !std::is_reference<decltype(init())>::value)
+      ::new (storage()) T(init());
+    else
+      ::new (storage()) T(detail::convert<std::remove_cv_t<T>>(init));
   }
   DECORO_HD DECORO_INLINE void destroy() noexcept(std::is_nothrow_destructible<T>::value) {
     detail::destroy(**this);

@@ -1,0 +1,283 @@
+//===- Variables.cpp - Which locals a suspension affects ------------------===//
+
+#include "lower/Variables.h"
+
+#include "lower/Escapes.h"
+
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+/// Whether a value-dependent initialiser names only constants.
+bool looksConstant(const Stmt *statement) {
+  if (isa<UnaryExprOrTypeTraitExpr>(statement))
+    return true;
+  if (const auto *name = dyn_cast<DeclRefExpr>(statement)) {
+    const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+    return !variable || (variable->getType().isConstQualified() && variable->getInit() &&
+                         !isa<ParmVarDecl>(variable) && looksConstant(variable->getInit()));
+  }
+  return !isa<CallExpr, CXXThisExpr, LambdaExpr>(statement) && !isSuspension(statement) &&
+         llvm::all_of(statement->children(),
+                      [](const Stmt *child) { return !child || looksConstant(child); });
+}
+
+/// Whether the object is mere bytes, which no constructor has had the chance to point to.
+bool isPlainData(const VarDecl &decl) {
+  const ASTContext &context = decl.getASTContext();
+  const QualType type = decl.getType();
+  if (!type.isTriviallyCopyableType(context) || type.isVolatileQualified())
+    return false;
+  const CXXRecordDecl *record = context.getBaseElementType(type)->getAsCXXRecordDecl();
+  return !record || record->isTrivial() || record->isLambda();
+}
+
+} // namespace
+
+Variables::Variables(const Coroutine &coroutine, const Source &source, const Facts &facts)
+    : coroutine_(coroutine), source_(source), facts_(facts), syntax_(source) {
+  for (TokenIndex token = coroutine.body.begin; token != coroutine.body.end; ++token)
+    if (source.kind(token) == tok::identifier &&
+        !llvm::is_contained({tok::period, tok::arrow, tok::coloncolon}, source.kind(token - 1)))
+      mentions_[source.name(token)].push_back(token);
+  for (const ParmVarDecl *parameter : coroutine.pattern->parameters()) {
+    localNames_.insert(parameter->getName());
+    otherNames_.insert(parameter->getName());
+  }
+  walk(&writtenBody(*coroutine.pattern), {coroutine.body.end, std::nullopt});
+  llvm::sort(labels_);
+
+  llvm::DenseSet<SourceLocation> escaping;
+  for (const FunctionDecl *instance : coroutine.instances)
+    findEscapes(*instance, escaping);
+  if (coroutine.instances.empty())
+    findEscapes(*coroutine.pattern, escaping);
+
+  for (auto &[decl, variable] : variables_) {
+    variable.escapes = escaping.contains(decl->getLocation());
+    variable.constant = isConstant(*decl);
+    if (!livesToScopeEnd(variable))
+      variable.life.end = lastUseOf(variable);
+    variable.inTheWay = facts.suspensionsIn(variable.scope) != 0;
+    variable.crosses = facts.suspensionsIn({variable.scope.begin, variable.life.end}) != 0;
+    if (decl->getInit() && writtenRange(operandAt(decl->getInit()).core).isValid())
+      continue;
+    for (auto label = llvm::lower_bound(labels_, std::pair(variable.name, 0U));
+         !variable.skipped && label != labels_.end() && label->first < variable.scope.end; ++label)
+      variable.skipped = label->second < variable.name && !decl->isCXXForRangeDecl() &&
+                         (decl->getType()->isDependentType() || isPlainData(*decl));
+  }
+  findHoistable();
+}
+
+void Variables::walk(const Stmt *statement, Position position) {
+  if (!statement)
+    return;
+  if (const auto *lambda = dyn_cast<LambdaExpr>(statement))
+    return findCaptures(lambda);
+
+  const bool isLoop = isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(statement);
+  const auto open = [&](TokenRange range) {
+    spans_.push_back({range, position.span});
+    position.span = spans_.size() - 1;
+  };
+  if (isLoop || isa<CompoundStmt, IfStmt, SwitchStmt, CXXCatchStmt>(statement)) {
+    position.scopeEnd = syntax_.endOf(statement);
+    position.inExpression = false;
+    if (isLoop)
+      open({source_.indexOf(statement->getBeginLoc()), position.scopeEnd});
+  } else if (!position.inExpression && isa<Expr, DeclStmt, CoreturnStmt>(statement) &&
+             statement->getSourceRange().isValid()) {
+    position.inExpression = true;
+    if (const TokenRange range = source_.rangeOf(statement->getSourceRange());
+        facts_.suspensionsIn(range) != 0)
+      open(range);
+  }
+
+  if (isSuspension(statement))
+    return walk(partsOf(cast<Expr>(statement)).operand.core, position);
+  if (const auto *result = dyn_cast<CoreturnStmt>(statement))
+    return walk(result->getOperand(), position);
+  if (const auto *declaration = dyn_cast<DeclStmt>(statement))
+    declare(*declaration, position);
+  if (const auto *branch = dyn_cast<IfStmt>(statement))
+    position.inConstexprArm |= branch->isConstexpr();
+  if (const auto *choice = dyn_cast<SwitchStmt>(statement))
+    for (const SwitchCase *label = choice->getSwitchCaseList(); label;
+         label = label->getNextSwitchCase())
+      labels_.emplace_back(source_.indexOf(label->getKeywordLoc()),
+                           source_.indexOf(choice->getSwitchLoc()));
+  if (isa<LabelStmt>(statement)) {
+    hasNamedLabel_ = true;
+    labels_.emplace_back(source_.indexOf(statement->getBeginLoc()), 0);
+  }
+  if (const auto *handler = dyn_cast<CXXCatchStmt>(statement); handler && handler->getExceptionDecl())
+    localNames_.insert(handler->getExceptionDecl()->getName());
+
+  if (const auto *loop = dyn_cast<CXXForRangeStmt>(statement)) {
+    walk(loop->getInit(), position);
+    const TokenRange head{source_.indexOf(loop->getForLoc()),
+                          source_.indexOf(loop->getRParenLoc())};
+    declare(*loop->getLoopVariable(), head, position);
+    walk(loop->getRangeInit(), position);
+    return walk(loop->getBody(), position);
+  }
+  const auto *loop = dyn_cast<ForStmt>(statement);
+  for (const Stmt *child : statement->children()) {
+    // A declaration that is itself a branch or a loop's body has a scope of its own.
+    Position inner = position;
+    if (isa_and_present<DeclStmt>(child) && !isa<CompoundStmt, SwitchCase, LabelStmt>(statement)) {
+      const TokenIndex first = source_.indexOf(child->getBeginLoc());
+      if (llvm::is_contained({tok::r_paren, tok::kw_else, tok::kw_do}, source_.kind(first - 1)))
+        inner.scopeEnd = syntax_.endOf(child);
+      else if (loop || isa<WhileStmt>(statement))
+        for (const Decl *decl : cast<DeclStmt>(child)->decls())
+          inLoopHead_.insert(dyn_cast<VarDecl>(decl));
+    }
+    walk(child, inner);
+  }
+}
+
+void Variables::declare(const DeclStmt &statement, Position position) {
+  const auto addName = [this](const NamedDecl &decl) {
+    if (decl.getIdentifier()) {
+      localNames_.insert(decl.getName());
+      otherNames_.insert(decl.getName());
+    }
+  };
+  for (const Decl *decl : statement.decls()) {
+    usesNamespace_ |= isa<UsingDirectiveDecl, UsingEnumDecl>(decl);
+    if (const auto *variable = dyn_cast<VarDecl>(decl); variable && variable->hasLocalStorage())
+      declare(*variable, source_.rangeOf(statement.getSourceRange()), position);
+    else if (const auto *named = dyn_cast<NamedDecl>(decl))
+      addName(*named);
+    if (const auto *enumeration = dyn_cast<EnumDecl>(decl))
+      for (const EnumConstantDecl *enumerator : enumeration->enumerators())
+        addName(*enumerator);
+  }
+}
+
+void Variables::declare(const VarDecl &decl, TokenRange statement, Position position) {
+  Variable &variable = variables_[&decl];
+  variable.decl = &decl;
+  variable.name = source_.indexOf(decl.getLocation());
+  TokenIndex initialized = variable.name + 1;
+  if (decl.isCXXForRangeDecl())
+    initialized = statement.end;
+  else if (decl.getInit())
+    if (const Expr *core = operandAt(decl.getInit()).core; writtenRange(core).isValid())
+      initialized = syntax_.rangeOf(core).end;
+  variable.scope = {initialized, position.scopeEnd};
+  variable.life = {statement.begin, position.scopeEnd};
+  variable.inConstexprArm = position.inConstexprArm;
+  localNames_.insert(decl.getName());
+  if (const auto *decomposed = dyn_cast<DecompositionDecl>(&decl))
+    for (const BindingDecl *binding : decomposed->bindings()) {
+      localNames_.insert(binding->getName());
+      otherNames_.insert(binding->getName());
+    }
+}
+
+void Variables::findCaptures(const Stmt *statement) {
+  if (const auto *lambda = dyn_cast<LambdaExpr>(statement))
+    for (const LambdaCapture &capture : lambda->explicit_captures())
+      if (capture.capturesVariable())
+        captured_.insert(capture.getCapturedVar());
+  if (isSuspension(statement))
+    return findCaptures(partsOf(cast<Expr>(statement)).operand.core);
+  if (const auto *body = dyn_cast<CoroutineBodyStmt>(statement))
+    return findCaptures(body->getBody());
+  if (const auto *result = dyn_cast<CoreturnStmt>(statement))
+    return result->getOperand() ? findCaptures(result->getOperand()) : void();
+  for (const Stmt *child : statement->children())
+    if (child)
+      findCaptures(child);
+}
+
+bool Variables::isConstant(const VarDecl &decl) const {
+  const ASTContext &context = decl.getASTContext();
+  if (decl.isConstexpr())
+    return true;
+  if (decl.getType()->isReferenceType() || !decl.getInit() || decl.isCXXForRangeDecl())
+    return false;
+  const ArrayRef<const VarDecl *> versions = facts_.versionsOf(decl);
+  if (!coroutine_.instances.empty() && !versions.empty())
+    return llvm::all_of(versions, [&](const VarDecl *version) {
+      return !version->getType()->isReferenceType() &&
+             version->isUsableInConstantExpressions(context);
+    });
+  if (!decl.getInit()->isValueDependent() && !decl.getType()->isDependentType())
+    return decl.isUsableInConstantExpressions(context);
+  return decl.getType().isConstQualified() && decl.getType()->isIntegralOrEnumerationType() &&
+         looksConstant(decl.getInit());
+}
+
+bool Variables::livesToScopeEnd(const Variable &variable) const {
+  const ArrayRef<const VarDecl *> versions = facts_.versionsOf(*variable.decl);
+  return variable.escapes || hasNamedLabel_ || inLoopHead_.contains(variable.decl) ||
+         !variable.decl->getIdentifier() || versions.empty() ||
+         !llvm::all_of(versions, [](const VarDecl *version) { return isPlainData(*version); });
+}
+
+TokenIndex Variables::lastUseOf(const Variable &variable) const {
+  const auto found = mentions_.find(variable.decl->getName());
+  if (found == mentions_.end())
+    return variable.scope.begin;
+  const TokenIndex last = *std::prev(llvm::lower_bound(found->second, variable.scope.end));
+  TokenIndex end = std::max(last + 1, variable.scope.begin);
+  const auto after =
+      llvm::partition_point(spans_, [last](const Span &span) { return span.range.begin <= last; });
+  std::optional<std::size_t> index;
+  if (after != spans_.begin())
+    index = after - spans_.begin() - 1;
+  for (; index && spans_[*index].range.end <= variable.scope.end; index = spans_[*index].parent)
+    if (const TokenRange span = spans_[*index].range;
+        span.contains(last) && last >= variable.scope.begin && span.begin >= variable.life.begin)
+      end = std::max(end, span.end);
+  return end;
+}
+
+bool Variables::mentions(StringRef name, TokenRange range) const {
+  const auto found = mentions_.find(name);
+  if (found == mentions_.end())
+    return false;
+  const auto first = llvm::lower_bound(found->second, range.begin);
+  return first != found->second.end() && *first < range.end;
+}
+
+// A name may be bound at the top if, wherever it is written, some variable of that name hides the
+// binding or is the binding.
+void Variables::findHoistable() {
+  llvm::StringMap<std::vector<Variable *>> outermost;
+  for (auto &[decl, variable] : variables_) {
+    std::vector<Variable *> &namesakes = outermost[decl->getName()];
+    if (namesakes.empty() || namesakes.back()->scope.end <= variable.name)
+      namesakes.push_back(&variable);
+  }
+  for (auto &[name, namesakes] : outermost) {
+    if (name.empty() || otherNames_.contains(name))
+      continue;
+    bool covered = true;
+    TokenIndex from = coroutine_.body.begin;
+    for (const Variable *variable : namesakes) {
+      covered &= !mentions(name, {from, variable->name});
+      // The range of a range-based for is outside its variable's scope.
+      covered &= !variable->decl->isCXXForRangeDecl() ||
+                 !mentions(name, {variable->name + 1, variable->scope.begin});
+      from = variable->scope.end;
+    }
+    if (!covered || mentions(name, {from, coroutine_.body.end}))
+      continue;
+    // The top is also the scope of the body's outermost variables.
+    if (namesakes.back()->scope.end == coroutine_.body.end)
+      namesakes.back()->hoistable = true;
+    else
+      for (Variable *variable : namesakes)
+        variable->hoistable = true;
+  }
+}
+
+} // namespace decoro

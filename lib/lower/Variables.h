@@ -1,0 +1,95 @@
+//===- Variables.h - Which locals a suspension affects --------------------===//
+//
+// Answers "must it be saved?" and leaves "where?" to layout. Liveness is by position in the source:
+// a variable lives from its declaration to its last mention, stretched to the end of any loop round
+// that, or to the end of its scope if it has a destructor or its address may be kept.
+//
+//===----------------------------------------------------------------------===//
+#ifndef DECORO_LOWER_VARIABLES_H
+#define DECORO_LOWER_VARIABLES_H
+
+#include "find/Coroutines.h"
+#include "lower/Facts.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace decoro {
+
+struct Variable {
+  const clang::VarDecl *decl = nullptr;
+  TokenIndex name = 0;
+  /// From the end of its initialiser to the end of its scope.
+  TokenRange scope;
+  TokenRange life;
+  /// A resume lands in its scope, and so has to get past its declaration.
+  bool inTheWay = false;
+  /// It is still needed after a suspension.
+  bool crosses = false;
+  /// Its address may be kept.
+  bool escapes = true;
+  /// It is usable in constant expressions, so it has to stay a real variable.
+  bool constant = false;
+  /// The user's own `goto` or `case` may jump past its declaration.
+  bool skipped = false;
+  bool inConstexprArm = false;
+  /// Its name can be bound at the top of the body without changing what any name means.
+  bool hoistable = false;
+};
+
+class Variables {
+public:
+  Variables(const Coroutine &coroutine, const Source &source, const Facts &facts);
+
+  const Variable &of(const clang::VarDecl &decl) const { return variables_.find(&decl)->second; }
+  /// Whether an unqualified `name` stands in `range`, which is within the body.
+  bool mentions(llvm::StringRef name, TokenRange range) const;
+  /// Whether a lambda names the variable in its captures.
+  bool isCaptured(const clang::VarDecl &decl) const { return captured_.contains(&decl); }
+  /// Everything that the body or the parameter list declares.
+  const llvm::StringSet<> &localNames() const { return localNames_; }
+  /// Whether the body has a using-directive, after which any name may mean something new.
+  bool usesNamespace() const { return usesNamespace_; }
+
+private:
+  /// A loop, or an expression that suspends: what is used anywhere in it is needed to its end.
+  struct Span {
+    TokenRange range;
+    std::optional<std::size_t> parent;
+  };
+  struct Position {
+    TokenIndex scopeEnd = 0;
+    std::optional<std::size_t> span;
+    bool inConstexprArm = false;
+    bool inExpression = false;
+  };
+
+  void walk(const clang::Stmt *statement, Position position);
+  void declare(const clang::DeclStmt &statement, Position position);
+  void declare(const clang::VarDecl &decl, TokenRange statement, Position position);
+  void findCaptures(const clang::Stmt *statement);
+  bool isConstant(const clang::VarDecl &decl) const;
+  bool livesToScopeEnd(const Variable &variable) const;
+  TokenIndex lastUseOf(const Variable &variable) const;
+  void findHoistable();
+
+  const Coroutine &coroutine_;
+  const Source &source_;
+  const Facts &facts_;
+  Syntax syntax_;
+  llvm::MapVector<const clang::VarDecl *, Variable> variables_;
+  llvm::StringMap<std::vector<TokenIndex>> mentions_;
+  llvm::StringSet<> localNames_, otherNames_;
+  llvm::DenseSet<const clang::ValueDecl *> captured_, inLoopHead_;
+  std::vector<Span> spans_;
+  /// Each `case` with the start of its switch, and each named label with zero.
+  std::vector<std::pair<TokenIndex, TokenIndex>> labels_;
+  bool hasNamedLabel_ = false;
+  bool usesNamespace_ = false;
+};
+
+} // namespace decoro
+
+#endif
