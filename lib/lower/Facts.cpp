@@ -15,6 +15,11 @@ template <class Map, class Key> auto lookUp(const Map &map, Key key) {
   return found == map.end() ? Result() : Result(found->second);
 }
 
+template <class T> void record(std::vector<T> &all, T found, const FunctionDecl &instance) {
+  if (all.empty() || !instance.isDependentContext())
+    all.push_back(std::move(found));
+}
+
 std::size_t countIn(const std::vector<TokenIndex> &sorted, TokenRange range) {
   return range.empty()
              ? 0
@@ -38,8 +43,8 @@ Facts::Facts(const Coroutine &coroutine, const Source &source) : source_(source)
       variables_[parameter->getLocation()].push_back(parameter);
     index(&writtenBody(*instance), *instance);
   }
-  // What depends on no template parameter is settled already.
-  if (coroutine.instances.empty())
+  // Where no instance speaks, what depends on no template parameter is settled all the same.
+  if (coroutine.pattern->isDependentContext())
     index(&writtenBody(*coroutine.pattern), *coroutine.pattern);
 }
 
@@ -91,8 +96,8 @@ void Facts::index(const Stmt *statement, const FunctionDecl &instance) {
   }
   if (const auto *loop = dyn_cast<CXXForRangeStmt>(statement)) {
     if (loop->getBeginStmt() && !loop->getLoopVariable()->getType()->isDependentType()) {
-      loops_[loop->getForLoc()].push_back({loop, &instance});
-      variables_[loop->getLoopVariable()->getLocation()].push_back(loop->getLoopVariable());
+      record(loops_[loop->getForLoc()], {loop, &instance}, instance);
+      record(variables_[loop->getLoopVariable()->getLocation()], loop->getLoopVariable(), instance);
     }
     index(loop->getInit(), instance);
     index(loop->getRangeInit(), instance);
@@ -105,7 +110,7 @@ void Facts::index(const Stmt *statement, const FunctionDecl &instance) {
 void Facts::index(const VarDecl &variable, const FunctionDecl &instance) {
   const bool settled = !variable.getType()->isDependentType();
   if (settled)
-    variables_[variable.getLocation()].push_back(&variable);
+    record(variables_[variable.getLocation()], &variable, instance);
   if (variable.getInit())
     index(operandAt(variable.getInit()), instance, settled);
 }
@@ -123,7 +128,7 @@ void Facts::index(const Operand &operand, const FunctionDecl &instance, bool set
     return;
   if (const SourceRange range = writtenRange(operand.core);
       settled && !operand.core->isTypeDependent() && range.isValid() && !isFoldStep(operand.core))
-    uses_[range].push_back({operand, &instance});
+    record(uses_[range], {operand, &instance}, instance);
   if (const auto *statements = dyn_cast<StmtExpr>(operand.core))
     index(statements->getSubStmt(), instance);
   const Operands operands = syntax_.operandsOf(operand.core);

@@ -50,6 +50,16 @@ DECORO_HD constexpr std::size_t round_up(std::size_t n, std::size_t to) {
   return (n + to - 1) / to * to;
 }
 
+/// For `auto [a, b] = array;`, the one declaration that copies an array.
+DECORO_EITHER_SIDE
+template <class T, class Source, std::size_t... Indices>
+DECORO_HD DECORO_INLINE void copy_array(void *storage, Source &&source, indices<Indices...>) {
+  if constexpr (std::is_trivially_copyable<T>::value)
+    __builtin_memcpy(storage, source, sizeof(T));
+  else
+    ::new (storage) T{static_cast<Source &&>(source)[Indices]...};
+}
+
 } // namespace detail
 
 /// Holds a T. `Align` is what an `alignas` on the variable asked for.
@@ -65,7 +75,9 @@ template <class T, std::size_t Align = 1> struct slot {
   /// Builds the object from what `init` returns, with no copy or move.
   DECORO_EITHER_SIDE
   template <class Init> DECORO_HD DECORO_INLINE void build(Init init) {
-    if constexpr (std::is_same<const volatile T, const volatile std::decay_t<decltype(init())>>::value &&
+    if constexpr (std::is_array<T>::value)
+      detail::copy_array<T>(storage(), init(), detail::indices_below<std::extent<T>::value>{});
+    else if constexpr (std::is_same<const volatile T, const volatile std::decay_t<decltype(init())>>::value &&
                   !std::is_reference<decltype(init())>::value)
       ::new (storage()) T(init());
     else

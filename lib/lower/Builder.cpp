@@ -1,0 +1,252 @@
+//===- Builder.cpp - The verbs that make a machine ------------------------===//
+
+#include "lower/Builder.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace decoro {
+namespace {
+
+using Kind = Statement::Kind;
+
+/// What a frame struct has, or inherits, before any field of the coroutine's.
+constexpr const char *frameMembers[] = {
+    "label",       "promise",      "handle",     "resume_entry", "destroy_entry",
+    "result_type", "promise_type", "size_limit", "late_slots",   "result_slot",
+    "frame",       "header",       "decoro",     "std"};
+
+bool isReplayed(const Step &step) {
+  const auto *statement = std::get_if<Statement>(&step.what);
+  return std::holds_alternative<Part>(step.what) || (statement && statement->kind == Kind::Replayed);
+}
+
+} // namespace
+
+Code slotType(const Machine &machine, const Slot &slot) {
+  return machine.names.runtime + (slot.role == Slot::Role::Pack ? "pack<" : "slot<") + slot.type +
+         (slot.alignment.empty() ? Code() : ", " + slot.alignment) + ">";
+}
+
+Builder::Builder(Context &context, Machine &machine)
+    : context_(context), machine_(machine), steps_(&machine.steps) {
+  members_.insert_range(frameMembers);
+  members_.insert(machine.names.frameType);
+}
+
+void Builder::add(Step step) {
+  const auto *statement = std::get_if<Statement>(&step.what);
+  if (condition_.empty() || isReplayed(step) || (statement && statement->kind == Kind::Inert))
+    return steps_->push_back(std::move(step));
+  const std::string head = "if (" + condition_ + ")";
+  auto *branch = steps_->empty() ? nullptr : std::get_if<Scope>(&steps_->back().what);
+  if (!branch || branch->arms.size() != 1 || context_.text(branch->arms[0].head) != head) {
+    steps_->push_back({Scope{{{head, {}}}, {}, false}, origin,
+                       "This operand is evaluated only if the one before it says so."});
+    branch = &std::get<Scope>(steps_->back().what);
+  }
+  branch->arms[0].steps.push_back(std::move(step));
+}
+
+void Builder::add(Kind kind, Code code, std::string note) {
+  add({Statement{kind, std::move(code), std::nullopt}, origin, std::move(note)});
+}
+
+void Builder::addAll(Steps steps) {
+  for (Step &step : steps)
+    add(std::move(step));
+}
+
+void Builder::comments(TokenIndex before) { add(Kind::Comment, Code::trivia(before)); }
+
+void Builder::block(Steps steps) {
+  Scope scope;
+  scope.arms.push_back({{}, std::move(steps)});
+  add({std::move(scope), origin, {}});
+}
+
+Steps Builder::collect(llvm::function_ref<void()> fill) {
+  Steps steps;
+  const llvm::SaveAndRestore target(steps_, &steps);
+  const llvm::SaveAndRestore unconditional(condition_, std::string());
+  const llvm::SaveAndRestore variables(lastVariable_);
+  const llvm::SaveAndRestore line(origin);
+  fill();
+  return steps;
+}
+
+unsigned Builder::addState(TokenRange expression) {
+  const unsigned label = machine_.states.size() + 1;
+  machine_.states.push_back({label, expression});
+  return label;
+}
+
+void Builder::passSuspensions(std::size_t count) {
+  for (Open &expression : open_)
+    expression.suspensionsLeft -= count;
+}
+
+std::string Builder::fieldName(const std::string &wanted) {
+  std::string name = wanted;
+  while (!members_.insert(name).second)
+    name = wanted + "_" + std::to_string(++namesakes_[wanted] + 1);
+  return name;
+}
+
+void Builder::declareLate(Slot &slot, Extent extent, bool jumpable) {
+  const bool temporary = extent == Extent::FullExpression;
+  std::string &last = temporary ? lastTemporary_ : lastVariable_;
+  slot.lateNumber = machine_.lateSlots++;
+  Code call = context_.runtime(temporary ? "scratch<" : "extend<") +
+              std::to_string(slot.lateNumber) + ", " + slot.type;
+  if (!last.empty() || !slot.alignment.empty())
+    call += ", " + (last.empty() ? "void" : last);
+  if (!slot.alignment.empty())
+    call += ", " + slot.alignment;
+  call += ">(" + machine_.names.frame + ")";
+  const char *note = "Its type is known only here, so the frame is extended to hold it.";
+  if (jumpable)
+    add(Kind::Inert, "using " + slot.name + " = decltype(" + call + ");", note);
+  else
+    add(Kind::Replayed, "auto &" + slot.name + " = " + call + ";", note);
+  last = jumpable ? slot.name : "decltype(" + slot.name + ")";
+}
+
+SlotId Builder::addSlot(Slot slot, bool early, Extent extent, bool jumpable) {
+  if (early && slot.home != Slot::Home::Stack) {
+    slot.name = fieldName(slot.name);
+    accesses_.push_back(machine_.names.frame + "." + slot.name);
+  } else {
+    if (!slot.variable.empty())
+      slot.name = context_.freshName(slot.name + "_slot");
+    // Only the frame can carry a late slot out of the block of its full-expression.
+    if (!early && slot.home == Slot::Home::Stack && extent == Extent::Beyond &&
+        (hasCleanups() || slot.role != Slot::Role::Variable))
+      slot.home = Slot::Home::Late;
+    if (slot.home != Slot::Home::Stack) {
+      slot.home = Slot::Home::Late;
+      declareLate(slot, extent, jumpable);
+    } else if (const Code declaration = slotType(machine_, slot) + " " + slot.name + ";"; early) {
+      machine_.bindings.push_back(declaration);
+    } else {
+      add(Kind::Inert, declaration, "No suspension comes while this is needed.");
+    }
+    accesses_.push_back(jumpable && slot.home == Slot::Home::Late
+                            ? context_.runtime("extension<") + std::to_string(slot.lateNumber) +
+                                  ">(" + machine_.names.frame + ")"
+                            : slot.name);
+  }
+  machine_.slots.push_back(std::move(slot));
+  return machine_.slots.size() - 1;
+}
+
+void Builder::declareGuard(SlotId id, const std::string &name, const std::string &condition) {
+  machine_.usesVisit = true;
+  const std::string code = context_.runtime("guard ") + name + "{" + access(id) + ", " +
+                           machine_.names.visit + (condition.empty() ? "" : ", " + condition) + "};";
+  add({Statement{Kind::Replayed, code, id}, origin,
+       "It is destroyed at the end of this scope, on an exception, or with the coroutine."});
+}
+
+std::string Builder::guard(SlotId id) {
+  const Slot &guarded = slot(id);
+  std::string name =
+      context_.freshName((guarded.variable.empty() ? guarded.name : guarded.variable) + "_guard");
+  declareGuard(id, name, condition_);
+  return name;
+}
+
+void Builder::own(SlotId id, Extent extent, bool needsDestruction) {
+  std::string name = needsDestruction ? guard(id) : "";
+  if (extent == Extent::Beyond)
+    open_.back().survivors.push_back(
+        {id, std::move(name), condition_, id >= open_.back().firstSlot});
+  else if (extent == Extent::FullExpression)
+    open_.back().hasCleanups |= needsDestruction;
+}
+
+void Builder::dismiss(const Survivor &survivor, Steps &steps) const {
+  if (survivor.guard.empty())
+    return;
+  // Nothing can go wrong between the last step and the closing brace.
+  if (const auto *last = std::get_if<Statement>(&steps.back().what);
+      last && last->guards == survivor.slot)
+    return steps.pop_back();
+  steps.push_back({Statement{Kind::Plain, survivor.guard + ".dismiss();", std::nullopt}, origin,
+                   "It outlives the temporaries of its initialiser."});
+}
+
+std::vector<Builder::Survivor> Builder::enclose(TokenRange range,
+                                                llvm::function_ref<Ending()> fill, bool always) {
+  open_.push_back({range, context_.facts.suspensionsIn(range), machine_.slots.size(), always, {}});
+  const llvm::SaveAndRestore temporaries(lastTemporary_);
+  Ending ending = Ending::Closed;
+  std::string lastInside;
+  Steps steps = collect([&] {
+    ending = fill();
+    lastInside = lastVariable_;
+  });
+  const Open expression = std::move(open_.back());
+  open_.pop_back();
+
+  if (!expression.hasCleanups && (ending == Ending::Open || llvm::none_of(steps, isReplayed))) {
+    lastVariable_ = lastInside;
+    addAll(std::move(steps));
+    return expression.survivors;
+  }
+  for (const Survivor &survivor : llvm::reverse(expression.survivors))
+    dismiss(survivor, steps);
+  block(std::move(steps));
+  for (const Survivor &survivor : expression.survivors) {
+    if (const Slot &kept = slot(survivor.slot);
+        kept.home == Slot::Home::Late && survivor.declaredInside) {
+      add(Kind::Replayed, "auto &" + kept.name + " = " + context_.runtime("extension<") +
+                              std::to_string(kept.lateNumber) + ">(" + machine_.names.frame + ");");
+      lastVariable_ = "decltype(" + kept.name + ")";
+    }
+    if (!survivor.guard.empty())
+      declareGuard(survivor.slot, survivor.guard,
+                   survivor.condition.empty() ? condition_ : survivor.condition);
+  }
+  return expression.survivors;
+}
+
+void Builder::fullExpression(TokenRange range, llvm::function_ref<Ending()> fill) {
+  std::vector<Survivor> survivors = enclose(range, fill, false);
+  // The value of a statement expression is built by the last full-expression in it.
+  if (!open_.empty() && !survivors.empty() && open_.back().range.end == range.end + 3 &&
+      slot(survivors.back().slot).life.end > range.end + 2)
+    open_.back().survivors.push_back(std::move(survivors.back()));
+}
+
+void Builder::statementBlock(TokenRange range, llvm::function_ref<void()> fill) {
+  const auto closed = [fill] {
+    fill();
+    return Ending::Closed;
+  };
+  for (Survivor &survivor : enclose(range, closed, true))
+    if (slot(survivor.slot).life.end > open_.back().range.end)
+      open_.back().survivors.push_back(std::move(survivor));
+    else
+      open_.back().hasCleanups |= !survivor.guard.empty();
+}
+
+void Builder::when(std::string condition, llvm::function_ref<void()> fill) {
+  const llvm::SaveAndRestore nested(condition_, std::move(condition));
+  fill();
+}
+
+void Builder::finish() {
+  for (Slot &field : machine_.slots) {
+    const auto isMember = [this](llvm::StringRef name) { return members_.contains(name); };
+    if (field.home != Slot::Home::Field || field.role == Slot::Role::Pack ||
+        !context_.mentions(field.type, [&](llvm::StringRef name) {
+          return name == "decltype" || (name != "std" && name != "decoro" && isMember(name));
+        }))
+      continue;
+    const std::string alias = context_.freshName(fieldName(field.name + "_type"));
+    machine_.preamble.push_back("using " + alias + " = " + field.type + ";");
+    field.type = alias;
+  }
+}
+
+} // namespace decoro

@@ -1,0 +1,257 @@
+//===- Lowering.h - The walk that turns a body into steps -----------------===//
+//
+// Statements that neither suspend nor return are copied whole. In the others, an expression is
+// split at its suspensions: what runs before the last one becomes steps, whose results wait in
+// slots, and the rest stays an expression, the *residual*.
+//
+//   before:  log() << co_await name();
+//
+//   after:   f.operand_1.bind(log());                     // an lvalue: keep the address
+//            ::new (f.awaiter_1.storage()) auto(name());
+//            ...suspend on f.awaiter_1...
+//            f.operand_1.get() << f.awaiter_1->await_resume();
+//
+// The parts are mutually recursive, so they are one class. Each has a file of its own.
+//
+//===----------------------------------------------------------------------===//
+#ifndef DECORO_LOWER_LOWERING_H
+#define DECORO_LOWER_LOWERING_H
+
+#include "lower/Builder.h"
+#include "lower/Context.h"
+#include "lower/Declarator.h"
+#include "lower/Plan.h"
+
+namespace decoro {
+
+/// The most that statements, or the operators above a suspension, may nest.
+constexpr unsigned nestingLimit = 256;
+
+/// What is left of an expression once its steps have been added.
+struct Value {
+  Code code;
+  /// How to reach the slot that holds it, if one does.
+  std::string slot;
+  /// It may be evaluated at any time, any number of times, and gives the same object or constant.
+  bool stable = false;
+  /// A braced list, which has no type until something consumes it.
+  bool bare = false;
+};
+
+/// What is known of a value before it is kept.
+struct Subject {
+  /// Empty if no instantiation settles it.
+  llvm::SmallVector<Use, 1> uses;
+  TokenRange range;
+  /// Its type differs between instantiations, or may.
+  bool dependent = false;
+  bool constant = false;
+  bool discarded = false;
+  /// The type that a cast round it names, from which a converted temporary's can be derived.
+  Code castTarget;
+};
+
+/// What to keep of an operand, each including those before it.
+enum class Demand : std::uint8_t {
+  Extended,    ///< Temporaries that a reference extends.
+  Temporaries, ///< All of its temporaries.
+  Everything   ///< Its value too: nothing of it is left to evaluate.
+};
+
+/// What the last slot of a kept value is for.
+struct Purpose {
+  std::string name = "operand";
+  Slot::Role role = Slot::Role::Temporary;
+  /// A suspension comes before the value is used.
+  bool crosses = false;
+  /// Set if the value outlives the full-expression.
+  std::optional<TokenRange> life;
+  /// The user's variable that it stands for.
+  std::string variable;
+};
+
+/// The type of a slot, and how a value gets into it.
+struct Storage {
+  enum class Build : std::uint8_t { Assign, Bind, Elide, Convert, Array };
+  /// Empty if the type is taken from the value, as `prefix decltype(value) suffix`.
+  Code type;
+  Code prefix, suffix;
+  bool decays = false;
+  bool early = false;
+  Build build = Build::Convert;
+  bool needsDestruction = true;
+  llvm::SmallVector<clang::QualType, 1> samples;
+};
+
+struct Replacement {
+  TokenRange range;
+  Code code;
+};
+/// The tokens of `range`, with parts of it replaced.
+Code splice(TokenRange range, llvm::MutableArrayRef<Replacement> replacements);
+
+/// Sets the slot's size and alignment to the largest among `types`.
+void measure(Slot &slot, llvm::ArrayRef<clang::QualType> types, const clang::ASTContext &ast);
+
+class Lowering {
+public:
+  Lowering(Context &context, Machine &machine)
+      : context_(context), machine_(machine), builder_(context, machine) {}
+
+  /// Lowers the whole coroutine.
+  void run();
+
+private:
+  using Kind = Statement::Kind;
+  using Extent = Builder::Extent;
+  using Ending = Builder::Ending;
+
+  // Signature.cpp: the frame's base, the parameters, and the call that starts the coroutine.
+  void signature();
+  Code resultType();
+  std::optional<Code> objectParameter();
+  Code parameter(const clang::ParmVarDecl &decl);
+  Code parameterType(const clang::ParmVarDecl &decl, const std::string &name);
+  bool promiseTakesParameters() const;
+
+  // Statements.cpp
+  void statement(const clang::Stmt *written, TokenIndex begin);
+  void restructure(const clang::Stmt *written, TokenRange range);
+  void statementsOf(const clang::Stmt *written, TokenIndex begin);
+  Steps bodyOf(const clang::Stmt *written, TokenIndex begin);
+  void scoped(llvm::function_ref<void()> fill);
+  void addScope(Code head, Steps steps, Code tail = {});
+  void expressionStatement(const clang::Expr *expr);
+  void returnStatement(const clang::CoreturnStmt &written);
+  void ifStatement(const clang::IfStmt &written);
+  void switchStatement(const clang::SwitchStmt &written);
+  void tryStatement(const clang::CXXTryStmt &written);
+  Code condition(const clang::Expr *test, const clang::DeclStmt *variable, TokenIndex begin);
+
+  // Loops.cpp
+  struct Loop;
+  void whileLoop(const clang::WhileStmt &written);
+  void doLoop(const clang::DoStmt &written);
+  void forLoop(const clang::ForStmt &written);
+  void rangeLoop(const clang::CXXForRangeStmt &written);
+  Value rangeIterator(const clang::CXXForRangeStmt &written, const Value &range, bool isBegin);
+  void leaveUnless(const clang::Expr *test, const clang::DeclStmt *variable, TokenIndex begin);
+  void bodyThenContinue(const clang::Stmt *body, TokenIndex begin);
+
+  // Declarations.cpp
+  /// An initialiser: the user's, or the `*begin` of a range-based for.
+  struct Initializer {
+    const clang::Expr *core = nullptr;
+    Code synthetic;
+    Subject subject;
+  };
+  void declaration(const clang::DeclStmt &written, TokenRange range);
+  void declare(const Variable &variable, Declarator declarator, Initializer initializer);
+  bool declareInPlace(const Variable &variable, const Declarator &declarator);
+  void declareReference(const Variable &variable, const Declarator &declarator,
+                        const Initializer &initializer);
+  void bindElements(const Variable &variable, const Declarator &declarator, const Value &whole);
+  Initializer initializerOf(const clang::VarDecl &decl, Declarator &declarator) const;
+  Value evaluate(const Initializer &initializer, Demand demand, const Purpose &purpose);
+
+  // Objects.cpp: local variables that are no references.
+  struct Object;
+  void declareObject(const Variable &variable, const Declarator &declarator,
+                     const Initializer &initializer);
+  void chooseType(Object &object);
+  void completeBound(Object &object);
+  void place(Object &object, Extent extent);
+  bool placeAtTop(Object &object);
+  void deduce(Object &object, const Code &value);
+  void initialize(Object &object, const Value &value);
+  void bindName(Object &object);
+  Slot slotFor(const Object &object) const;
+  bool isEarly(const Code &type) const;
+
+  // Expressions.cpp
+  Value flatten(const clang::Expr *core, bool keep);
+  Value flattenOperands(const clang::Expr *core, bool keep);
+  Value flattenLogical(const clang::BinaryOperator &written, bool keep);
+  Value flattenChoice(const clang::ConditionalOperator &written, bool keep);
+  Value flattenComma(const clang::BinaryOperator &written, bool keep);
+  Value flattenBlock(const clang::StmtExpr &written, const Purpose &purpose);
+  std::string addFlag(const Code &value, const clang::Expr &whole);
+  void discard(const Operand &operand, bool keep);
+  bool isBuiltIn(const clang::BinaryOperator &written) const;
+
+  // Operands.cpp: which operands need steps, and in what order.
+  struct Needs {
+    bool temporaries = false, extended = false;
+  };
+  Value operandValue(const Operand &operand, Demand demand, const Purpose &purpose = {},
+                     const clang::Expr *parent = nullptr);
+  Subject subjectOf(const clang::Expr *core, const clang::Expr *parent = nullptr) const;
+  bool hasSteps(TokenRange range) const;
+  bool hasWork(const Operand &operand, const clang::Expr *parent, bool keep);
+  Needs needsOf(const Operand &operand, const clang::Expr *parent);
+  Needs needsInside(const clang::Expr *core);
+  bool mustNotMove(const Operand &operand) const;
+  std::vector<Replacement> evaluateInOrder(const clang::Expr *core, bool keep);
+
+  // Keeping.cpp: putting a value into slots.
+  Value keep(Value value, const Subject &subject, Demand demand, const Purpose &purpose);
+  Value keepAsItIs(const Value &value, const Subject &subject, const Purpose &purpose);
+  Value store(const Value &value, const Storage &storage, TokenRange origin,
+              const Purpose &purpose);
+  Purpose temporaryPurpose(bool extended) const;
+  Storage storageFor(llvm::ArrayRef<clang::QualType> types, bool dependent) const;
+  Storage coreStorage(const Subject &subject, llvm::ArrayRef<Plan> plans) const;
+  std::optional<Storage> convertedStorage(const Subject &subject,
+                                          llvm::ArrayRef<const Stage *> column,
+                                          llvm::ArrayRef<clang::QualType> values) const;
+  /// One spelling, valid at this point of the body, for a type that each use gives.
+  std::optional<std::string> spellForAll(llvm::ArrayRef<std::pair<clang::QualType, const Use *>> all) const;
+  Code lvalueOf(const Value &value) const;
+  Code memberOf(const Value &value) const;
+
+  // Awaits.cpp
+  Value suspend(const clang::Expr *written);
+  Value awaitableOf(const clang::Expr *written, Subject &subject);
+  Value awaiterOf(Value awaitable, const clang::Expr *written, Subject &subject);
+
+  // Lists.cpp: initializer_list arrays, and aggregates that are built member by member.
+  bool keepsBackingArray(const clang::Expr *core, bool keep) const;
+  Value keepBackingArray(const clang::Expr *core, const Value &list);
+  bool isPiecewise(const clang::Expr *core, bool keep);
+  Value keepPiecewise(const clang::Expr *core, const Purpose &purpose);
+  void buildPiecewise(const clang::Expr *core, SlotId slot);
+
+  // Allocations.cpp: new-expressions.
+  Value flattenNew(const clang::CXXNewExpr &written, bool keep);
+
+  // DefaultArguments.cpp
+  bool hasDefaultTemporaries(const clang::Expr *core) const;
+  std::optional<Replacement> spellDefaults(const clang::Expr *core);
+
+  // Packs.cpp: pack expansions and folds.
+  Value expand(const clang::Expr *pattern, Demand demand);
+  Value flattenFold(const clang::CXXFoldExpr &written, bool keep);
+  /// An expression that evaluates `code`, in which the kept elements of packs may stand.
+  Code consume(const Code &code) const;
+
+  std::string promise() const { return machine_.names.frame + ".promise->"; }
+
+  Context &context_;
+  Machine &machine_;
+  Builder builder_;
+  unsigned statementDepth_ = 0, expressionDepth_ = 0;
+  /// The variable whose initialiser is being lowered.
+  const Variable *extending_ = nullptr;
+  llvm::DenseMap<const clang::Expr *, Needs> needs_;
+  struct Hoisted {
+    std::string type;
+    std::optional<SlotId> slot;
+  };
+  llvm::StringMap<Hoisted> hoisted_;
+  /// For each expansion whose elements are kept: the name of their pack, and of their runner.
+  std::vector<std::pair<std::string, std::string>> keptPacks_;
+};
+
+} // namespace decoro
+
+#endif

@@ -1,0 +1,173 @@
+//===- Plan.cpp - What must be kept of one operand, in one instantiation --===//
+
+#include "lower/Plan.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+/// Follows the wrappers of an operand outwards.
+class Planner {
+public:
+  Planner(const Operand &operand, const ASTContext &context)
+      : operand_(operand), context_(context), value_(categoryOf(*operand.core, context)) {}
+
+  void follow(const Expr &wrapper) {
+    if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(&wrapper))
+      materialize(temporary->getType(), temporary->getExtendingDecl() != nullptr);
+    else if (isa<CXXOperatorCallExpr>(wrapper))
+      ++arrows_;
+    else if (isa<CXXConstructExpr, CallExpr, ArrayInitLoopExpr>(wrapper))
+      userConversion_ = true;
+    else if (const auto *cast = dyn_cast<CastExpr>(&wrapper))
+      standardConversion_ |= cast->isPRValue() && cast->getCastKind() != CK_NoOp;
+  }
+
+  void materialize(QualType type, bool extended) {
+    Stage stage{Stage::Kind::Convert, value_, type, true, extended, arrows_};
+    if (arrows_ != 0)
+      stage.kind = Stage::Kind::Arrow;
+    if (isUntouched() && arrows_ == 0 && !userConversion_ && !standardConversion_ &&
+        context_.hasSameUnqualifiedType(type, value_)) {
+      stage.kind = Stage::Kind::Core;
+      stage.type = value_;
+    }
+    add(stage);
+  }
+
+  void pin() {
+    const Expr &outer = *operand_.outer();
+    const bool byValue = outer.isPRValue() && outer.getType()->isRecordType();
+    if (arrows_ != 0)
+      add({Stage::Kind::Pointer, value_, outer.getType()});
+    else if (userConversion_)
+      add({Stage::Kind::Convert, value_, categoryOf(outer, context_)});
+    else if (!isUntouched())
+      return;
+    else if (outer.isGLValue() || byValue || !isLoaded())
+      add({Stage::Kind::Core, value_, value_});
+    else
+      add({Stage::Kind::Core, value_, value_.getNonReferenceType().getUnqualifiedType()});
+  }
+
+  Plan plan;
+
+private:
+  bool isUntouched() const { return !plan.core && plan.later.empty(); }
+  bool isLoaded() const {
+    return llvm::any_of(operand_.wrappers, [](const Expr *wrapper) {
+      const auto *cast = dyn_cast<CastExpr>(wrapper);
+      return cast && cast->getCastKind() == CK_LValueToRValue;
+    });
+  }
+
+  void add(const Stage &stage) {
+    if (stage.kind == Stage::Kind::Core)
+      plan.core = stage;
+    else
+      plan.later.push_back(stage);
+    value_ = stage.type->isReferenceType() || stage.type->isVoidType()
+                 ? stage.type
+                 : context_.getRValueReferenceType(stage.type);
+    userConversion_ = standardConversion_ = false;
+    arrows_ = 0;
+  }
+
+  const Operand &operand_;
+  const ASTContext &context_;
+  QualType value_;
+  bool userConversion_ = false, standardConversion_ = false;
+  unsigned arrows_ = 0;
+};
+
+bool isStandardMoveUnobservable(const CXXRecordDecl &record, const ASTContext &context) {
+  // These hand over a pointer, and touch none of the user's objects.
+  static constexpr StringRef owners[] = {
+      "basic_string",  "vector",        "deque",      "list",       "forward_list", "map",
+      "multimap",      "set",           "multiset",   "unique_ptr", "shared_ptr",   "weak_ptr",
+      "function",      "exception_ptr", "allocator",  "future",     "promise",      "thread",
+      "unordered_map", "unordered_set", "stop_token", "unique_lock"};
+  static constexpr StringRef holders[] = {"pair",  "tuple",    "optional", "variant",
+                                          "array", "expected", "unexpected"};
+  if (llvm::is_contained(owners, record.getName()))
+    return true;
+  const auto *specialization = dyn_cast<ClassTemplateSpecializationDecl>(&record);
+  if (!specialization || !llvm::is_contained(holders, record.getName()))
+    return false;
+  const auto isQuiet = [&](const TemplateArgument &argument) {
+    return argument.getKind() != TemplateArgument::Type ||
+           isMoveUnobservable(argument.getAsType(), context);
+  };
+  return llvm::all_of(specialization->getTemplateArgs().asArray(), [&](const auto &argument) {
+    return argument.getKind() == TemplateArgument::Pack
+               ? llvm::all_of(argument.pack_elements(), isQuiet)
+               : isQuiet(argument);
+  });
+}
+
+} // namespace
+
+bool Plan::any(bool Stage::*property) const {
+  return (core && (*core).*property) ||
+         llvm::any_of(later, [property](const Stage &stage) { return stage.*property; });
+}
+
+QualType categoryOf(const Expr &expr, const ASTContext &context) {
+  return context.getReferenceQualifiedType(&expr);
+}
+
+bool isMoveUnobservable(QualType type, const ASTContext &context) {
+  const CXXRecordDecl *record = context.getBaseElementType(type)->getAsCXXRecordDecl();
+  if (!record)
+    return true;
+  if (!record->hasDefinition())
+    return false;
+  if (record->getIdentifier() && record->getDeclContext()->getRedeclContext()->isFileContext() &&
+      (record->isInStdNamespace() || record->getName() == "exception_ptr") &&
+      isStandardMoveUnobservable(*record, context))
+    return !type.isConstQualified() || record->isTriviallyCopyable();
+  const auto isWritten = [](const CXXMethodDecl *member) {
+    return member && (member->isUserProvided() || member->getAccess() != AS_public);
+  };
+  bool moves = record->needsImplicitMoveConstructor() || record->needsImplicitCopyConstructor();
+  for (const CXXConstructorDecl *constructor : record->ctors()) {
+    if (!constructor->isCopyOrMoveConstructor())
+      continue;
+    if (isWritten(constructor) || (constructor->isMoveConstructor() && constructor->isDeleted()))
+      return false;
+    moves |= !constructor->isDeleted();
+  }
+  // Without a move constructor the members would be copied.
+  return moves && !isWritten(record->getDestructor()) &&
+         (record->isTriviallyCopyable() || record->hasMoveConstructor()) &&
+         llvm::all_of(record->bases(),
+                      [&](const auto &base) { return isMoveUnobservable(base.getType(), context); }) &&
+         llvm::all_of(record->fields(), [&](const FieldDecl *field) {
+           return isMoveUnobservable(field->getType(), context);
+         });
+}
+
+Plan planFor(const Operand &operand, const ASTContext &context, bool pin, bool discarded) {
+  Planner planner(operand, context);
+  for (const Expr *wrapper : operand.wrappers)
+    planner.follow(*wrapper);
+  const Expr &outer = *operand.outer();
+  const bool isObject =
+      outer.isPRValue() && (outer.getType()->isRecordType() || outer.getType()->isArrayType());
+  if (discarded) {
+    if (isObject && outer.getType().isDestructedType())
+      planner.materialize(outer.getType(), false);
+    return planner.plan;
+  }
+  if (pin)
+    planner.pin();
+  planner.plan.mustNotMove = isObject && (outer.getType()->isArrayType() ||
+                                          !isMoveUnobservable(outer.getType(), context));
+  return planner.plan;
+}
+
+} // namespace decoro

@@ -1,0 +1,58 @@
+//===- Plan.h - What must be kept of one operand, in one instantiation ----===//
+//
+// Between an operand and its consumer lie conversions, some of which make temporaries. A plan lists
+// the values along that way which need a slot. The conversions after the last of them stay implicit.
+//
+//   f(const std::string &), given "abc":      convert to const std::string
+//   g(std::string_view), given name():        the core, a std::string
+//   h(int, ...), given i before a suspension: the core, read as an int
+//
+//===----------------------------------------------------------------------===//
+#ifndef DECORO_LOWER_PLAN_H
+#define DECORO_LOWER_PLAN_H
+
+#include "lower/Syntax.h"
+
+#include <cstdint>
+#include <optional>
+
+namespace decoro {
+
+struct Stage {
+  enum class Kind : std::uint8_t {
+    Core,    ///< The operand itself.
+    Convert, ///< The result of converting the value before it.
+    Arrow,   ///< A temporary that `arrows` calls of operator-> return.
+    Pointer  ///< The pointer that the calls of operator-> end at.
+  };
+  Kind kind = Kind::Core;
+  /// The `decltype((value))` before this stage, and the type of the slot.
+  clang::QualType from, type;
+  bool temporary = false;
+  /// A reference that binds it extends its life.
+  bool extended = false;
+  unsigned arrows = 0;
+};
+
+struct Plan {
+  std::optional<Stage> core;
+  llvm::SmallVector<Stage, 1> later;
+  /// The operand initialises an object directly, and a move out of a slot could be noticed.
+  bool mustNotMove = false;
+
+  bool any(bool Stage::*property) const;
+};
+
+/// With `pin`, the operand is to be evaluated completely; otherwise only its temporaries are kept.
+/// A `discarded` prvalue is a temporary too.
+Plan planFor(const Operand &operand, const clang::ASTContext &context, bool pin, bool discarded);
+
+/// `decltype((expr))`.
+clang::QualType categoryOf(const clang::Expr &expr, const clang::ASTContext &context);
+
+/// Whether no program can tell that an object of this type was moved once more, or destroyed early.
+bool isMoveUnobservable(clang::QualType type, const clang::ASTContext &context);
+
+} // namespace decoro
+
+#endif
