@@ -211,11 +211,11 @@ std::vector<Builder::Survivor> Builder::enclose(TokenRange range,
 }
 
 void Builder::fullExpression(TokenRange range, llvm::function_ref<Ending()> fill) {
-  std::vector<Survivor> survivors = enclose(range, fill, false);
-  // The value of a statement expression is built by the last full-expression in it.
-  if (!open_.empty() && !survivors.empty() && open_.back().range.end == range.end + 3 &&
-      slot(survivors.back().slot).life.end > range.end + 2)
-    open_.back().survivors.push_back(std::move(survivors.back()));
+  enclose(range, fill, false);
+}
+
+void Builder::blockResult(TokenRange range, llvm::function_ref<Ending()> fill) {
+  llvm::append_range(open_.back().survivors, enclose(range, fill, false));
 }
 
 void Builder::statementBlock(TokenRange range, llvm::function_ref<void()> fill) {

@@ -56,8 +56,10 @@ public:
   };
   /// Lowers one full-expression. Its temporaries get a block, at whose end they die.
   void fullExpression(TokenRange range, llvm::function_ref<Ending()> fill);
-  /// Lowers a statement expression's braces. `fill` may build one object that outlives them.
+  /// Lowers a statement expression's braces.
   void statementBlock(TokenRange range, llvm::function_ref<void()> fill);
+  /// Lowers the last full-expression in them, which builds the object that outlives them.
+  void blockResult(TokenRange range, llvm::function_ref<Ending()> fill);
   TokenRange expressionRange() const { return open_.back().range; }
   /// Whether the full-expression has a suspension still to come.
   bool suspendsLater() const { return open_.back().suspensionsLeft != 0; }

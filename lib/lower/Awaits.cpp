@@ -1,0 +1,162 @@
+//===- Awaits.cpp - co_await and co_yield ---------------------------------===//
+//
+// [expr.await]/3, one stage after another: the operand, the promise's await_transform or
+// yield_value, operator co_await, and then the three calls on the awaiter. Each stage is spelled as
+// the call that Sema resolved. Only if instantiations disagree does the runtime choose.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lower/Lowering.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+/// What each instance passes on from one stage of its suspension.
+Subject stageOf(ArrayRef<Use> suspensions, const Expr *written, TokenRange range,
+                Operand AwaitParts::*stage) {
+  Subject subject;
+  subject.range = range;
+  subject.dependent = written->isTypeDependent();
+  for (const Use &use : suspensions)
+    if (const Operand operand = partsOf(use.core).*stage; operand.core)
+      subject.uses.push_back({operand, use.instance});
+  return subject;
+}
+
+/// "suspend_always" or "suspend_never", if that is the awaiter everywhere.
+StringRef trivialAwaiterOf(const Subject &subject) {
+  StringRef common;
+  for (const Use &use : subject.uses) {
+    const CXXRecordDecl *record = use.outer()->getType()->getAsCXXRecordDecl();
+    if (!record || !record->isInStdNamespace() || !record->getIdentifier() ||
+        (!common.empty() && common != record->getName()))
+      return {};
+    common = record->getName();
+  }
+  return common == "suspend_always" || common == "suspend_never" ? common : "";
+}
+
+bool hidesFreeOperators(const CXXRecordDecl &record) {
+  const DeclarationName name =
+      record.getASTContext().DeclarationNames.getCXXOperatorName(OO_Coawait);
+  return !record.lookup(name).empty() ||
+         (record.hasDefinition() && llvm::any_of(record.bases(), [](const auto &base) {
+            const CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl();
+            return inherited && hidesFreeOperators(*inherited);
+          }));
+}
+
+bool isInClassWithOperator(const FunctionDecl &function) {
+  for (const DeclContext *scope = &function; scope; scope = scope->getParent())
+    if (const auto *record = dyn_cast<CXXRecordDecl>(scope); record && hidesFreeOperators(*record))
+      return true;
+  return false;
+}
+
+} // namespace
+
+/// Keeps a stage's value for a function of the runtime, which takes it by reference.
+Value Lowering::keepForRuntime(const Value &value, const Subject &subject) {
+  for (const Use &use : subject.uses)
+    if (const Plan plan = planFor(use, context_.ast, false, false);
+        !plan.later.empty() || (plan.mustNotMove && use.core->isPRValue()))
+      context_.refuse(subject.range,
+                      "instantiations await this in different ways, and one of them converts it or "
+                      "takes it by value",
+                      "choose between them with 'if constexpr'", use.instance);
+  return keepAsItIs(value, subject, temporaryPurpose(false));
+}
+
+/// Returns the awaitable, not yet kept, and sets `subject` to what is known of it.
+Value Lowering::awaitableOf(const Expr *written, Subject &subject) {
+  const AwaitParts parts = partsOf(written);
+  const ArrayRef<Use> uses = context_.facts.usesOf(written);
+  const Subject called = stageOf(uses, written, context_.rangeOf(written), &AwaitParts::promiseCall);
+  if (parts.isYield || (!uses.empty() && called.uses.size() == uses.size())) {
+    if (llvm::any_of(called.uses, [&](const Use &use) { return hasDefaultTemporaries(use); }))
+      context_.refuse(called.range, "the promise's function has a default argument that is a temporary",
+                      "take that parameter by value");
+    const Value operand = operandValue(parts.operand, Demand::Temporaries, {}, written);
+    subject = called;
+    return {promise() + (parts.isYield ? "yield_value(" : "await_transform(") + operand.code + ")"};
+  }
+
+  subject = subjectOf(parts.operand.core);
+  Value operand = unkept(parts.operand, true);
+  if (!uses.empty() && called.uses.empty())
+    return operand;
+  operand = keepForRuntime(operand, subject);
+  subject = Subject{{}, called.range, true};
+  return {context_.runtime("awaitable_of(*") + machine_.names.frame + ".promise, " + operand.code +
+          ")"};
+}
+
+/// The same for the awaiter.
+Value Lowering::awaiterOf(Value awaitable, const Expr *written, Subject &subject) {
+  const ArrayRef<Use> uses = context_.facts.usesOf(written);
+  const Subject called = stageOf(uses, written, context_.rangeOf(written), &AwaitParts::operatorCall);
+  if (!uses.empty() && called.uses.empty())
+    return awaitable;
+  const std::size_t members = llvm::count_if(called.uses, [](const Use &use) {
+    return isa<CXXMethodDecl>(cast<CallExpr>(use.core)->getCalleeDecl());
+  });
+  const bool agree = !uses.empty() && called.uses.size() == uses.size() &&
+                     (members == uses.size() ||
+                      (members == 0 && !isInClassWithOperator(*context_.coroutine.pattern)));
+  if (!agree) {
+    awaitable = keepForRuntime(awaitable, subject);
+    subject = Subject{{}, called.range, true};
+    return {context_.runtime("awaiter_of(") + awaitable.code + ", DECORO_FIND_CO_AWAIT)"};
+  }
+  awaitable = keep(std::move(awaitable), subject, Demand::Temporaries, {});
+  subject = called;
+  if (members == 0)
+    return {"DECORO_CO_AWAIT(" + awaitable.code + ")"};
+  return {(awaitable.stable ? awaitable.code : "(" + awaitable.code + ")") + ".DECORO_CO_AWAIT()"};
+}
+
+Value Lowering::suspend(const Expr *written) {
+  const TokenRange range = context_.rangeOf(written);
+  if (context_.facts.usesOf(written).empty())
+    warnUnsettled(range);
+  Subject subject;
+  Value awaiter = awaitableOf(written, subject);
+  awaiter = awaiterOf(std::move(awaiter), written, subject);
+  builder_.origin = range.begin;
+
+  // Their members are known to do nothing, so nothing is left of them but the suspension.
+  if (const StringRef trivial = trivialAwaiterOf(subject); !trivial.empty()) {
+    const Expr &sample = *subject.uses.front().core;
+    const auto *call = dyn_cast<CallExpr>(&sample);
+    const Code code = consume(awaiter.code);
+    if (subject.dependent)
+      builder_.add(Kind::Build, context_.runtime("expect<") + context_.standard(trivial) + ">(" + code + ");");
+    else if (call && !call->hasUnusedResultAttr(context_.ast))
+      builder_.add(Kind::Build, code + ";", "The result is std::" + trivial.str() + ", which need not be kept.");
+    else if (!awaiter.stable && !(isBareList(sample.IgnoreParenCasts()) && !sample.HasSideEffects(context_.ast)))
+      builder_.add(Kind::Build, "static_cast<void>(" + code + ");");
+    if (trivial == "suspend_always")
+      builder_.add({Suspension{builder_.addState(range), {}}, range.begin,
+                    "The label says where to go on, and control returns to whoever resumed."});
+    builder_.passSuspensions(1);
+    return {"void()"};
+  }
+
+  Purpose purpose{"awaiter", Slot::Role::Awaiter, true, std::nullopt, {}};
+  subject.range = range;
+  awaiter = keep(std::move(awaiter), subject, Demand::Everything, purpose);
+  machine_.usesVisit = true;
+  Scope unlessReady;
+  unlessReady.arms.push_back({"if (!" + memberOf(awaiter) + "await_ready())", {}});
+  unlessReady.arms[0].steps.push_back(
+      {Suspension{builder_.addState(range), lvalueOf(awaiter)}, range.begin,
+       "The label is set first: once await_suspend() runs, the frame may be resumed or destroyed."});
+  builder_.add({std::move(unlessReady), range.begin,
+                "The coroutine suspends only if the awaiter has no result yet."});
+  builder_.passSuspensions(1);
+  return {memberOf(awaiter) + "await_resume()"};
+}
+
+} // namespace decoro

@@ -1,0 +1,229 @@
+//===- Expressions.cpp - Splitting an expression at its suspensions -------===//
+//
+// flatten() adds the steps of an expression and returns its residual, which has the same type and
+// value category. With `keep`, the residual makes no temporary of its own, so it can be evaluated
+// in a statement that ends before the original full-expression does.
+//
+// The steps of an operand of `&&`, `||` or `?:` are not put into a block of their own, because its
+// temporaries live to the end of the full-expression. Each step tests a flag instead.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lower/Lowering.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+Code toBool(const Code &value, const Expr &written) {
+  return written.getType()->isBooleanType() ? value : "static_cast<bool>(" + value + ")";
+}
+
+bool makesTemporary(const Stmt *statement) {
+  return isa<MaterializeTemporaryExpr>(statement) ||
+         llvm::any_of(statement->children(),
+                      [](const Stmt *child) { return child && makesTemporary(child); });
+}
+
+} // namespace
+
+Code splice(TokenRange range, MutableArrayRef<Replacement> replacements) {
+  llvm::stable_sort(replacements,
+                    [](const auto &a, const auto &b) { return a.range.begin < b.range.begin; });
+  Code code;
+  for (const Replacement &replacement : replacements) {
+    const Code before = TokenRange{range.begin, replacement.range.begin};
+    code += before;
+    code += Code::space(replacement.range.begin, !before.empty() || !code.empty());
+    code += replacement.code;
+    range.begin = replacement.range.end;
+    code += Code::space(range.begin, !range.empty());
+  }
+  return code + range;
+}
+
+Value Lowering::flatten(const Expr *core, bool keep) {
+  const TokenRange range = context_.rangeOf(core);
+  const Needs needs = needsInside(core);
+  const bool isOpaque =
+      isa<BinaryConditionalOperator, PseudoObjectExpr, ChooseExpr, GenericSelectionExpr>(core);
+  if (isOpaque && (hasSteps(range) || (keep && makesTemporary(core))))
+    context_.refuse(range, "this extension to C++ cannot be split at a suspension",
+                    "write it with 'if' or with a full 'a ? b : c'");
+  if (isOpaque || (!hasSteps(range) && !(keep ? needs.temporaries : needs.extended)))
+    return {range, {}, false, isBareList(core)};
+
+  const llvm::SaveAndRestore depth(expressionDepth_, expressionDepth_ + 1);
+  if (expressionDepth_ > nestingLimit + 1) {
+    refuseNesting(range);
+    return {range};
+  }
+  if (isSuspension(core))
+    return suspend(core);
+  if (const auto *block = dyn_cast<StmtExpr>(core))
+    return flattenBlock(*block, temporaryPurpose(false));
+  if (const auto *choice = dyn_cast<ConditionalOperator>(core))
+    return flattenChoice(*choice, keep);
+  if (const auto *fold = dyn_cast<CXXFoldExpr>(core))
+    return flattenFold(*fold, keep);
+  if (const auto *allocation = dyn_cast<CXXNewExpr>(core))
+    return flattenNew(*allocation, keep);
+  if (const auto *parentheses = dyn_cast<ParenExpr>(core)) {
+    Value inner = operandValue(operandAt(parentheses->getSubExpr()),
+                               keep ? Demand::Temporaries : Demand::Extended, {}, core);
+    if (inner.slot.empty() && !inner.code.empty())
+      inner.code = "(" + inner.code + ")";
+    return inner;
+  }
+  if (const auto *binary = dyn_cast<BinaryOperator>(core);
+      binary && (binary->isLogicalOp() || binary->isCommaOp()) && isBuiltIn(*binary))
+    return binary->isCommaOp() ? flattenComma(*binary, keep) : flattenLogical(*binary, keep);
+  return flattenOperands(core, keep);
+}
+
+Value Lowering::flattenOperands(const Expr *core, bool keep) {
+  const bool keepsArray = keepsBackingArray(core, keep);
+  std::vector<Replacement> replacements = evaluateInOrder(core, keep || keepsArray);
+  if (keepsArray)
+    return keepBackingArray(core, replacements);
+  return {splice(context_.rangeOf(core), replacements), {}, false, isBareList(core)};
+}
+
+bool Lowering::isBuiltIn(const BinaryOperator &written) const {
+  const ArrayRef<Use> uses = context_.facts.usesOf(&written);
+  const auto isOverloaded = [](const Use &use) { return isa<CXXOperatorCallExpr>(use.core); };
+  const auto *overloaded = llvm::find_if(uses, isOverloaded);
+  if (overloaded != uses.end() && !llvm::all_of(uses, isOverloaded) && !written.isCommaOp())
+    context_.refuse(context_.rangeOf(&written),
+                    "this operator is overloaded in some instantiations, and skips its right "
+                    "operand in others",
+                    "choose between the two with 'if constexpr'", overloaded->instance);
+  return overloaded == uses.end();
+}
+
+std::string Lowering::addFlag(const Code &value, const Expr &whole) {
+  Purpose purpose = temporaryPurpose(needsInside(&whole).extended);
+  purpose.name = "condition";
+  purpose.role = Slot::Role::Flag;
+  const std::string enclosing = builder_.condition();
+  Value flag;
+  // A flag is set on every path, so that later steps and guards can read it.
+  builder_.when({}, [&] {
+    flag = store({enclosing.empty() ? value : enclosing + " && (" + value + ")"},
+                 storageFor({context_.ast.BoolTy}, false), context_.rangeOf(&whole), purpose);
+  });
+  return "*" + flag.slot;
+}
+
+Value Lowering::flattenLogical(const BinaryOperator &written, bool keep) {
+  const Operand left = operandAt(written.getLHS());
+  const Operand right = operandAt(written.getRHS());
+  const Demand demand = keep ? Demand::Temporaries : Demand::Extended;
+  const bool isAnd = written.getOpcode() == BO_LAnd;
+  if (!hasWork(right, &written, keep))
+    return {operandValue(left, demand, {}, &written).code + (isAnd ? " && " : " || ") +
+            context_.rangeOf(right.core)};
+
+  const Code first = toBool(operandValue(left, Demand::Temporaries, {}, &written).code, *left.core);
+  const std::string flag = addFlag(isAnd ? first : "!(" + first + ")", written);
+  Value second;
+  builder_.when(flag, [&] { second = operandValue(right, demand, {}, &written); });
+  return {(isAnd ? flag + " && " : "!" + flag + " || ") + second.code};
+}
+
+Value Lowering::flattenChoice(const ConditionalOperator &written, bool keep) {
+  const Operand test = operandAt(written.getCond());
+  const Operand arms[] = {operandAt(written.getTrueExpr()), operandAt(written.getFalseExpr())};
+  const Demand demand = keep ? Demand::Temporaries : Demand::Extended;
+  Code results[] = {context_.rangeOf(arms[0].core), context_.rangeOf(arms[1].core)};
+  const bool works[] = {hasWork(arms[0], &written, keep), hasWork(arms[1], &written, keep)};
+  Code decision;
+  if (!works[0] && !works[1]) {
+    decision = operandValue(test, demand, {}, &written).code;
+  } else {
+    const std::string taken = addFlag(
+        toBool(operandValue(test, Demand::Temporaries, {}, &written).code, *test.core), written);
+    const auto lowerArm = [&](int arm, const std::string &flag) {
+      builder_.when(flag, [&] {
+        const Code result = operandValue(arms[arm], demand, {}, &written).code;
+        results[arm] = result.empty() ? "void()" : result;
+      });
+    };
+    if (works[0])
+      lowerArm(0, taken);
+    if (works[1])
+      lowerArm(1, addFlag("!" + taken, written));
+    decision = taken;
+  }
+  return {decision + " ? " + results[0] + " : " + results[1]};
+}
+
+Value Lowering::flattenComma(const BinaryOperator &written, bool keep) {
+  const Operand left = operandAt(written.getLHS());
+  const Operand right = operandAt(written.getRHS());
+  discard(left, true, &written);
+  Value result = operandValue(right, keep ? Demand::Temporaries : Demand::Extended, {}, &written);
+  return {result.code, result.slot, result.stable && !result.slot.empty()};
+}
+
+void Lowering::discard(const Operand &operand, bool keep, const Expr *parent) {
+  const Expr *core = operand.core;
+  Value value;
+  if (keep || isa<StmtExpr>(core) || isPiecewise(core, keep)) {
+    const llvm::SaveAndRestore discarded(discarded_, core);
+    value = operandValue(operand, keep ? Demand::Temporaries : Demand::Extended, {}, parent);
+  } else {
+    value = flatten(core, false);
+  }
+  if (value.code.empty() || !value.slot.empty())
+    return;
+  // The compiler would warn of a result that it did not see being dropped before.
+  const Expr *bare = core->IgnoreParens();
+  const auto *binary = dyn_cast<BinaryOperator>(bare);
+  const auto *call = dyn_cast<CallExpr>(bare);
+  const bool isQuiet = core->getType()->isVoidType() || (call && !parent) ||
+                       (binary && (binary->isAssignmentOp() || binary->isShiftOp())) ||
+                       (isa<UnaryOperator>(bare) && cast<UnaryOperator>(bare)->isIncrementDecrementOp());
+  const Code code = consume(value.code);
+  builder_.add(Kind::Build, isQuiet ? code + ";" : "static_cast<void>(" + code + ");",
+               isSuspension(bare) ? "await_resume() gives the value of the co_await." : "");
+}
+
+Value Lowering::flattenBlock(const StmtExpr &written, const Purpose &purpose) {
+  const CompoundStmt &block = *written.getSubStmt();
+  const auto *last = dyn_cast<Expr>(block.body_back());
+  if (written.getType()->isVoidType())
+    last = nullptr;
+  Value result;
+  const TokenRange range = context_.source.rangeOf(block.getSourceRange());
+  Purpose kept = purpose;
+  kept.life = purpose.life.value_or(builder_.expressionRange());
+  // A stack slot that is declared in the block could not leave it.
+  kept.crosses = true;
+  builder_.statementBlock(range, [&] {
+    TokenIndex begin = range.begin + 1;
+    for (const Stmt *inner : block.body()) {
+      builder_.comments(begin);
+      if (inner != last)
+        statement(inner, begin);
+      begin = context_.syntax.endOf(inner);
+    }
+    if (!last)
+      return;
+    const Expr *core = operandAt(last).core;
+    builder_.origin = context_.rangeOf(core).begin;
+    builder_.blockResult(context_.rangeOf(core), [&] {
+      Storage storage = storageFor({written.getType()}, written.isTypeDependent());
+      storage.decays = true;
+      storage.build = storage.build == Storage::Build::Elide ? Storage::Build::Convert : storage.build;
+      result = store(flatten(core, false), storage, range, kept);
+      return Ending::Open;
+    });
+  });
+  return result;
+}
+
+} // namespace decoro

@@ -1,0 +1,210 @@
+//===- Loops.cpp - Loops round a suspension -------------------------------===//
+//
+// A condition or an increment that has steps moves into the body:
+//
+//   for (init; test; next) body;   becomes   init;
+//                                            for (;;) {
+//                                              steps of test;  if (!(residual)) break;
+//                                              { body }        // `continue` is `goto continue_1`
+//                                            continue_1:
+//                                              steps of next;
+//                                            }
+//
+//===----------------------------------------------------------------------===//
+
+#include "lower/Lowering.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+void findContinues(const Stmt *statement, SmallVectorImpl<const ContinueStmt *> &found) {
+  if (!statement || isa<LambdaExpr, ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(statement))
+    return;
+  if (const auto *jump = dyn_cast<ContinueStmt>(statement))
+    return found.push_back(jump);
+  if (isSuspension(statement))
+    return findContinues(partsOf(cast<Expr>(statement)).operand.core, found);
+  for (const Stmt *child : statement->children())
+    findContinues(child, found);
+}
+
+} // namespace
+
+void Lowering::leaveUnless(const Expr *test, const DeclStmt *variable, TokenIndex begin) {
+  const char *note = "The loop's condition has steps of its own, so it is tested in the body.";
+  builder_.origin = begin;
+  if (variable) {
+    const Code name = condition(test, variable, begin);
+    return builder_.add(Kind::Build, "if (!static_cast<bool>(" + name + ")) break;", note);
+  }
+  const Operand operand = operandAt(test);
+  builder_.fullExpression(context_.rangeOf(operand.core), [&] {
+    const Code value = consume(operandValue(operand, Demand::Extended).code);
+    const bool isBool = operand.core->getType()->isBooleanType();
+    builder_.add(Kind::Build, (isBool ? "if (!(" : "if (!static_cast<bool>(") + value + ")) break;",
+                 note);
+    return Ending::Closed;
+  });
+}
+
+void Lowering::bodyThenContinue(const Stmt *body, TokenIndex begin) {
+  scoped([&] { statementsOf(body, begin); });
+  SmallVector<const ContinueStmt *> jumps;
+  findContinues(body, jumps);
+  if (jumps.empty())
+    return;
+  const std::string label = context_.numberedName("continue");
+  llvm::DenseSet<TokenIndex> seen;
+  for (const ContinueStmt *jump : jumps)
+    if (const TokenIndex token = context_.indexOf(jump->getBeginLoc()); seen.insert(token).second)
+      context_.edits.push_back({{token, token + 1}, "goto " + label});
+  builder_.add(Kind::Label, label + ":");
+}
+
+void Lowering::whileLoop(const WhileStmt &written) {
+  const TokenRange test{context_.indexOf(written.getLParenLoc()) + 1,
+                        context_.indexOf(written.getRParenLoc())};
+  const DeclStmt *variable = written.getConditionVariableDeclStmt();
+  if (!variable && !hasSteps(test))
+    return addScope("while (" + Code(test) + ")", bodyOf(written.getBody(), test.end + 1));
+  addScope("while (true)", builder_.collect([&] {
+    leaveUnless(written.getCond(), variable, test.begin);
+    statementsOf(written.getBody(), test.end + 1);
+  }));
+}
+
+void Lowering::doLoop(const DoStmt &written) {
+  const TokenIndex body = context_.indexOf(written.getDoLoc()) + 1;
+  const TokenRange tail{context_.indexOf(written.getWhileLoc()), context_.syntax.endOf(&written)};
+  if (!hasSteps(tail))
+    return addScope("do", bodyOf(written.getBody(), body), tail);
+  addScope("while (true)", builder_.collect([&] {
+    bodyThenContinue(written.getBody(), body);
+    leaveUnless(written.getCond(), nullptr, tail.begin);
+  }));
+}
+
+void Lowering::forLoop(const ForStmt &written) {
+  const TokenIndex keyword = context_.indexOf(written.getForLoc());
+  const TokenIndex close = context_.indexOf(written.getRParenLoc());
+  TokenIndex begin = keyword + 3;
+  Code init = ";";
+  if (const Stmt *first = written.getInit()) {
+    begin = context_.syntax.endOf(first);
+    // Collecting would forget the late slots, and a declaration that needs one is never inlined.
+    const std::size_t before = builder_.size();
+    statement(first, keyword + 2);
+    if (auto only = builder_.takeStatementAfter(before))
+      init = std::move(*only);
+  }
+  const DeclStmt *variable = written.getConditionVariableDeclStmt();
+  const TokenRange next =
+      written.getInc() ? context_.rangeOf(operandAt(written.getInc()).core) : TokenRange{close, close};
+  const TokenRange test{begin, next.begin - 1};
+  const bool movesTest = variable || hasSteps(test);
+  const bool movesNext = written.getInc() && (variable || hasSteps(next));
+  const auto part = [](TokenRange range, bool moves) {
+    return moves || range.empty() ? Code() : " " + Code(range);
+  };
+  builder_.origin = keyword;
+  addScope("for (" + init + part(test, movesTest) + ";" + part(next, movesNext) + ")",
+           builder_.collect([&] {
+             if (movesTest)
+               leaveUnless(written.getCond(), variable, test.begin);
+             if (!movesNext)
+               return statementsOf(written.getBody(), close + 1);
+             bodyThenContinue(written.getBody(), close + 1);
+             builder_.origin = next.begin;
+             expressionStatement(written.getInc());
+           }));
+}
+
+Value Lowering::rangeIterator(const CXXForRangeStmt &written, const Value &range, bool isBegin) {
+  SmallVector<QualType> types;
+  bool isMember = !written.getRangeInit()->isTypeDependent();
+  for (const Facts::Loop &version : context_.facts.versionsOf(written)) {
+    const DeclStmt *hidden =
+        isBegin ? version.statement->getBeginStmt() : version.statement->getEndStmt();
+    const auto &iterator = *cast<VarDecl>(hidden->getSingleDecl());
+    types.push_back(iterator.getType());
+    isMember &= isa<CXXMemberCallExpr>(operandAt(iterator.getInit()).core);
+  }
+  const std::string name = isBegin ? "begin" : "end";
+  const Expr &whole = *written.getRangeInit();
+  Storage storage = storageFor(types, whole.isTypeDependent());
+  storage.decays = true;
+  if (const auto spelled = context_.speller.spell(whole.getType());
+      spelled && !storage.early && !types.empty()) {
+    storage.type = context_.runtime(name + "_of<") + *spelled + ">";
+    storage.early = true;
+  }
+  if (storage.build == Storage::Build::Elide)
+    storage.build = Storage::Build::Convert;
+
+  const TokenRange loop{context_.indexOf(written.getForLoc()), context_.syntax.endOf(&written)};
+  const TokenRange origin = context_.rangeOf(operandAt(&whole).core);
+  const Code call = isMember && !types.empty()
+                        ? memberOf(range) + name + "()"
+                        : context_.runtime("range_" + name + "(") + lvalueOf(range) + ")";
+  Value iterator;
+  builder_.fullExpression({origin.end, origin.end}, [&] {
+    iterator = store({call}, storage, origin, {name, Slot::Role::Variable, true, loop, {}});
+    return Ending::Open;
+  });
+  return iterator;
+}
+
+void Lowering::rangeLoop(const CXXForRangeStmt &written) {
+  const TokenIndex keyword = context_.indexOf(written.getForLoc());
+  const TokenIndex close = context_.indexOf(written.getRParenLoc());
+  TokenIndex begin = keyword + 2;
+  if (const Stmt *init = written.getInit()) {
+    statement(init, begin);
+    begin = context_.syntax.endOf(init);
+  }
+  const VarDecl &element = *written.getLoopVariable();
+  const Variable &variable = context_.variables.of(element);
+  const Operand whole = operandAt(written.getRangeInit());
+  const TokenRange expression = context_.rangeOf(whole.core);
+  builder_.origin = keyword;
+  if (!variable.inTheWay && !hasSteps(expression))
+    return addScope("for (" + Code(TokenRange{begin, close}) + ")",
+                    bodyOf(written.getBody(), close + 1));
+
+  // [stmt.ranged]: the range is bound to a reference, which extends its temporaries.
+  Variable hidden = variable;
+  hidden.life = {keyword, variable.scope.end};
+  Value range;
+  builder_.fullExpression(expression, [&] {
+    const llvm::SaveAndRestore extending(extending_, &std::as_const(hidden));
+    range = operandValue(whole, Demand::Everything,
+                         {"range", Slot::Role::Variable, variable.inTheWay, hidden.life, {}});
+    return Ending::Open;
+  });
+  if (!variable.inTheWay)
+    return addScope("for (" + Code(TokenRange{begin, context_.indexOf(written.getColonLoc())}) +
+                        " : " + lvalueOf(range) + ")",
+                    bodyOf(written.getBody(), close + 1));
+
+  const Code first = lvalueOf(rangeIterator(written, range, true));
+  const Code last = lvalueOf(rangeIterator(written, range, false));
+  addScope("for (; " + first + " != " + last + "; ++" + first + ")", builder_.collect([&] {
+    Initializer initializer;
+    initializer.synthetic = "*" + first;
+    initializer.subject.range = expression;
+    initializer.subject.dependent = written.getRangeInit()->isTypeDependent();
+    for (const Facts::Loop &version : context_.facts.versionsOf(written))
+      initializer.subject.uses.push_back(
+          {operandAt(version.statement->getLoopVariable()->getInit()), version.instance});
+    Declarator declarator = declaratorsOf({&element}, begin, context_).front();
+    declarator.form = Declarator::Form::Copy;
+    declare(variable, std::move(declarator), std::move(initializer));
+    statementsOf(written.getBody(), close + 1);
+  }));
+}
+
+} // namespace decoro

@@ -1,0 +1,274 @@
+//===- Operands.cpp - Which operands need steps, and in what order --------===//
+//
+// An operand that runs before another one's steps is *pinned*: evaluated completely, conversions
+// included, into a slot. The exception is an object that the callee takes by value, which would gain
+// a move on its way out of the slot. If that could be noticed, the operand is evaluated last, as
+// [expr.call] allows.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lower/Lowering.h"
+
+#include "clang/Basic/Builtins.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+/// The operand of std::move, std::forward or the like.
+const Expr *forwardedBy(const CallExpr &call) {
+  static constexpr StringRef names[] = {"move", "forward", "as_const"};
+  const Expr *callee = call.getCallee()->IgnoreParenImpCasts();
+  const NamedDecl *function = call.getDirectCallee();
+  if (const auto *lookup = dyn_cast<UnresolvedLookupExpr>(callee);
+      lookup && lookup->getQualifier() && lookup->getNumDecls() != 0)
+    function = *lookup->decls_begin();
+  return function && function->isInStdNamespace() && function->getIdentifier() &&
+                 llvm::is_contained(names, function->getName()) && call.getNumArgs() == 1
+             ? call.getArg(0)
+             : nullptr;
+}
+
+/// Whether it names the same object or function whenever it is evaluated.
+bool isPlace(const Expr *expr) {
+  const Operand operand = operandAt(expr);
+  if (llvm::any_of(operand.wrappers, llvm::IsaPred<CallExpr, CXXConstructExpr>))
+    return false;
+  expr = operand.core;
+  const auto isMemberOfPlace = [](const auto *member) {
+    return member->isImplicitAccess() ||
+           (member->isArrow() ? isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts())
+                              : isPlace(member->getBase()));
+  };
+  if (const auto *member = dyn_cast<MemberExpr>(expr))
+    return isMemberOfPlace(member);
+  if (const auto *member = dyn_cast<CXXDependentScopeMemberExpr>(expr))
+    return isMemberOfPlace(member);
+  if (const auto *parentheses = dyn_cast<ParenExpr>(expr))
+    return isPlace(parentheses->getSubExpr());
+  if (const auto *expansion = dyn_cast<PackExpansionExpr>(expr))
+    return isPlace(expansion->getPattern());
+  if (const auto *unary = dyn_cast<UnaryOperator>(expr))
+    return (unary->getOpcode() == UO_Deref && isa<CXXThisExpr>(unary->getSubExpr())) ||
+           (unary->getOpcode() == UO_AddrOf && isa<OverloadExpr>(unary->getSubExpr()));
+  if (const auto *call = dyn_cast<CallExpr>(expr))
+    return forwardedBy(*call) && isPlace(forwardedBy(*call));
+  if (const auto *cast = dyn_cast<CXXStaticCastExpr>(expr)) {
+    const QualType target = cast->getTypeAsWritten();
+    const auto *forwarded = dyn_cast<DecltypeType>(target.getNonReferenceType());
+    const Expr *from = cast->getSubExprAsWritten();
+    return isPlace(from) && from->isGLValue() && (target->isReferenceType() || forwarded) &&
+           from->getType().getCanonicalType().getUnqualifiedType() ==
+               target.getNonReferenceType().getCanonicalType().getUnqualifiedType();
+  }
+  if (const auto *name = dyn_cast<DeclRefExpr>(expr))
+    return name->isGLValue();
+  return isa<OverloadExpr, DependentScopeDeclRefExpr, StringLiteral, PredefinedExpr>(expr);
+}
+
+bool isConstant(const Expr *core, const ASTContext &ast) {
+  if (isa<CXXThisExpr, SizeOfPackExpr, CXXNullPtrLiteralExpr>(core))
+    return true;
+  if (const auto *name = dyn_cast<DeclRefExpr>(core))
+    return isa<EnumConstantDecl, NonTypeTemplateParmDecl>(name->getDecl()) ||
+           (!name->isValueDependent() && isa<VarDecl>(name->getDecl()) &&
+            name->getType()->isScalarType() && name->isCXX11ConstantExpr(ast));
+  return !core->isValueDependent() && core->isPRValue() && core->getType()->isScalarType() &&
+         !isBareList(core) && !core->HasSideEffects(ast) && core->isCXX11ConstantExpr(ast);
+}
+
+std::optional<BinaryOperatorKind> opcodeOf(const Expr *core) {
+  if (const auto *binary = dyn_cast<BinaryOperator>(core))
+    return binary->getOpcode();
+  if (const auto *call = dyn_cast<CXXOperatorCallExpr>(core); call && call->isInfixBinaryOp())
+    return BinaryOperator::getOverloadedOpcode(call->getOperator());
+  return std::nullopt;
+}
+
+/// Whether the language fixes the order of the operands, even in the residual.
+bool isSequenced(const Expr *core, const Context &context) {
+  if (const auto opcode = opcodeOf(core))
+    return BinaryOperator::isAssignmentOp(*opcode) || BinaryOperator::isShiftOp(*opcode) ||
+           BinaryOperator::isLogicalOp(*opcode) || BinaryOperator::isPtrMemOp(*opcode) ||
+           *opcode == BO_Comma;
+  const tok::TokenKind last = context.source.kind(context.rangeOf(core).end - 1);
+  return !isa<LambdaExpr>(core) && (last == tok::r_brace || last == tok::r_square);
+}
+
+} // namespace
+
+bool Lowering::hasSteps(TokenRange range) const {
+  return context_.facts.suspensionsIn(range) != 0 || context_.facts.jumpsIn(range);
+}
+
+Subject Lowering::subjectOf(const Expr *core, const Expr *parent) const {
+  Subject subject;
+  llvm::append_range(subject.uses, context_.facts.usesOf(core));
+  subject.range = context_.rangeOf(core);
+  subject.dependent = core->isTypeDependent();
+  subject.constant = !hasSteps(subject.range) && isConstant(core, context_.ast);
+  const auto *binary = dyn_cast_if_present<BinaryOperator>(parent);
+  subject.discarded = binary && binary->isCommaOp() && isBuiltIn(*binary) &&
+                      operandAt(binary->getLHS()).core == core;
+  if (const auto *cast = dyn_cast_if_present<ExplicitCastExpr>(parent)) {
+    subject.discarded = cast->getType()->isVoidType();
+    if (isa<CXXNamedCastExpr>(cast))
+      subject.castTarget =
+          context_.standard("remove_reference_t<") +
+          TokenRange{context_.rangeOf(cast).begin + 2,
+                     context_.indexOf(llvm::cast<CXXNamedCastExpr>(cast)->getAngleBrackets().getEnd())} +
+          (context_.source.kind(context_.indexOf(
+               llvm::cast<CXXNamedCastExpr>(cast)->getAngleBrackets().getEnd())) == tok::greater
+               ? ">"
+               : ">>");
+  }
+  return subject;
+}
+
+Lowering::Needs Lowering::needsInside(const Expr *core) {
+  if (const auto known = needs_.find(core); known != needs_.end())
+    return known->second;
+  Needs needs{keepsBackingArray(core, true) || hasDefaultTemporaries(core),
+              keepsBackingArray(core, false)};
+  for (const Operand &operand : context_.syntax.operandsOf(core)) {
+    const Needs inner = needsOf(operand, core);
+    needs = {needs.temporaries || inner.temporaries, needs.extended || inner.extended};
+  }
+  return needs_[core] = needs;
+}
+
+Lowering::Needs Lowering::needsOf(const Operand &operand, const Expr *parent) {
+  const Expr *core = operand.core;
+  if (const auto *expansion = dyn_cast<PackExpansionExpr>(core))
+    return needsOf(operandAt(expansion->getPattern()), parent);
+  Needs needs = needsInside(core);
+  const Subject subject = subjectOf(core, parent);
+  // With no instantiation to ask, whatever a call is given may be bound to a reference.
+  if (subject.uses.empty() && !isPlace(core) && !isBareList(core) &&
+      !isa_and_present<ParenExpr, ConditionalOperator, CXXFoldExpr>(parent))
+    needs.temporaries = true;
+  for (const Use &use : subject.uses) {
+    const Plan plan = planFor(use, context_.ast, false, subject.discarded);
+    needs.temporaries |= plan.any(&Stage::temporary);
+    needs.extended |= plan.any(&Stage::extended);
+  }
+  return needs;
+}
+
+bool Lowering::hasWork(const Operand &operand, const Expr *parent, bool keep) {
+  if (hasSteps(context_.rangeOf(operand.core)))
+    return true;
+  const Needs needs = needsOf(operand, parent);
+  return keep ? needs.temporaries : needs.extended;
+}
+
+bool Lowering::mustNotMove(const Operand &operand) const {
+  const auto *expansion = dyn_cast<PackExpansionExpr>(operand.core);
+  const Expr *core = expansion ? operandAt(expansion->getPattern()).core : operand.core;
+  return llvm::any_of(context_.facts.usesOf(core), [this](const Use &use) {
+    return planFor(use, context_.ast, false, false).mustNotMove;
+  });
+}
+
+Value Lowering::operandValue(const Operand &operand, Demand demand, const Purpose &purpose,
+                             const Expr *parent) {
+  const Expr *core = operand.core;
+  if (const auto *expansion = dyn_cast<PackExpansionExpr>(core))
+    return {expand(operandAt(expansion->getPattern()).core, demand).code + "..."};
+  const Subject subject = subjectOf(core, parent);
+  // The value that outlives the full-expression is the last thing that it evaluates.
+  const bool keepInside = demand != Demand::Extended ? !purpose.life.has_value()
+                                                     : parent && needsOf(operand, parent).extended;
+  Value value;
+  if (isa<StmtExpr>(core) ? hasSteps(subject.range) : isPiecewise(core, keepInside)) {
+    Purpose whole = temporaryPurpose(llvm::any_of(subject.uses, [this](const Use &use) {
+      return planFor(use, context_.ast, false, false).any(&Stage::extended);
+    }));
+    value = isa<StmtExpr>(core) ? flattenBlock(*cast<StmtExpr>(core), whole)
+                                : keepPiecewise(core, whole);
+    if (!subject.discarded && mustNotMove(operand))
+      context_.refuse(subject.range,
+                      "this object is built across a suspension, and would have to be moved from "
+                      "there into the object that it initialises",
+                      "await into variables first, and build the object from those");
+  } else {
+    value = flatten(core, keepInside);
+  }
+  if (!hasWork(operand, parent, true) || (isa<ParenExpr>(core) && value.stable))
+    value.stable |= subject.constant || isPlace(core);
+  else if (!hasSteps(subject.range) && !needsInside(core).temporaries)
+    value.stable |= subject.constant || isPlace(core);
+  if (demand != Demand::Everything && !hasWork(operand, parent, demand == Demand::Temporaries))
+    return value;
+  if (subject.uses.empty() && demand == Demand::Temporaries &&
+      isa_and_present<ParenExpr, ConditionalOperator>(parent))
+    return value;
+  return keep(std::move(value), subject, demand, purpose);
+}
+
+std::vector<Replacement> Lowering::evaluateInOrder(const Expr *core, bool keep) {
+  Operands operands = context_.syntax.operandsOf(core);
+  if (const auto opcode = opcodeOf(core); opcode && BinaryOperator::isAssignmentOp(*opcode))
+    std::reverse(operands.begin(), operands.end());
+  const bool sequenced = isSequenced(core, context_);
+  const auto rangeOf = [&](const Operand &operand) { return context_.rangeOf(operand.core); };
+  const auto suspends = [&](const Operand &operand) { return hasSteps(rangeOf(operand)); };
+  const auto works = [&](const Operand &operand) { return hasWork(operand, core, keep); };
+  const auto isPure = [&](const Operand &operand) {
+    return isPlace(operand.core) || !operand.outer()->HasSideEffects(context_.ast);
+  };
+  // Default arguments come after all the others.
+  const bool defaultsFollow = keep && hasDefaultTemporaries(core);
+  const auto endOfWork = [&] {
+    return defaultsFollow ? operands.end()
+                          : std::find_if(operands.rbegin(), operands.rend(), works).base();
+  };
+
+  if (!sequenced) {
+    const auto *const first = llvm::find_if(operands, suspends);
+    const Expr *firstToSuspend = first == operands.end() ? nullptr : first->core;
+    auto *const end = endOfWork();
+    auto *const deferred = std::stable_partition(
+        operands.begin(), end, [this](const Operand &operand) { return !mustNotMove(operand); });
+    std::stable_partition(deferred, end, suspends);
+    if (firstToSuspend && llvm::find_if(operands, suspends)->core != firstToSuspend)
+      context_.warn(context_.rangeOf(firstToSuspend),
+                    "this argument is awaited after those to its right, which C++ allows, so that "
+                    "it can initialise its parameter without a move");
+  }
+
+  std::vector<Replacement> replacements;
+  auto *const end = endOfWork();
+  auto *const afterSuspensions = std::find_if(operands.rbegin(), operands.rend(), suspends).base();
+  for (auto *operand = operands.begin(); operand != end; ++operand) {
+    const ArrayRef<Operand> later(operand + 1, operands.end());
+    const bool crosses = operand + 1 < afterSuspensions;
+    const bool isLast = operand + 1 == end && !defaultsFollow;
+    bool pin = crosses || (isLast ? !sequenced && suspends(*operand) &&
+                                        !llvm::all_of(later, [&](const Operand &other) {
+                                          return isConstant(other.core, context_.ast);
+                                        })
+                                  : !isPure(*operand) || (sequenced && !llvm::all_of(later, isPure)));
+    if (pin && mustNotMove(*operand)) {
+      pin = false;
+      if (sequenced || crosses)
+        context_.refuse(rangeOf(*operand),
+                        "this argument is passed by value and is ready before a suspension, so it "
+                        "would gain a move that the program could notice",
+                        "give it a variable, and pass that with std::move");
+    }
+    if (!pin && !works(*operand))
+      continue;
+    Purpose purpose;
+    purpose.crosses = crosses;
+    const Demand demand = pin ? Demand::Everything : keep ? Demand::Temporaries : Demand::Extended;
+    replacements.push_back({rangeOf(*operand), operandValue(*operand, demand, purpose, core).code});
+  }
+  if (defaultsFollow)
+    if (auto defaults = spellDefaults(core))
+      replacements.push_back(std::move(*defaults));
+  return replacements;
+}
+
+} // namespace decoro
