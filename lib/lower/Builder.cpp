@@ -74,6 +74,15 @@ Steps Builder::collect(llvm::function_ref<void()> fill) {
   return steps;
 }
 
+std::optional<Code> Builder::takeStatementAfter(std::size_t count) {
+  auto *only = size() == count + 1 ? std::get_if<Statement>(&steps_->back().what) : nullptr;
+  if (!only || (only->kind != Kind::Build && only->kind != Kind::Plain))
+    return std::nullopt;
+  Code code = std::move(only->code);
+  steps_->pop_back();
+  return code;
+}
+
 unsigned Builder::addState(TokenRange expression) {
   const unsigned label = machine_.states.size() + 1;
   machine_.states.push_back({label, expression});

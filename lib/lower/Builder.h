@@ -28,6 +28,10 @@ public:
   /// The steps that `fill` adds, as the inside of a scope.
   Steps collect(llvm::function_ref<void()> fill);
 
+  std::size_t size() const { return steps_->size(); }
+  /// Takes back what was added after the first `count` steps, if that is one ordinary statement.
+  std::optional<Code> takeStatementAfter(std::size_t count);
+
   /// Gives out the next label.
   unsigned addState(TokenRange expression);
   /// Counts suspensions of the open full-expressions as done.

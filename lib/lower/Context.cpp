@@ -76,10 +76,42 @@ std::string Context::text(const Code &code) const {
   return line;
 }
 
-std::string Context::position(TokenIndex token) const {
+/// By the usual style, since the space that was there may have been a line break or in a macro.
+bool Context::isSpacedBefore(TokenIndex token) const {
+  return !llvm::is_contained({tok::l_paren, tok::l_brace, tok::l_square, tok::exclaim, tok::tilde},
+                             source.kind(token - 1)) &&
+         !llvm::is_contained({tok::r_paren, tok::r_brace, tok::r_square, tok::comma, tok::period,
+                              tok::arrow, tok::l_square, tok::semi},
+                             source.kind(token)) &&
+         !(llvm::is_contained({tok::l_paren, tok::l_brace}, source.kind(token)) &&
+           llvm::is_contained({tok::identifier, tok::r_paren, tok::greater}, source.kind(token - 1)));
+}
+
+Code Context::splice(TokenRange range, std::vector<Replacement> replacements) const {
+  llvm::stable_sort(replacements,
+                    [](const auto &a, const auto &b) { return a.range.begin < b.range.begin; });
+  Code code;
+  const auto append = [&](TokenIndex at, const Code &more) {
+    if (!code.empty() && !more.empty() && isSpacedBefore(at))
+      code += " ";
+    code += more;
+  };
+  for (const Replacement &replacement : replacements) {
+    append(range.begin, TokenRange{range.begin, replacement.range.begin});
+    append(replacement.range.begin, replacement.code);
+    range.begin = replacement.range.end;
+  }
+  append(range.begin, range);
+  return code;
+}
+
+std::string Context::describeSuspension(TokenRange range) const {
+  const TokenIndex keyword = facts.firstSuspensionIn(range);
   const SourceManager &sources = ast.getSourceManager();
-  const PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(source.location(token)));
-  return std::to_string(place.getLine()) + ":" + std::to_string(place.getColumn());
+  const PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(source.location(keyword)));
+  return ("the `" + source.name(keyword) + "` at " + Twine(place.getLine()) + ":" +
+          Twine(place.getColumn()))
+      .str();
 }
 
 void Context::report(DiagnosticIDs::Level level, TokenRange where, const std::string &text) const {

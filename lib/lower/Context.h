@@ -19,6 +19,11 @@
 
 namespace decoro {
 
+struct Replacement {
+  TokenRange range;
+  Code code;
+};
+
 class Context {
 public:
   /// `outer` is the context of the coroutine that this one is written in, if any.
@@ -37,12 +42,14 @@ public:
   std::string runtime(llvm::StringRef name) const { return runtimePrefix_ + name.str(); }
   std::string standard(llvm::StringRef name) const { return standardPrefix_ + name.str(); }
 
+  /// The tokens of `range`, with parts of it replaced.
+  Code splice(TokenRange range, std::vector<Replacement> replacements) const;
   /// Whether `code` has an unqualified name that `matches` accepts.
   bool mentions(const Code &code, llvm::function_ref<bool(llvm::StringRef)> matches) const;
   /// The code on one line, with macros expanded and no edit applied.
   std::string text(const Code &code) const;
-  /// "12:5".
-  std::string position(TokenIndex token) const;
+  /// "the `co_await` at 12:5", for the first suspension in `range`.
+  std::string describeSuspension(TokenRange range) const;
 
   /// Reports what cannot be lowered, and how to write it so that it can.
   void refuse(TokenRange where, const std::string &cause, const std::string &rewrite,
@@ -75,6 +82,7 @@ public:
   llvm::DenseMap<const clang::ValueDecl *, Code> replacements;
 
 private:
+  bool isSpacedBefore(TokenIndex token) const;
   bool isTaken(llvm::StringRef name) const;
   void report(clang::DiagnosticIDs::Level level, TokenRange where, const std::string &text) const;
 

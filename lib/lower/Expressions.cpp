@@ -30,21 +30,6 @@ bool makesTemporary(const Stmt *statement) {
 
 } // namespace
 
-Code splice(TokenRange range, MutableArrayRef<Replacement> replacements) {
-  llvm::stable_sort(replacements,
-                    [](const auto &a, const auto &b) { return a.range.begin < b.range.begin; });
-  Code code;
-  for (const Replacement &replacement : replacements) {
-    const Code before = TokenRange{range.begin, replacement.range.begin};
-    code += before;
-    code += Code::space(replacement.range.begin, !before.empty() || !code.empty());
-    code += replacement.code;
-    range.begin = replacement.range.end;
-    code += Code::space(range.begin, !range.empty());
-  }
-  return code + range;
-}
-
 Value Lowering::flatten(const Expr *core, bool keep) {
   const TokenRange range = context_.rangeOf(core);
   const Needs needs = needsInside(core);
@@ -89,7 +74,7 @@ Value Lowering::flattenOperands(const Expr *core, bool keep) {
   std::vector<Replacement> replacements = evaluateInOrder(core, keep || keepsArray);
   if (keepsArray)
     return keepBackingArray(core, replacements);
-  return {splice(context_.rangeOf(core), replacements), {}, false, isBareList(core)};
+  return {context_.splice(context_.rangeOf(core), replacements), {}, false, isBareList(core)};
 }
 
 bool Lowering::isBuiltIn(const BinaryOperator &written) const {

@@ -95,7 +95,6 @@ void Lowering::forLoop(const ForStmt &written) {
   Code init = ";";
   if (const Stmt *first = written.getInit()) {
     begin = context_.syntax.endOf(first);
-    // Collecting would forget the late slots, and a declaration that needs one is never inlined.
     const std::size_t before = builder_.size();
     statement(first, keyword + 2);
     if (auto only = builder_.takeStatementAfter(before))
@@ -202,7 +201,7 @@ void Lowering::rangeLoop(const CXXForRangeStmt &written) {
           {operandAt(version.statement->getLoopVariable()->getInit()), version.instance});
     Declarator declarator = declaratorsOf({&element}, begin, context_).front();
     declarator.form = Declarator::Form::Copy;
-    declare(variable, std::move(declarator), std::move(initializer));
+    declare(variable, declarator, initializer);
     statementsOf(written.getBody(), close + 1);
   }));
 }

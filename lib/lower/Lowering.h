@@ -83,13 +83,6 @@ struct Storage {
   llvm::SmallVector<clang::QualType, 1> samples;
 };
 
-struct Replacement {
-  TokenRange range;
-  Code code;
-};
-/// The tokens of `range`, with parts of it replaced.
-Code splice(TokenRange range, llvm::MutableArrayRef<Replacement> replacements);
-
 /// Sets the slot's size and alignment to the largest among `types`.
 void measure(Slot &slot, llvm::ArrayRef<clang::QualType> types, const clang::ASTContext &ast);
 
@@ -126,10 +119,12 @@ private:
   void ifStatement(const clang::IfStmt &written);
   void switchStatement(const clang::SwitchStmt &written);
   void tryStatement(const clang::CXXTryStmt &written);
-  Code condition(const clang::Expr *test, const clang::DeclStmt *variable, TokenIndex begin);
+  Code condition(const clang::Expr *test, const clang::DeclStmt *variable, TokenIndex begin,
+                 bool isSwitch = false);
+  void refuseNesting(TokenRange where);
+  void warnUnsettled(TokenRange where) const;
 
   // Loops.cpp
-  struct Loop;
   void whileLoop(const clang::WhileStmt &written);
   void doLoop(const clang::DoStmt &written);
   void forLoop(const clang::ForStmt &written);
@@ -146,25 +141,27 @@ private:
     Subject subject;
   };
   void declaration(const clang::DeclStmt &written, TokenRange range);
-  void declare(const Variable &variable, Declarator declarator, Initializer initializer);
+  void declare(const Variable &variable, const Declarator &declarator, const Initializer &initializer);
   bool declareInPlace(const Variable &variable, const Declarator &declarator);
   void declareReference(const Variable &variable, const Declarator &declarator,
                         const Initializer &initializer);
   void bindElements(const Variable &variable, const Declarator &declarator, const Value &whole);
   Initializer initializerOf(const clang::VarDecl &decl, Declarator &declarator) const;
   Value evaluate(const Initializer &initializer, Demand demand, const Purpose &purpose);
+  void defineClassFirst(std::vector<Declarator> &declarators, llvm::ArrayRef<const clang::VarDecl *> variables);
 
   // Objects.cpp: local variables that are no references.
   struct Object;
   void declareObject(const Variable &variable, const Declarator &declarator,
                      const Initializer &initializer);
   void chooseType(Object &object);
-  void completeBound(Object &object);
+  Code completeBound(const Object &object) const;
   void place(Object &object, Extent extent);
   bool placeAtTop(Object &object);
   void deduce(Object &object, const Code &value);
-  void initialize(Object &object, const Value &value);
-  void bindName(Object &object);
+  void initialize(const Object &object, const Value &value);
+  bool buildInSlot(Object &object);
+  void bindName(const Object &object);
   Slot slotFor(const Object &object) const;
   bool isEarly(const Code &type) const;
 
@@ -176,7 +173,7 @@ private:
   Value flattenComma(const clang::BinaryOperator &written, bool keep);
   Value flattenBlock(const clang::StmtExpr &written, const Purpose &purpose);
   std::string addFlag(const Code &value, const clang::Expr &whole);
-  void discard(const Operand &operand, bool keep);
+  void discard(const Operand &operand, bool keep, const clang::Expr *parent = nullptr);
   bool isBuiltIn(const clang::BinaryOperator &written) const;
 
   // Operands.cpp: which operands need steps, and in what order.
@@ -185,6 +182,10 @@ private:
   };
   Value operandValue(const Operand &operand, Demand demand, const Purpose &purpose = {},
                      const clang::Expr *parent = nullptr);
+  /// The operand itself, with no slot for it or for its conversions.
+  Value unkept(const Operand &operand, bool keep);
+  /// Whether it is a prvalue that has to be built step by step, and so in a slot.
+  bool isBuiltInSlot(const clang::Expr *core, bool keep);
   Subject subjectOf(const clang::Expr *core, const clang::Expr *parent = nullptr) const;
   bool hasSteps(TokenRange range) const;
   bool hasWork(const Operand &operand, const clang::Expr *parent, bool keep);
@@ -198,6 +199,7 @@ private:
   Value keepAsItIs(const Value &value, const Subject &subject, const Purpose &purpose);
   Value store(const Value &value, const Storage &storage, TokenRange origin,
               const Purpose &purpose);
+  std::string reasonFor(const Purpose &purpose, TokenRange origin) const;
   Purpose temporaryPurpose(bool extended) const;
   Storage storageFor(llvm::ArrayRef<clang::QualType> types, bool dependent) const;
   Storage coreStorage(const Subject &subject, llvm::ArrayRef<Plan> plans) const;
@@ -211,25 +213,27 @@ private:
 
   // Awaits.cpp
   Value suspend(const clang::Expr *written);
+  Value keepForRuntime(const Value &value, const Subject &subject);
   Value awaitableOf(const clang::Expr *written, Subject &subject);
   Value awaiterOf(Value awaitable, const clang::Expr *written, Subject &subject);
 
   // Lists.cpp: initializer_list arrays, and aggregates that are built member by member.
   bool keepsBackingArray(const clang::Expr *core, bool keep) const;
-  Value keepBackingArray(const clang::Expr *core, const Value &list);
+  Value keepBackingArray(const clang::Expr *core, std::vector<Replacement> elements);
   bool isPiecewise(const clang::Expr *core, bool keep);
-  Value keepPiecewise(const clang::Expr *core, const Purpose &purpose);
-  void buildPiecewise(const clang::Expr *core, SlotId slot);
+  Value keepPiecewise(const clang::Expr *core, const Purpose &purpose, bool keep);
+  void buildPiecewise(const clang::Expr *core, const std::string &object, bool keep);
 
   // Allocations.cpp: new-expressions.
   Value flattenNew(const clang::CXXNewExpr &written, bool keep);
 
   // DefaultArguments.cpp
   bool hasDefaultTemporaries(const clang::Expr *core) const;
+  bool hasDefaultTemporaries(const Use &use) const;
   std::optional<Replacement> spellDefaults(const clang::Expr *core);
 
   // Packs.cpp: pack expansions and folds.
-  Value expand(const clang::Expr *pattern, Demand demand);
+  Value expand(const Operand &pattern, Demand demand, const clang::Expr *parent);
   Value flattenFold(const clang::CXXFoldExpr &written, bool keep);
   /// An expression that evaluates `code`, in which the kept elements of packs may stand.
   Code consume(const Code &code) const;
@@ -240,6 +244,9 @@ private:
   Machine &machine_;
   Builder builder_;
   unsigned statementDepth_ = 0, expressionDepth_ = 0;
+  bool tooDeep_ = false;
+  /// The expression whose value is being dropped.
+  const clang::Expr *discarded_ = nullptr;
   /// The variable whose initialiser is being lowered.
   const Variable *extending_ = nullptr;
   llvm::DenseMap<const clang::Expr *, Needs> needs_;

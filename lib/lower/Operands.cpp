@@ -78,6 +78,12 @@ bool isConstant(const Expr *core, const ASTContext &ast) {
          !isBareList(core) && !core->HasSideEffects(ast) && core->isCXX11ConstantExpr(ast);
 }
 
+/// What has to be assumed where there is no instantiation to ask.
+bool mayBindReference(const Operand &operand, const Expr *parent) {
+  return !isPlace(operand.core) && !isBareList(operand.core) && !isa<CXXThisExpr>(operand.core) &&
+         !isa_and_present<ParenExpr, ConditionalOperator>(parent);
+}
+
 std::optional<BinaryOperatorKind> opcodeOf(const Expr *core) {
   if (const auto *binary = dyn_cast<BinaryOperator>(core))
     return binary->getOpcode();
@@ -109,19 +115,14 @@ Subject Lowering::subjectOf(const Expr *core, const Expr *parent) const {
   subject.dependent = core->isTypeDependent();
   subject.constant = !hasSteps(subject.range) && isConstant(core, context_.ast);
   const auto *binary = dyn_cast_if_present<BinaryOperator>(parent);
-  subject.discarded = binary && binary->isCommaOp() && isBuiltIn(*binary) &&
-                      operandAt(binary->getLHS()).core == core;
-  if (const auto *cast = dyn_cast_if_present<ExplicitCastExpr>(parent)) {
-    subject.discarded = cast->getType()->isVoidType();
-    if (isa<CXXNamedCastExpr>(cast))
-      subject.castTarget =
-          context_.standard("remove_reference_t<") +
-          TokenRange{context_.rangeOf(cast).begin + 2,
-                     context_.indexOf(llvm::cast<CXXNamedCastExpr>(cast)->getAngleBrackets().getEnd())} +
-          (context_.source.kind(context_.indexOf(
-               llvm::cast<CXXNamedCastExpr>(cast)->getAngleBrackets().getEnd())) == tok::greater
-               ? ">"
-               : ">>");
+  const auto *cast = dyn_cast_if_present<ExplicitCastExpr>(parent);
+  subject.discarded = core == discarded_ || (cast && cast->getType()->isVoidType()) ||
+                      (binary && binary->isCommaOp() && isBuiltIn(*binary) &&
+                       operandAt(binary->getLHS()).core == core);
+  if (const auto *named = dyn_cast_if_present<CXXNamedCastExpr>(parent)) {
+    // The closing bracket may be half of a `>>`, so the cast's own brackets are used again.
+    const TokenRange brackets = context_.source.rangeOf(named->getAngleBrackets());
+    subject.castTarget = context_.standard("remove_reference_t") + brackets;
   }
   return subject;
 }
@@ -144,10 +145,7 @@ Lowering::Needs Lowering::needsOf(const Operand &operand, const Expr *parent) {
     return needsOf(operandAt(expansion->getPattern()), parent);
   Needs needs = needsInside(core);
   const Subject subject = subjectOf(core, parent);
-  // With no instantiation to ask, whatever a call is given may be bound to a reference.
-  if (subject.uses.empty() && !isPlace(core) && !isBareList(core) &&
-      !isa_and_present<ParenExpr, ConditionalOperator, CXXFoldExpr>(parent))
-    needs.temporaries = true;
+  needs.temporaries |= subject.uses.empty() && mayBindReference(operand, parent);
   for (const Use &use : subject.uses) {
     const Plan plan = planFor(use, context_.ast, false, subject.discarded);
     needs.temporaries |= plan.any(&Stage::temporary);
@@ -171,38 +169,41 @@ bool Lowering::mustNotMove(const Operand &operand) const {
   });
 }
 
+Value Lowering::unkept(const Operand &operand, bool keep) {
+  const Expr *core = operand.core;
+  const Subject subject = subjectOf(core);
+  if (!isBuiltInSlot(core, keep)) {
+    Value value = flatten(core, keep);
+    if (!hasSteps(subject.range) && !needsInside(core).temporaries)
+      value.stable = subject.constant || isPlace(core);
+    return value;
+  }
+  if (!subject.discarded && mustNotMove(operand))
+    context_.refuse(subject.range,
+                    "this object is built across a suspension, and would have to be moved from "
+                    "there into the object that it initialises",
+                    "await into variables first, and build the object from those");
+  const Purpose whole = temporaryPurpose(llvm::any_of(subject.uses, [this](const Use &use) {
+    return planFor(use, context_.ast, false, false).any(&Stage::extended);
+  }));
+  const auto *block = dyn_cast<StmtExpr>(core);
+  return block ? flattenBlock(*block, whole) : keepPiecewise(core, whole, keep);
+}
+
+bool Lowering::isBuiltInSlot(const Expr *core, bool keep) {
+  return isa<StmtExpr>(core) ? hasSteps(context_.rangeOf(core)) : isPiecewise(core, keep);
+}
+
 Value Lowering::operandValue(const Operand &operand, Demand demand, const Purpose &purpose,
                              const Expr *parent) {
-  const Expr *core = operand.core;
-  if (const auto *expansion = dyn_cast<PackExpansionExpr>(core))
-    return {expand(operandAt(expansion->getPattern()).core, demand).code + "..."};
-  const Subject subject = subjectOf(core, parent);
-  // The value that outlives the full-expression is the last thing that it evaluates.
-  const bool keepInside = demand != Demand::Extended ? !purpose.life.has_value()
-                                                     : parent && needsOf(operand, parent).extended;
-  Value value;
-  if (isa<StmtExpr>(core) ? hasSteps(subject.range) : isPiecewise(core, keepInside)) {
-    Purpose whole = temporaryPurpose(llvm::any_of(subject.uses, [this](const Use &use) {
-      return planFor(use, context_.ast, false, false).any(&Stage::extended);
-    }));
-    value = isa<StmtExpr>(core) ? flattenBlock(*cast<StmtExpr>(core), whole)
-                                : keepPiecewise(core, whole);
-    if (!subject.discarded && mustNotMove(operand))
-      context_.refuse(subject.range,
-                      "this object is built across a suspension, and would have to be moved from "
-                      "there into the object that it initialises",
-                      "await into variables first, and build the object from those");
-  } else {
-    value = flatten(core, keepInside);
-  }
-  if (!hasWork(operand, parent, true) || (isa<ParenExpr>(core) && value.stable))
-    value.stable |= subject.constant || isPlace(core);
-  else if (!hasSteps(subject.range) && !needsInside(core).temporaries)
-    value.stable |= subject.constant || isPlace(core);
-  if (demand != Demand::Everything && !hasWork(operand, parent, demand == Demand::Temporaries))
-    return value;
-  if (subject.uses.empty() && demand == Demand::Temporaries &&
-      isa_and_present<ParenExpr, ConditionalOperator>(parent))
+  if (const auto *expansion = dyn_cast<PackExpansionExpr>(operand.core))
+    return {expand(operandAt(expansion->getPattern()), demand, parent).code + "..."};
+  // A value that outlives the full-expression is the last thing that it evaluates.
+  Value value = unkept(operand, demand == Demand::Extended
+                                    ? parent && needsOf(operand, parent).extended
+                                    : !purpose.life.has_value());
+  const Subject subject = subjectOf(operand.core, parent);
+  if (demand != Demand::Everything && subject.uses.empty() && !mayBindReference(operand, parent))
     return value;
   return keep(std::move(value), subject, demand, purpose);
 }

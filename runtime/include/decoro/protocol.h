@@ -144,6 +144,25 @@ using bound = std::conditional_t<
     std::is_convertible<std::remove_reference_t<Operand> *, const volatile Target *>::value, Operand,
     Target>;
 
+/// A table of conversions: `From, To, From, To, ..., void`. Any other operand is kept as it is.
+template <class... Table> struct conversions {
+  template <class Operand> using of = Operand;
+};
+template <class From, class To, class... Table> struct conversions<From, To, Table...> {
+  template <class Operand>
+  using of = std::conditional_t<std::is_same<const std::remove_reference_t<Operand>, const From>::value,
+                                To, typename conversions<Table...>::template of<Operand>>;
+};
+
+/// The value that a `switch` compares.
+DECORO_EITHER_SIDE
+template <class T> DECORO_HD DECORO_INLINE auto switch_value(T &&condition) {
+  if constexpr (std::is_class<std::remove_reference_t<T>>::value)
+    return +static_cast<T &&>(condition);
+  else
+    return condition;
+}
+
 /// A std::initializer_list over an array in the frame. Only compilers can construct one, but every
 /// library that decoro supports keeps a pointer and a size in it.
 template <class T, std::size_t Size>

@@ -1,0 +1,267 @@
+//===- Emit.cpp - From a machine to C++ -----------------------------------===//
+//
+// Decides nothing. Every body comes out as a frame struct, a lambda that resumes it, and a call
+// that starts it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "emit/Emit.h"
+
+#include "emit/Route.h"
+#include "lower/Builder.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+namespace decoro {
+namespace {
+
+using Kind = Statement::Kind;
+
+class Emitter {
+public:
+  Emitter(const Machine &machine, const Options &options)
+      : machine_(machine), names_(machine.names), options_(options), routes_(route(machine.steps)),
+        visits_(machine.usesVisit || routes_.stops || machine.result) {}
+
+  Code coroutine() {
+    const Code resume = capture([this] { lambda("auto " + names_.resume + " = ", ";"); });
+    open("{");
+    code_ += Code::unplaced();
+    line("DECORO_BEGIN");
+    frameStruct(machine_.variesByUnit ? fingerprint(resume) : "");
+    code_ += resume;
+    std::vector<std::string> fields{names_.frameType};
+    std::vector<std::string> arguments{names_.resume};
+    llvm::append_range(fields, machine_.copies);
+    llvm::append_range(arguments, machine_.arguments);
+    code_ += Code::origin(machine_.origin);
+    code_ += Code::note("Allocates the frame, copies the parameters into it, builds the promise, "
+                        "gets the return object and awaits initial_suspend().");
+    line("return " + names_.runtime + "start<" + llvm::join(fields, ", ") + ">(" +
+         llvm::join(arguments, ", ") + ");");
+    code_ += Code::unplaced();
+    line("DECORO_END");
+    code_ += Code::dedent() + "}";
+    return std::move(code_);
+  }
+
+  Code part() {
+    frameStruct("");
+    lambda("return " + names_.runtime + "make_part<" + names_.frameType + ">(", ");");
+    return std::move(code_);
+  }
+
+private:
+  void line(const Code &text) {
+    code_ += text;
+    code_ += Code::newLine();
+  }
+  void open(const Code &text) {
+    line(text);
+    code_ += Code::indent();
+  }
+  void close(const Code &text) {
+    code_ += Code::newLine() + Code::dedent();
+    line(text);
+  }
+  void label(const Code &text) {
+    code_ += Code::dedent();
+    line(text);
+    code_ += Code::indent();
+  }
+  Code capture(llvm::function_ref<void()> write) {
+    Code outer = std::exchange(code_, {});
+    write();
+    return std::exchange(code_, std::move(outer));
+  }
+
+  /// Two translation units that lower a template differently must not share its frame's type: the
+  /// linker would pair one's layout with the other's body.
+  std::string fingerprint(const Code &resume) {
+    std::string text;
+    for (const Code &code : {capture([this] { frameStruct(""); }), resume})
+      for (const Code::Piece &piece : code.pieces())
+        if (piece.kind == Code::Kind::Text)
+          text += piece.text;
+    return "_" + llvm::utohexstr(llvm::xxh3_64bits(text) >> 32U, true, 8);
+  }
+
+  void field(SlotId id) {
+    const Slot &slot = machine_.slots[id];
+    code_ += Code::note(slot.reason + ".");
+    line((slot.role == Slot::Role::Pack ? slot.type : slotType(machine_, slot)) + " " + slot.name + ";");
+  }
+
+  void frameStruct(const std::string &suffix) {
+    for (const Code &declaration : machine_.preamble)
+      line(declaration);
+    code_ += Code::note("The frame holds what must survive a suspension. Its base holds the "
+                        "promise, and the two pointers that a coroutine_handle calls.");
+    open("struct " + names_.frameType + suffix + " : " + machine_.base + " {");
+    if (options_.maxFrameSize != 0 && !machine_.result)
+      line("using size_limit = " + names_.runtime + "frame_limit<" +
+           std::to_string(options_.maxFrameSize) + "U>;");
+    if (machine_.lateSlots != 0)
+      line("enum { late_slots = " + std::to_string(machine_.lateSlots) + " };");
+    if (machine_.result && *machine_.result < machine_.lateSlots)
+      line("enum { result_slot = " + std::to_string(*machine_.result) + " };");
+    const Layout &layout = machine_.layout;
+    for (std::size_t i = 0; i <= layout.groups.size(); ++i) {
+      if (i == layout.labelPosition) {
+        code_ += Code::note("Which suspension the coroutine is at. Zero is the start.");
+        line((names_.runtime.starts_with("::") ? "::std::uint" : "std::uint") + std::to_string(layout.labelBytes * 8) + "_t label;");
+      }
+      if (i == layout.groups.size())
+        break;
+      const bool shares = layout.groups[i].size() > 1;
+      if (shares)
+        open(Code::note("These are never alive together, so they share storage.") + "union {");
+      for (const SlotId id : layout.groups[i])
+        field(id);
+      if (shares)
+        close("};");
+    }
+    close("};");
+    if (!suffix.empty())
+      line("using " + names_.frameType + " = " + names_.frameType + suffix + ";");
+  }
+
+  void lambda(const std::string &before, const std::string &after) {
+    Code parameters = names_.frameType + " &" + names_.frame;
+    if (visits_)
+      parameters += ", " + names_.runtime + "visit " + names_.visit;
+    if (!machine_.packParameter.empty())
+      parameters += ", " + machine_.packParameter;
+    code_ += Code::origin(machine_.origin);
+    code_ += Code::note("Each call runs the body from the label to the next suspension.");
+    open(before + "[&](" + parameters + ") -> " + names_.runtime + "next {");
+    for (const Code &binding : machine_.bindings)
+      line(binding);
+    steps(machine_.steps);
+    close("}" + after);
+  }
+
+  std::string waypoint(const Step *step) {
+    const unsigned number = waypoints_.try_emplace(step, waypoints_.size() + 1).first->second;
+    return names_.waypointLabel + std::to_string(number);
+  }
+
+  std::string jump(const Leg &leg) {
+    return "goto " + (leg.stop ? waypoint(leg.stop) : names_.resumeLabel + std::to_string(leg.first)) + ";";
+  }
+
+  void dispatch(const Dispatch &legs, bool isTop) {
+    const std::string current = (visits_ ? names_.visit : names_.frame) + ".label";
+    code_ += Code::note(isTop ? "A resume jumps towards the suspension that it left from."
+                              : "The resume goes on towards its suspension.");
+    if (legs.size() == 1 && !isTop)
+      return line("if (" + current + ") " + jump(legs[0]));
+    const auto width = [](const Leg &leg) { return leg.last - leg.first; };
+    // Listing the widest leg's labels at every waypoint would take quadratic space.
+    const Leg *widest = &*llvm::max_element(
+        legs, [&](const Leg &a, const Leg &b) { return width(a) < width(b); });
+    if (width(*widest) == 0)
+      widest = &legs.back();
+    line("switch (" + current + ") {");
+    line("case 0: break;");
+    for (const Leg &leg : legs) {
+      std::string cases;
+      for (unsigned each = leg.first; &leg != widest && each <= leg.last; ++each)
+        cases += "case " + std::to_string(each) + ": ";
+      line((&leg == widest ? "default: " : cases) + jump(leg));
+    }
+    line("}");
+  }
+
+  void steps(const Steps &list) {
+    if (const auto found = routes_.atStart.find(&list); found != routes_.atStart.end())
+      dispatch(found->second, &list == &machine_.steps);
+    for (const Step &step : list) {
+      if (const auto found = routes_.before.find(&step); found != routes_.before.end())
+        dispatch(found->second, false);
+      if (const auto *statement = std::get_if<Statement>(&step.what);
+          statement && statement->kind == Kind::Comment) {
+        code_ += statement->code;
+        continue;
+      }
+      code_ += Code::origin(step.origin);
+      if (routes_.waypoints.contains(&step))
+        label(Code::note("No jump may pass or enter what follows, so a resume stops here first.") +
+              waypoint(&step) + ":");
+      if (!step.note.empty())
+        code_ += Code::note(step.note);
+      if (routes_.skipped.contains(&step))
+        code_ += "if (!" + names_.visit + ".label) ";
+      isLast_ = std::all_of(&step + 1, list.data() + list.size(), [](const Step &later) {
+        const auto *statement = std::get_if<Statement>(&later.what);
+        return statement && statement->kind == Kind::Comment;
+      });
+      std::visit([this](const auto &what) { print(what); }, step.what);
+    }
+  }
+
+  void print(const Statement &statement) {
+    if (statement.kind == Kind::Label)
+      label(statement.code + (isLast_ ? ";" : ""));
+    else
+      line(statement.code);
+  }
+
+  void print(const Scope &scope) {
+    for (const Scope::Arm &arm : scope.arms) {
+      if (&arm != &scope.arms.front())
+        code_ += Code::newLine() + Code::dedent() + "} ";
+      open(arm.head + (arm.head.empty() ? "{" : " {"));
+      steps(arm.steps);
+    }
+    close(scope.tail.empty() ? Code("}") : "} " + scope.tail);
+  }
+
+  void print(const Suspension &suspension) {
+    const std::string number = std::to_string(suspension.label);
+    line(names_.frame + ".label = " + number + ";");
+    if (!suspension.awaiter.empty())
+      line("if (auto " + names_.next + " = " + names_.visit + ".suspend(" + suspension.awaiter +
+           ", " + names_.frame + ")) return " + names_.next + ";");
+    else
+      line("return " + (visits_ ? names_.visit + ".suspend();" : names_.runtime + "suspended;"));
+    code_ += Code::note(visits_ ? "A resume lands here. So does destroy(), which returns at once, "
+                                  "and so runs the guards that it has passed."
+                                : "A resume lands here.");
+    label(names_.resumeLabel + number + (!visits_ && isLast_ ? ":;" : ":"));
+    if (visits_)
+      line("if (!" + names_.visit + ".resume()) return " + names_.runtime + "done;");
+  }
+
+  void print(const Expansion &expansion) {
+    line("if (auto " + names_.next + " = " + expansion.runner + ".run(" +
+         std::to_string(expansion.label) + ")) return " + names_.next + ";");
+  }
+
+  void print(const Part &part) {
+    open("auto " + part.name + " = [&](" + part.parameters + ") {");
+    code_ += Emitter(*part.machine, options_).part();
+    close("};");
+  }
+
+  const Machine &machine_;
+  const Machine::Names &names_;
+  const Options &options_;
+  const Routes routes_;
+  /// Whether the body takes a decoro::visit.
+  const bool visits_;
+  llvm::DenseMap<const Step *, unsigned> waypoints_;
+  /// Whether the step being printed ends its block, where a label needs a statement.
+  bool isLast_ = false;
+  Code code_;
+};
+
+} // namespace
+
+Code emit(const Machine &machine, const Options &options) {
+  return Emitter(machine, options).coroutine();
+}
+
+} // namespace decoro

@@ -1,0 +1,30 @@
+//===- Rewrite.cpp - From a parsed translation unit to its edits ----------===//
+
+#include "emit/Rewrite.h"
+
+#include "emit/Emit.h"
+#include "find/Coroutines.h"
+#include "layout/Layout.h"
+#include "lower/Lower.h"
+
+#include "clang/Sema/Sema.h"
+
+namespace decoro {
+
+Rewrite rewrite(clang::Sema &sema, const Source &source, const Options &options) {
+  Rewrite result;
+  result.coroutines = findCoroutines(sema.getASTContext(), source, options);
+  result.machines = lower(result.coroutines, sema, source, options);
+  if (sema.getDiagnostics().hasErrorOccurred())
+    return result;
+  for (const TokenRange name : findAwaitOperators(source, options))
+    result.edits.push_back({name, "DECORO_CO_AWAIT"});
+  for (Machine &machine : result.machines) {
+    layOut(machine);
+    llvm::append_range(result.edits, machine.edits);
+    result.edits.push_back({machine.body, emit(machine, options), true});
+  }
+  return result;
+}
+
+} // namespace decoro

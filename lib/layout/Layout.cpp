@@ -1,0 +1,95 @@
+//===- Layout.cpp - The order of a frame's fields, and which share --------===//
+//
+// Both choices are greedy. Each field, largest first, joins the first union in which it is never
+// alive together with another member. The unions then go in falling order of alignment, except
+// that a smaller one is pulled forward to fill padding. The compiler computes the real offsets, so
+// a poor choice costs bytes and nothing else.
+//
+//===----------------------------------------------------------------------===//
+
+#include "layout/Layout.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <map>
+
+namespace decoro {
+namespace {
+
+struct Group {
+  std::vector<SlotId> members;
+  /// The members' lives, which never overlap: end by beginning.
+  std::map<TokenIndex, TokenIndex> lives;
+  std::uint64_t size = 0, align = 1;
+
+  bool admits(TokenRange life) const {
+    const auto next = lives.lower_bound(life.end);
+    return next == lives.begin() || std::prev(next)->second <= life.begin;
+  }
+};
+
+std::vector<Group> share(const std::vector<Slot> &slots) {
+  std::vector<SlotId> fields;
+  for (SlotId id = 0; id != slots.size(); ++id)
+    if (slots[id].home == Slot::Home::Field)
+      fields.push_back(id);
+  llvm::stable_sort(fields, [&](SlotId a, SlotId b) { return slots[a].size > slots[b].size; });
+
+  std::vector<Group> groups;
+  for (const SlotId id : fields) {
+    const Slot &slot = slots[id];
+    auto group = llvm::find_if(groups, [&](const Group &each) { return each.admits(slot.life); });
+    if (group == groups.end())
+      group = groups.emplace(groups.end());
+    group->members.push_back(id);
+    group->lives[slot.life.begin] = slot.life.end;
+    group->size = std::max(group->size, slot.size);
+    group->align = std::max(group->align, slot.align);
+  }
+  for (Group &group : groups)
+    llvm::sort(group.members);
+  return groups;
+}
+
+void layOutParts(Steps &steps) {
+  for (Step &step : steps)
+    if (auto *part = std::get_if<Part>(&step.what))
+      layOut(*part->machine);
+    else if (auto *scope = std::get_if<Scope>(&step.what))
+      for (Scope::Arm &arm : scope->arms)
+        layOutParts(arm.steps);
+}
+
+} // namespace
+
+void layOut(Machine &machine) {
+  Layout &layout = machine.layout;
+  // The machine of an element has one more label, for its end.
+  const std::size_t labels = machine.states.size() + 1;
+  layout.labelBytes = labels <= UINT8_MAX ? 1 : labels <= UINT16_MAX ? 2 : 4;
+
+  std::vector<Group> groups = share(machine.slots);
+  llvm::sort(groups, [](const Group &a, const Group &b) { return a.members[0] < b.members[0]; });
+  groups.push_back({{}, {}, layout.labelBytes, layout.labelBytes});
+  llvm::stable_sort(groups, [](const Group &a, const Group &b) { return a.align > b.align; });
+
+  std::uint64_t offset = machine.baseSize;
+  for (auto next = groups.begin(); next != groups.end(); ++next) {
+    const std::uint64_t aligned = llvm::alignTo(offset, next->align);
+    if (aligned != offset) {
+      const auto filler = std::find_if(next, groups.end(), [&](const Group &each) {
+        return llvm::alignTo(offset, each.align) + each.size <= aligned;
+      });
+      if (filler != groups.end())
+        std::rotate(next, filler, filler + 1);
+    }
+    offset = llvm::alignTo(offset, next->align) + next->size;
+    if (next->members.empty())
+      layout.labelPosition = layout.groups.size();
+    else
+      layout.groups.push_back(next->members);
+  }
+  layOutParts(machine.steps);
+}
+
+} // namespace decoro

@@ -1,0 +1,212 @@
+//===- Declarations.cpp - Local variables that a resume has to pass -------===//
+//
+// No jump may enter the scope of an initialised variable. A constant or a reference is therefore
+// declared again on each resume, from something that gives the same result every time:
+//
+//   const auto &name = load();    becomes    ::new (f.name.storage()) auto(load());   // once
+//                                            const auto &name = f.name.get();         // each time
+//
+// Objects.cpp deals with the other variables.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lower/Lowering.h"
+
+#include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+/// Whether naming the elements again would call the user's own `get`.
+bool callsUserGet(const VarDecl *version) {
+  const auto *decomposed = cast<DecompositionDecl>(version);
+  const CXXRecordDecl *record = version->getType().getNonReferenceType()->getAsCXXRecordDecl();
+  return record && !record->isInStdNamespace() &&
+         llvm::any_of(decomposed->flat_bindings(),
+                      [](const BindingDecl *binding) { return binding->getHoldingVar(); });
+}
+
+} // namespace
+
+void Lowering::defineClassFirst(std::vector<Declarator> &declarators,
+                                ArrayRef<const VarDecl *> variables) {
+  const std::string alias = context_.freshName(variables.front()->getName().str() + "_class");
+  builder_.add(Kind::Inert, "typedef " + declarators.front().specifiers + " " + alias + ";");
+  for (const auto &[declarator, variable] : llvm::zip(declarators, variables)) {
+    declarator.specifiers = alias;
+    declarator.head = (variable->isConstexpr() ? "constexpr " : "") +
+                      declarator.type(variable->getName().str());
+  }
+}
+
+/// `range` is empty for the declaration in a condition, which has no semicolon.
+void Lowering::declaration(const DeclStmt &written, TokenRange range) {
+  SmallVector<const VarDecl *> variables;
+  bool inTheWay = false;
+  for (const Decl *decl : written.decls())
+    if (const auto *variable = dyn_cast<VarDecl>(decl); variable && variable->hasLocalStorage()) {
+      variables.push_back(variable);
+      inTheWay |= context_.variables.of(*variable).inTheWay;
+    }
+  if (!range.empty() && !inTheWay && context_.facts.suspensionsIn(range) == 0 &&
+      !context_.facts.returnsIn(range))
+    return builder_.add(Kind::Plain, range);
+
+  if (const VarDecl &first = *variables.front(); first.isImplicit()) {
+    context_.refuse(range, "an anonymous union cannot be kept across a suspension",
+                    "give the union a name");
+    return;
+  }
+  std::vector<Declarator> declarators = declaratorsOf(variables, range.begin, context_);
+  if (llvm::any_of(written.decls(), llvm::IsaPred<TagDecl>))
+    defineClassFirst(declarators, variables);
+  for (const auto &[declarator, variable] : llvm::zip(declarators, variables)) {
+    const Initializer initializer = initializerOf(*variable, declarator);
+    declare(context_.variables.of(*variable), declarator, initializer);
+  }
+}
+
+Lowering::Initializer Lowering::initializerOf(const VarDecl &decl, Declarator &declarator) const {
+  Initializer initializer;
+  if (declarator.form == Declarator::Form::None)
+    return initializer;
+  initializer.core = operandAt(decl.getInit()).core;
+  // For `auto` and for references, `(x)` and `{x}` mean what `= x` does.
+  const auto isReference = [](const VarDecl *version) {
+    return version->getType()->isReferenceType();
+  };
+  const bool deduces = decl.getType()->getContainedAutoType() && declarator.form != Declarator::Form::Copy;
+  if (!deduces && !isReference(&decl) && llvm::none_of(context_.facts.versionsOf(decl), isReference))
+    return initializer;
+  if (isBareList(initializer.core)) {
+    const Operands elements = context_.syntax.operandsOf(initializer.core);
+    const bool buildsObject =
+        llvm::any_of(context_.facts.usesOf(initializer.core),
+                     [](const Use &use) { return use.outer()->isPRValue() != use.core->isPRValue() || !use.wrappers.empty(); });
+    if (elements.size() == 1 && (deduces || !buildsObject))
+      initializer.core = elements.front().core;
+  }
+  declarator.form = Declarator::Form::Copy;
+  declarator.initializer = context_.rangeOf(initializer.core);
+  return initializer;
+}
+
+Value Lowering::evaluate(const Initializer &initializer, Demand demand, const Purpose &purpose) {
+  if (initializer.core)
+    return operandValue({initializer.core, {}}, demand, purpose);
+  if (initializer.synthetic.empty())
+    return {};
+  return keep({initializer.synthetic}, initializer.subject, demand, purpose);
+}
+
+void Lowering::declare(const Variable &variable, const Declarator &declarator,
+                       const Initializer &initializer) {
+  const VarDecl &decl = *variable.decl;
+  builder_.origin = variable.name;
+  if (variable.inTheWay && decl.getType()->isVariablyModifiedType())
+    return context_.refuse(declarator.name, "a variable-length array cannot be in scope at a suspension",
+                           "use std::vector, or close its block before the suspension");
+  if (variable.inTheWay && decl.hasAttr<CleanupAttr>())
+    return context_.refuse(declarator.name,
+                           "a variable with the 'cleanup' attribute cannot be in scope at a suspension",
+                           "use an object with a destructor");
+  if (initializer.synthetic.empty() && declareInPlace(variable, declarator))
+    return;
+  const llvm::SaveAndRestore extending(extending_, &variable);
+  if (decl.getType()->isReferenceType())
+    declareReference(variable, declarator, initializer);
+  else
+    declareObject(variable, declarator, initializer);
+}
+
+/// Keeps the user's own declaration, if a resume can pass it or repeat it.
+bool Lowering::declareInPlace(const Variable &variable, const Declarator &declarator) {
+  const VarDecl &decl = *variable.decl;
+  if (context_.facts.suspensionsIn(declarator.initializer) != 0 ||
+      context_.facts.returnsIn(declarator.initializer))
+    return false;
+  if (!variable.inTheWay) {
+    builder_.add(Kind::Plain, declarator.with(declarator.initializer));
+  } else if (variable.constant && (!variable.escapes || decl.getType()->isReferenceType())) {
+    builder_.add(Kind::Replayed, declarator.with(declarator.initializer),
+                 "A constant is not saved: each resume declares it again.");
+  } else if (variable.constant && !context_.variables.isCaptured(decl)) {
+    builder_.add(Kind::Inert,
+                 Code(decl.isConstexpr() ? "static constexpr " : "static ") +
+                     declarator.type(decl.getName().str()) +
+                     (declarator.form == Declarator::Form::Copy ? " = " : "") +
+                     declarator.initializer + ";",
+                 "The address of this constant may be used after a suspension.");
+  } else if (declarator.form == Declarator::Form::None && !variable.crosses &&
+             !decl.getType()->isDependentType() && decl.getType().isTrivialType(context_.ast)) {
+    builder_.add(Kind::Inert, declarator.with({}));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Lowering::declareReference(const Variable &variable, const Declarator &declarator,
+                                const Initializer &initializer) {
+  const VarDecl &decl = *variable.decl;
+  const bool isDecomposed = isa<DecompositionDecl>(decl);
+  const Purpose purpose{"whole", Slot::Role::Variable, variable.inTheWay,
+                        TokenRange{variable.life.begin, variable.scope.end}, decl.getName().str()};
+  Value value;
+  bool declared = false;
+  builder_.fullExpression(declarator.initializer, [&] {
+    const bool isSimple = !variable.inTheWay && (!initializer.core || !needsOf({initializer.core, {}}, nullptr).temporaries);
+    if (isSimple && !hasSteps(declarator.initializer)) {
+      value.code = initializer.core ? Code(declarator.initializer) : initializer.synthetic;
+      builder_.add(Kind::Plain, declarator.with(value.code));
+      declared = true;
+    } else {
+      value = evaluate(initializer, Demand::Everything, purpose);
+    }
+    return Ending::Open;
+  });
+  if (declared)
+    return;
+  if (isDecomposed)
+    return bindElements(variable, declarator, value);
+  builder_.add(Kind::Replayed, declarator.with(value.code),
+               "The reference is bound again on each resume, to the same object.");
+}
+
+void Lowering::bindElements(const Variable &variable, const Declarator &declarator,
+                            const Value &whole) {
+  const auto &decl = *cast<DecompositionDecl>(variable.decl);
+  const Code type = decl.getType()->isReferenceType() ? declarator.type() : "auto &&";
+  const char *note = "The names are bound again on each resume, to the same elements.";
+  if (!variable.inTheWay || llvm::none_of(context_.facts.versionsOf(decl), callsUserGet))
+    return builder_.add(Kind::Replayed, type + declarator.name + " = " + whole.code + ";", note);
+
+  if (!llvm::all_of(context_.facts.versionsOf(decl), [](const VarDecl *version) {
+        return (*cast<DecompositionDecl>(version)->flat_bindings().begin())->getHoldingVar();
+      }))
+    return context_.refuse(declarator.name,
+                           "this binding calls 'get' in some instantiations and not in others",
+                           "choose between them with 'if constexpr'");
+  const std::string name = context_.numberedName("tuple");
+  builder_.add(Kind::Replayed, type + name + " = " + whole.code + ";", note);
+  for (const auto &[number, binding] : llvm::enumerate(decl.bindings())) {
+    const std::string index = std::to_string(number);
+    const std::string element = context_.standard("tuple_element_t<") + index + ", " +
+                                context_.standard("remove_reference_t<decltype(") + name + ")>>";
+    Value held;
+    builder_.fullExpression({variable.scope.begin, variable.scope.begin}, [&] {
+      held = store({context_.runtime("element<") + index + ">(static_cast<decltype(" + name + ")>(" +
+                    name + "))"},
+                   Storage(), declarator.name,
+                   {{}, Slot::Role::Variable, true, variable.life, binding->getName().str()});
+      return Ending::Open;
+    });
+    builder_.add(Kind::Replayed, element + " &" + binding->getName().str() + " = *" + held.slot + ";");
+    context_.declaredTypes[binding] = element;
+  }
+}
+
+} // namespace decoro

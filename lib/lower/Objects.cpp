@@ -1,0 +1,351 @@
+//===- Objects.cpp - Local objects that move into slots -------------------===//
+//
+//   std::string line(prompt);    becomes    ::new (f.line.storage()) std::string(prompt);
+//                                           decoro::guard line_guard{f.line, visit};
+//                                           auto &line = *f.line;
+//
+// The reference keeps the user's text working as it is. Where no other name gets in the way, it is
+// bound once at the top of the body, and a resume does not have to stop for it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lower/Lowering.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/TypeLoc.h"
+
+using namespace clang;
+
+namespace decoro {
+
+struct Lowering::Object {
+  const Variable &variable;
+  const Declarator &declarator;
+  const Initializer &initializer;
+  const VarDecl &decl;
+  ArrayRef<const VarDecl *> versions;
+
+  /// Empty until the initialiser has been lowered, if that is where it comes from.
+  Code type = {};
+  /// The same type as a new-expression can name it, if `type` will not do.
+  bool isSimpleType = false;
+  bool early = false;
+  /// The lambda that gives both the type and the value.
+  std::string init = {};
+  std::optional<SlotId> slot = {};
+  bool isPlaced = false, isBound = false;
+
+  bool isDependent() const { return decl.getType()->isDependentType(); }
+  bool isAssignable() const {
+    return !isDependent() && decl.getType()->isScalarType() && !decl.getType().hasQualifiers();
+  }
+  bool needsDestruction() const { return isDependent() || decl.getType().isDestructedType(); }
+  bool isArray() const {
+    return decl.getType()->isArrayType() || llvm::any_of(versions, [](const VarDecl *version) {
+             return isa<DecompositionDecl>(version) && version->getType()->isArrayType();
+           });
+  }
+};
+
+bool Lowering::isEarly(const Code &type) const {
+  return !context_.variables.usesNamespace() && !StringRef(context_.text(type)).contains('{') &&
+         !context_.mentions(type, [this](StringRef name) {
+           return context_.variables.localNames().contains(name) || name == "auto" ||
+                  name == "this" || name == "decltype" || name.ends_with("_class");
+         });
+}
+
+/// The declarator's suffix, with the bound that `name[] = {...}` leaves out.
+Code Lowering::completeBound(const Object &object) const {
+  const auto array = object.decl.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAs<IncompleteArrayTypeLoc>();
+  if (!array)
+    return object.declarator.after;
+  Code bound;
+  std::size_t single = 0;
+  for (const Operand &element : context_.syntax.operandsOf(object.initializer.core))
+    if (const auto *expansion = dyn_cast<PackExpansionExpr>(element.core))
+      bound += lengthOf(*expansion->getPattern()) + " + ";
+    else
+      ++single;
+  if (bound.empty() && !object.versions.empty())
+    single = context_.ast.getAsConstantArrayType(object.versions.front()->getType())->getZExtSize();
+  const TokenIndex close = context_.indexOf(array.getRBracketLoc());
+  return context_.splice(object.declarator.after.pieces().front().range,
+                         {{{close, close}, bound + std::to_string(single)}});
+}
+
+void Lowering::chooseType(Object &object) {
+  const VarDecl &decl = object.decl;
+  const bool isDeduced = decl.getTypeSourceInfo()->getType()->getContainedDeducedType();
+  Declarator written = object.declarator;
+  if (!isDeduced) {
+    written.after = completeBound(object);
+    if (decl.isConstexpr() && written.before.empty() && !decl.getTypeSourceInfo()->getType().isConstQualified())
+      written.specifiers = "const " + written.specifiers;
+    else if (decl.isConstexpr() && !written.before.empty())
+      written.before += "const";
+    object.type = written.type();
+    object.isSimpleType = written.isSimple();
+    object.early = isEarly(object.type) && !(object.variable.inConstexprArm && object.isDependent());
+  }
+  const auto isSame = [&](const VarDecl *version) {
+    return context_.ast.hasSameType(version->getType(), decl.getType());
+  };
+  if (object.early || !llvm::all_of(object.versions, isSame))
+    return;
+  if (const auto spelled = context_.speller.spell(decl.getType())) {
+    object.type = *spelled;
+    object.isSimpleType = !object.isArray();
+    object.early = true;
+  }
+}
+
+Slot Lowering::slotFor(const Object &object) const {
+  const Variable &variable = object.variable;
+  Slot slot;
+  slot.variable = object.decl.getIdentifier() ? object.decl.getName().str() : "elements";
+  slot.name = slot.variable;
+  slot.role = Slot::Role::Variable;
+  slot.type = object.type;
+  slot.life = variable.life;
+  slot.origin = object.declarator.name;
+  SmallVector<QualType> types;
+  for (const VarDecl *version : object.versions) {
+    types.push_back(version->getType());
+    slot.align = std::max<std::uint64_t>(
+        slot.align, context_.ast.toCharUnitsFromBits(version->getMaxAlignment()).getQuantity());
+  }
+  measure(slot, types, context_.ast);
+  for (const AlignedAttr *aligned : object.decl.specific_attrs<AlignedAttr>()) {
+    Code value;
+    if (!aligned->isAlignmentDependent())
+      value = std::to_string(context_.ast.toCharUnitsFromBits(aligned->getAlignment(context_.ast)).getQuantity());
+    else if (aligned->isAlignmentExpr())
+      value = "(" + Code(context_.rangeOf(aligned->getAlignmentExpr())) + ")";
+    else
+      value = "alignof(" + Code(context_.source.rangeOf(aligned->getAlignmentType()->getTypeLoc().getSourceRange())) + ")";
+    slot.alignment = slot.alignment.empty()
+                         ? value
+                         : context_.runtime("detail::larger(") + slot.alignment + ", " + value + ")";
+  }
+
+  const std::string name = "`" + context_.source.text(slot.origin) + "`";
+  const TokenRange live{object.isPlaced ? variable.name : variable.scope.begin, variable.life.end};
+  if (context_.facts.suspensionsIn(live) == 0) {
+    slot.home = Slot::Home::Stack;
+    slot.reason = name + " is not needed after any suspension";
+  } else if (const std::string at = context_.describeSuspension(live); object.needsDestruction() && !object.isDependent()) {
+    slot.reason = name + " has a destructor, and is in scope at " + at;
+  } else if (context_.variables.mentions(slot.variable, {context_.facts.firstSuspensionIn(live), live.end}) || !variable.escapes) {
+    slot.reason = name + " is used after " + at;
+  } else {
+    slot.reason = "the address of " + name + " may be used after " + at;
+  }
+  return slot;
+}
+
+/// Binds the name at the top of the body, if it may be.
+bool Lowering::placeAtTop(Object &object) {
+  const bool isReference = llvm::any_of(
+      object.versions, [](const VarDecl *version) { return version->getType()->isReferenceType(); });
+  // A slot of a type that depends on a parameter might hold a reference, which has no object yet.
+  if (!object.variable.hoistable || !object.early || isReference || machine_.result ||
+      (object.isDependent() && object.versions.empty()))
+    return false;
+  Slot slot = slotFor(object);
+  const std::string name = slot.variable;
+  const bool isPlain = slot.home == Slot::Home::Stack && object.isAssignable() &&
+                       object.isSimpleType && slot.alignment.empty() && !object.variable.escapes;
+  const std::string kind = context_.text(slotType(machine_, slot)) +
+                           (isPlain ? " plain" : slot.home == Slot::Home::Stack ? " stack" : "");
+  const auto [found, isFirst] = hoisted_.try_emplace(name, Hoisted{kind, std::nullopt});
+  if (found->second.type != kind)
+    return false;
+  if (isFirst && isPlain) {
+    machine_.bindings.push_back(object.type + " " + name + "{};");
+  } else if (isFirst) {
+    found->second.slot = builder_.addSlot(std::move(slot), true, Extent::Scope);
+    machine_.bindings.push_back("auto &" + name + " = *" + builder_.access(*found->second.slot) + ";");
+  } else if (!isPlain) {
+    builder_.slot(*found->second.slot).life.end = slot.life.end;
+  }
+  object.slot = found->second.slot;
+  object.isBound = true;
+  return true;
+}
+
+void Lowering::place(Object &object, Extent extent) {
+  if (!placeAtTop(object)) {
+    if (!object.early && object.init.empty() && !object.isSimpleType) {
+      const std::string alias = context_.freshName(object.decl.getName().str() + "_type");
+      builder_.add(Kind::Inert, "using " + alias + " = " + object.type + ";");
+      object.type = alias;
+      object.isSimpleType = !object.isArray();
+    }
+    Slot slot = slotFor(object);
+    const bool early = object.early && isEarly(slot.alignment);
+    object.slot = builder_.addSlot(std::move(slot), early, extent, object.variable.skipped);
+  }
+  if (object.slot)
+    context_.declaredTypes[&object.decl] =
+        context_.runtime("declared<decltype(") + builder_.access(*object.slot) + ")>";
+  object.isPlaced = true;
+}
+
+/// Takes the type from a lambda that returns the initialiser.
+void Lowering::deduce(Object &object, const Code &value) {
+  const VarDecl &decl = object.decl;
+  const TypeLoc written = decl.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
+  const AutoType *placeholder = written.getType()->getContainedAutoType();
+  Code lambda;
+  if (!placeholder) {
+    const bool needsBrackets = object.declarator.form == Declarator::Form::Copy &&
+                               !(object.initializer.core && isBareList(object.initializer.core));
+    lambda = "[&] { return " + Code(context_.source.rangeOf(written.getSourceRange())) +
+             (needsBrackets ? "(" + value + ")" : value) + "; }";
+  } else if (object.isArray()) {
+    lambda = "[&]() -> decltype(auto) { return (" + value + "); }";
+  } else if (placeholder->isDecltypeAuto() || !object.declarator.isSimple()) {
+    lambda = "[&]() -> " + object.declarator.type() + " { return " + value + "; }";
+  } else {
+    lambda = "[&] { return " + value + "; }";
+  }
+  object.init = context_.freshName((decl.getIdentifier() ? decl.getName().str() : "elements") + "_init");
+  builder_.add(Kind::Replayed, "auto " + object.init + " = " + lambda + ";",
+               "The lambda gives the variable's type, and later its value.");
+  object.type = "decltype(" + object.init + "())";
+  if (object.isArray())
+    object.type = context_.standard("remove_reference_t<") + object.type + ">";
+  if (const std::string qualifiers = decl.getType().getLocalQualifiers().getAsString(); !qualifiers.empty())
+    object.type = qualifiers + " " + object.type;
+}
+
+void Lowering::initialize(const Object &object, const Value &value) {
+  using Form = Declarator::Form;
+  const Form form = object.declarator.form;
+  const std::string name = object.decl.getName().str();
+  const std::string slot = object.slot ? builder_.access(*object.slot) : "";
+  const std::string at = "::new (" + slot + ".storage()) ";
+  const std::string declared = "<decltype(" + slot + ")>";
+  const Code type = object.isSimpleType ? object.type : context_.runtime("declared") + declared;
+  const auto all = [&](auto predicate) {
+    return !object.isDependent() && llvm::all_of(object.versions, [&](const VarDecl *version) {
+      return predicate(version->getInit() ? operandAt(version->getInit()) : Operand());
+    });
+  };
+  const auto isVacuous = [](const Operand &operand) {
+    const auto *construct = dyn_cast_if_present<CXXConstructExpr>(operand.core);
+    return !operand.core || (construct && construct->getConstructor()->isTrivial());
+  };
+  const auto isElided = [](const Operand &operand) {
+    return operand.core->isPRValue() &&
+           llvm::all_of(operand.wrappers, llvm::IsaPred<FullExpr, CXXBindTemporaryExpr>);
+  };
+
+  Code code;
+  if (!object.init.empty())
+    code = slot + ".build(" + object.init + ")";
+  else if (form == Form::None && all(isVacuous))
+    return;
+  else if (object.isArray() && isa<DecompositionDecl>(object.decl))
+    code = slot + ".build([&]() -> decltype(auto) { return (" + value.code + "); })";
+  else if (object.isArray())
+    code = at + context_.runtime("array_in") + declared + (form == Form::None ? Code() : "{" + value.code + "}");
+  else if (object.isAssignable() && form == Form::Copy)
+    code = (object.isBound ? name : "*" + slot) + " = " + value.code;
+  else if (!object.slot)
+    code = name + " = " + type + value.code;
+  else if (form != Form::Copy || value.bare)
+    code = at + type + value.code;
+  else if (value.slot.empty() && all(isElided) && !context_.ast.getLangOpts().CUDA)
+    code = at + type + "(" + value.code + ")";
+  else
+    code = slot + ".build([&]() -> " + type + " { return " + value.code + "; })";
+  builder_.add(Kind::Build, (object.init.empty() ? consume(code) : code) + ";",
+               "The variable is built in place, and is never moved.");
+}
+
+/// Builds an aggregate or the value of a statement expression straight into the variable.
+bool Lowering::buildInSlot(Object &object) {
+  const Expr *core = object.initializer.core;
+  if (!core || !isBuiltInSlot(core, false) || !mustNotMove({core, {}}) ||
+      llvm::any_of(context_.facts.usesOf(core), [](const Use &use) {
+        return llvm::any_of(use.wrappers, llvm::IsaPred<CXXConstructExpr, MaterializeTemporaryExpr>);
+      }))
+    return false;
+  const Variable &variable = object.variable;
+  if (const auto *block = dyn_cast<StmtExpr>(core)) {
+    const Value result = flattenBlock(
+        *block, {{}, Slot::Role::Variable, true, TokenRange{variable.life.begin, variable.scope.end},
+                 object.decl.getIdentifier() ? object.decl.getName().str() : "elements"});
+    object.slot = builder_.slotAt(result.slot);
+    object.isBound = false;
+    context_.declaredTypes[&object.decl] = context_.runtime("declared<decltype(") + result.slot + ")>";
+    return true;
+  }
+  if (object.type.empty())
+    object.type = writtenTypeOf(core);
+  if (!std::exchange(object.isPlaced, true))
+    place(object, Extent::Beyond);
+  buildPiecewise(core, builder_.access(*object.slot), false);
+  builder_.own(*object.slot, Extent::Beyond, object.needsDestruction());
+  return true;
+}
+
+void Lowering::bindName(const Object &object) {
+  if (object.isBound)
+    return;
+  const std::string slot = builder_.access(*object.slot);
+  if (isa<DecompositionDecl>(object.decl))
+    bindElements(object.variable, object.declarator, {slot + ".get()", slot, true});
+  else if (object.variable.skipped)
+    context_.replacements[&object.decl] = "(*" + slot + ")";
+  else
+    builder_.add(Kind::Replayed,
+                 Code(object.decl.getType().isConstQualified() ? "const " : "") + "auto &" +
+                     object.decl.getName().str() + " = *" + slot + ";",
+                 "From here on, the name means the object in the slot.");
+}
+
+void Lowering::declareObject(const Variable &variable, const Declarator &declarator,
+                             const Initializer &initializer) {
+  Object object{variable, declarator, initializer, *variable.decl,
+                context_.facts.versionsOf(*variable.decl)};
+  chooseType(object);
+  // A variable is in scope in its own initialiser.
+  if (!object.type.empty() && initializer.core &&
+      context_.variables.mentions(object.decl.getName(), declarator.initializer)) {
+    object.isPlaced = true;
+    place(object, Extent::Scope);
+    bindName(object);
+    object.isBound = true;
+  }
+
+  bool stays = false;
+  builder_.fullExpression(declarator.initializer, [&] {
+    if (buildInSlot(object))
+      return Ending::Open;
+    Value value = evaluate(initializer, Demand::Extended, {});
+    if (initializer.core)
+      value.code = context_.splice(declarator.initializer,
+                                   {{context_.rangeOf(initializer.core), value.code}});
+    builder_.origin = variable.name;
+    stays = !variable.inTheWay && !object.isPlaced && !builder_.hasCleanups() && !hasKeptPack(value.code);
+    if (stays) {
+      builder_.add(Kind::Plain, declarator.with(value.code));
+      return Ending::Open;
+    }
+    if (object.type.empty())
+      deduce(object, consume(value.code));
+    if (!object.isPlaced)
+      place(object, Extent::Beyond);
+    initialize(object, value);
+    if (object.slot)
+      builder_.own(*object.slot, Extent::Beyond, object.needsDestruction());
+    return Ending::Open;
+  });
+  if (!stays)
+    bindName(object);
+}
+
+} // namespace decoro

@@ -1,0 +1,181 @@
+//===- Signature.cpp - The frame's base, and the parameters ---------------===//
+
+#include "lower/Lowering.h"
+
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/TypeLoc.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+const CXXConstructExpr *promiseConstructionIn(const FunctionDecl &instance) {
+  const Expr *init = coroutineBody(instance).getPromiseDecl()->getInit();
+  return init ? dyn_cast<CXXConstructExpr>(init->IgnoreImplicit()) : nullptr;
+}
+
+} // namespace
+
+Code Lowering::resultType() {
+  const FunctionDecl &function = *context_.coroutine.pattern;
+  const auto *conversion = dyn_cast<CXXConversionDecl>(&function);
+  const TypeLoc written = conversion ? conversion->getNameInfo().getNamedTypeInfo()->getTypeLoc()
+                                     : function.getFunctionTypeLoc().getReturnLoc();
+  TokenRange range = context_.source.rangeOf(written.getSourceRange());
+  if (context_.source.kind(range.begin - 1) == tok::kw_const)
+    --range.begin;
+  // A type that is written before the parameters is looked up without them, and without the class.
+  const bool isLeading = range.end <= context_.indexOf(function.getLocation());
+  const auto *method = dyn_cast<CXXMethodDecl>(&function);
+  const bool isHidden = isLeading && context_.mentions(range, [&](StringRef name) {
+    return llvm::any_of(function.parameters(),
+                        [name](const ParmVarDecl *each) { return each->getName() == name; }) ||
+           (method && method->isOutOfLine() && name != method->getParent()->getName() &&
+            !method->getParent()->lookup(&context_.ast.Idents.get(name)).empty());
+  });
+  if (!isHidden)
+    return range;
+  if (const auto spelled = context_.speller.spell(function.getReturnType()))
+    return *spelled;
+  context_.refuse(range, "a parameter or a member hides a name in the return type",
+                  "qualify the return type, or write it after the parameters");
+  return range;
+}
+
+std::optional<Code> Lowering::objectParameter() {
+  const auto *method = dyn_cast<CXXMethodDecl>(context_.coroutine.pattern);
+  if (!method || !method->isImplicitObjectMemberFunction())
+    return std::nullopt;
+  machine_.copies.emplace_back("nullptr");
+  if (isLambdaCallOperator(method)) {
+    machine_.arguments.push_back("static_cast<const " + context_.runtime("closure &>(") +
+                                 context_.runtime("closure())"));
+    return "const " + context_.runtime("closure &");
+  }
+  machine_.arguments.emplace_back("*this");
+  const std::string alias = context_.freshName("self_type");
+  machine_.preamble.emplace_back("using " + alias + " = " +
+                                 (method->getRefQualifier() == RQ_RValue
+                                      ? context_.standard("remove_reference_t<decltype(*this)> &&;")
+                                      : "decltype(*this);"));
+  return alias;
+}
+
+Code Lowering::parameterType(const ParmVarDecl &decl, const std::string &name) {
+  const QualType type = decl.getOriginalType();
+  if (!decl.isParameterPack() && !type->isArrayType() && !type->isFunctionType() &&
+      decl.getIdentifier()) {
+    const Code written =
+        declaratorsOf({&decl}, context_.indexOf(decl.getBeginLoc()), context_).front().type();
+    const auto isParameter = [this](StringRef word) {
+      return word == "auto" || word == "decltype" || word == "__restrict" || word == "__restrict__" ||
+             llvm::any_of(context_.coroutine.pattern->parameters(),
+                          [word](const ParmVarDecl *each) { return each->getName() == word; });
+    };
+    if (!context_.mentions(written, isParameter))
+      return written;
+  }
+  if (const auto spelled = context_.speller.spell(decl.getType()))
+    return *spelled;
+  return "decltype(" + name + ")";
+}
+
+bool Lowering::promiseTakesParameters() const {
+  const Coroutine &coroutine = context_.coroutine;
+  if (coroutine.instances.empty() || isLambdaCallOperator(coroutine.pattern)) {
+    // Clang does not offer the closure, so it may not have found the constructor that takes one.
+    return coroutine.instances.empty() ||
+           llvm::any_of(coroutine.instances, [](const FunctionDecl *instance) {
+             const CXXRecordDecl *promise =
+                 coroutineBody(*instance).getPromiseDecl()->getType()->getAsCXXRecordDecl();
+             return promise->hasInheritedConstructor() ||
+                    llvm::any_of(promise->decls(), [](const Decl *member) {
+                      const auto *constructor = dyn_cast_if_present<CXXConstructorDecl>(member->getAsFunction());
+                      return constructor && constructor->getNumParams() != 0 && !constructor->isCopyOrMoveConstructor();
+                    });
+           });
+  }
+  return llvm::any_of(coroutine.instances, [](const FunctionDecl *instance) {
+    const CXXConstructExpr *construction = promiseConstructionIn(*instance);
+    return construction && construction->getNumArgs() != 0;
+  });
+}
+
+/// Returns its type, for the frame's base.
+Code Lowering::parameter(const ParmVarDecl &decl) {
+  const TokenIndex token = context_.indexOf(decl.getLocation());
+  std::string name = decl.getName().str();
+  if (name.empty()) {
+    name = context_.numberedName("parameter");
+    context_.edits.push_back({{token, token}, " " + name});
+  }
+  const Code type = parameterType(decl, name);
+  const bool isPack = decl.isParameterPack();
+  const bool isUsed = context_.variables.mentions(name, context_.coroutine.body);
+  machine_.arguments.push_back(isPack ? name + "..." : name);
+  if (!isUsed && !isPack && !promiseTakesParameters() &&
+      (decl.getType()->isReferenceType() || decl.getType().isTriviallyCopyableType(context_.ast))) {
+    machine_.copies.emplace_back("nullptr");
+    return type;
+  }
+
+  Slot slot;
+  slot.name = slot.variable = name;
+  slot.role = isPack ? Slot::Role::Pack : Slot::Role::Parameter;
+  slot.type = type;
+  slot.life = context_.coroutine.body;
+  slot.origin = {token, token + 1};
+  slot.reason = "`" + name + "` is a parameter, and the body may run after the call has returned";
+  SmallVector<QualType> types;
+  for (const VarDecl *version : context_.facts.versionsOf(decl))
+    types.push_back(version->getType());
+  measure(slot, types, context_.ast);
+  if (isPack) {
+    const std::string alias = context_.freshName(name + "_pack");
+    machine_.preamble.push_back("using " + alias + " = " + context_.runtime("pack<") + type + "...>;");
+    slot.type = alias;
+    if (!machine_.packParameter.empty())
+      context_.refuse(slot.origin, "a coroutine can have only one parameter pack",
+                      "pass one of the packs as a std::tuple");
+    machine_.packParameter = type + " &&..." + name;
+  }
+  const SlotId id = builder_.addSlot(std::move(slot), true, Extent::Scope);
+  machine_.copies.push_back("&" + machine_.names.frameType + "::" + builder_.slot(id).name);
+  if (isPack) {
+    // The body's pack is of references, so its `decltype` is right unless it was passed by value.
+    const QualType element = decl.getType().getNonPackExpansionType();
+    if (const auto *named = dyn_cast<TemplateTypeParmType>(element);
+        named && named->getIdentifier() && !named->getDecl()->isImplicit())
+      context_.declaredTypes[&decl] = named->getIdentifier()->getName().str();
+    else if (!element->isReferenceType())
+      context_.declaredTypes[&decl] = context_.standard("remove_reference_t<decltype(") + name + ")>";
+    return type + "...";
+  }
+  if (isUsed)
+    machine_.bindings.emplace_back("auto &" + name + " = *" + builder_.access(id) + ";");
+  if (!decl.getType()->isLValueReferenceType())
+    context_.declaredTypes[&decl] = context_.runtime("declared<decltype(") + builder_.access(id) + ")>";
+  return type;
+}
+
+void Lowering::signature() {
+  machine_.base = context_.runtime("frame<") + resultType();
+  if (const auto object = objectParameter())
+    machine_.base += ", " + *object;
+  for (const ParmVarDecl *decl : context_.coroutine.pattern->parameters())
+    machine_.base += ", " + parameter(*decl);
+  machine_.base += ">";
+
+  const std::uint64_t header = 2 * context_.ast.getTypeSizeInChars(context_.ast.VoidPtrTy).getQuantity();
+  machine_.baseSize = header;
+  for (const FunctionDecl *instance : context_.coroutine.instances) {
+    const TypeInfoChars promise =
+        context_.ast.getTypeInfoInChars(coroutineBody(*instance).getPromiseDecl()->getType());
+    machine_.baseSize = std::max<std::uint64_t>(
+        machine_.baseSize,
+        llvm::alignTo(header, promise.Align.getQuantity()) + promise.Width.getQuantity());
+  }
+}
+
+} // namespace decoro
