@@ -105,7 +105,7 @@ private:
            std::to_string(options_.maxFrameSize) + "U>;");
     if (machine_.lateSlots != 0)
       line("enum { late_slots = " + std::to_string(machine_.lateSlots) + " };");
-    if (machine_.result && *machine_.result < machine_.lateSlots)
+    if (machine_.result)
       line("enum { result_slot = " + std::to_string(*machine_.result) + " };");
     const Layout &layout = machine_.layout;
     for (std::size_t i = 0; i <= layout.groups.size(); ++i) {
@@ -222,9 +222,11 @@ private:
   void print(const Suspension &suspension) {
     const std::string number = std::to_string(suspension.label);
     line(names_.frame + ".label = " + number + ";");
-    if (!suspension.awaiter.empty())
+    if (suspension.ends)
+      line("return " + names_.visit + ".finish(" + suspension.awaiter + ");");
+    else if (!suspension.awaiter.empty())
       line("if (auto " + names_.next + " = " + names_.visit + ".suspend(" + suspension.awaiter +
-           ", " + names_.frame + ")) return " + names_.next + ";");
+           ", " + names_.root + ")) return " + names_.next + ";");
     else
       line("return " + (visits_ ? names_.visit + ".suspend();" : names_.runtime + "suspended;"));
     code_ += Code::note(visits_ ? "A resume lands here. So does destroy(), which returns at once, "

@@ -2,6 +2,8 @@
 #ifndef DECORO_EMIT_REWRITE_H
 #define DECORO_EMIT_REWRITE_H
 
+#include "find/Coroutines.h"
+#include "lower/Machine.h"
 #include "source/Edits.h"
 #include "source/Options.h"
 #include "source/Source.h"
@@ -13,6 +15,9 @@ class Sema;
 namespace decoro {
 
 struct Rewrite {
+  std::vector<Coroutine> coroutines;
+  /// One for each coroutine.
+  std::vector<Machine> machines;
   Edits edits;
 };
 

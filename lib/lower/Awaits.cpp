@@ -75,10 +75,9 @@ Value Lowering::awaitableOf(const Expr *written, Subject &subject) {
   const ArrayRef<Use> uses = context_.facts.usesOf(written);
   const Subject called = stageOf(uses, written, context_.rangeOf(written), &AwaitParts::promiseCall);
   if (parts.isYield || (!uses.empty() && called.uses.size() == uses.size())) {
+    Value operand = operandValue(parts.operand, Demand::Temporaries, {}, written);
     if (llvm::any_of(called.uses, [&](const Use &use) { return hasDefaultTemporaries(use); }))
-      context_.refuse(called.range, "the promise's function has a default argument that is a temporary",
-                      "take that parameter by value");
-    const Value operand = operandValue(parts.operand, Demand::Temporaries, {}, written);
+      operand.code += ", " + writeDefaults(called.uses, called.range).value_or(Code());
     subject = called;
     return {promise() + (parts.isYield ? "yield_value(" : "await_transform(") + operand.code + ")"};
   }
@@ -89,7 +88,7 @@ Value Lowering::awaitableOf(const Expr *written, Subject &subject) {
     return operand;
   operand = keepForRuntime(operand, subject);
   subject = Subject{{}, called.range, true};
-  return {context_.runtime("awaitable_of(*") + machine_.names.frame + ".promise, " + operand.code +
+  return {context_.runtime("awaitable_of(*") + machine_.names.root + ".promise, " + operand.code +
           ")"};
 }
 

@@ -23,7 +23,7 @@ bool isReplayed(const Step &step) {
 } // namespace
 
 Code slotType(const Machine &machine, const Slot &slot) {
-  return machine.names.runtime + (slot.role == Slot::Role::Pack ? "pack<" : "slot<") + slot.type +
+  return machine.names.runtime + "slot<" + slot.type +
          (slot.alignment.empty() ? Code() : ", " + slot.alignment) + ">";
 }
 
@@ -148,24 +148,30 @@ SlotId Builder::addSlot(Slot slot, bool early, Extent extent, bool jumpable) {
   return machine_.slots.size() - 1;
 }
 
-void Builder::declareGuard(SlotId id, const std::string &name, const std::string &condition) {
+void Builder::declareGuard(const std::string &object, std::optional<SlotId> id, const std::string &name, const std::string &condition) {
   machine_.usesVisit = true;
-  const std::string code = context_.runtime("guard ") + name + "{" + access(id) + ", " +
+  const std::string code = context_.runtime("guard ") + name + "{" + object + ", " +
                            machine_.names.visit + (condition.empty() ? "" : ", " + condition) + "};";
   add({Statement{Kind::Replayed, code, id}, origin,
        "It is destroyed at the end of this scope, on an exception, or with the coroutine."});
 }
 
-std::string Builder::guard(SlotId id) {
-  const Slot &guarded = slot(id);
-  std::string name =
-      context_.freshName((guarded.variable.empty() ? guarded.name : guarded.variable) + "_guard");
-  declareGuard(id, name, condition_);
+std::string Builder::guard(const std::string &piece) {
+  std::string name = context_.freshName(piece + "_guard");
+  declareGuard(piece, std::nullopt, name, condition_);
   return name;
 }
 
+SlotId Builder::slotAt(const std::string &access) const {
+  return std::find(accesses_.rbegin(), accesses_.rend(), access).base() - accesses_.begin() - 1;
+}
+
 void Builder::own(SlotId id, Extent extent, bool needsDestruction) {
-  std::string name = needsDestruction ? guard(id) : "";
+  std::string name;
+  if (needsDestruction) {
+    name = context_.freshName((slot(id).variable.empty() ? slot(id).name : slot(id).variable) + "_guard");
+    declareGuard(access(id), id, name, condition_);
+  }
   if (extent == Extent::Beyond)
     open_.back().survivors.push_back(
         {id, std::move(name), condition_, id >= open_.back().firstSlot});
@@ -213,7 +219,7 @@ std::vector<Builder::Survivor> Builder::enclose(TokenRange range,
       lastVariable_ = "decltype(" + kept.name + ")";
     }
     if (!survivor.guard.empty())
-      declareGuard(survivor.slot, survivor.guard,
+      declareGuard(access(survivor.slot), survivor.slot, survivor.guard,
                    survivor.condition.empty() ? condition_ : survivor.condition);
   }
   return expression.survivors;

@@ -51,8 +51,9 @@ public:
   /// Takes on the object that has just been built: to destroy it if need be, and to keep it in
   /// reach if it outlives the full-expression.
   void own(SlotId id, Extent extent, bool needsDestruction);
-  /// Declares a guard, and returns its name.
-  std::string guard(SlotId id);
+  /// Declares a guard for a member that is built by itself, and returns its name.
+  std::string guard(const std::string &piece);
+  SlotId slotAt(const std::string &access) const;
 
   enum class Ending : std::uint8_t {
     Closed, ///< Nothing after it refers to its steps.
@@ -69,6 +70,10 @@ public:
   bool suspendsLater() const { return open_.back().suspensionsLeft != 0; }
   /// Whether it has temporaries to destroy so far.
   bool hasCleanups() const { return open_.back().hasCleanups; }
+
+  void noteCleanup() { open_.back().hasCleanups = true; }
+  /// Everything in the full-expression is to outlive it, as if it ended with a suspension.
+  void suspendAtEnd() { ++open_.back().suspensionsLeft; }
 
   /// A bool that says whether the operand being lowered is evaluated. Empty if it always is.
   const std::string &condition() const { return condition_; }
@@ -95,7 +100,7 @@ private:
   std::vector<Survivor> enclose(TokenRange range, llvm::function_ref<Ending()> fill, bool always);
   void dismiss(const Survivor &survivor, Steps &steps) const;
   void declareLate(Slot &slot, Extent extent, bool jumpable);
-  void declareGuard(SlotId id, const std::string &name, const std::string &condition);
+  void declareGuard(const std::string &object, std::optional<SlotId> id, const std::string &name, const std::string &condition);
   std::string fieldName(const std::string &wanted);
 
   Context &context_;

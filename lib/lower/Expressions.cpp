@@ -70,11 +70,10 @@ Value Lowering::flatten(const Expr *core, bool keep) {
 }
 
 Value Lowering::flattenOperands(const Expr *core, bool keep) {
-  const bool keepsArray = keepsBackingArray(core, keep);
-  std::vector<Replacement> replacements = evaluateInOrder(core, keep || keepsArray);
-  if (keepsArray)
-    return keepBackingArray(core, replacements);
-  return {context_.splice(context_.rangeOf(core), replacements), {}, false, isBareList(core)};
+  if (keepsBackingArray(core, keep) || hasImmovablePiece(core, keep))
+    return keepBackingArray(core, keep);
+  return {context_.splice(context_.rangeOf(core), evaluateInOrder(core, keep)), {}, false,
+          isBareList(core)};
 }
 
 bool Lowering::isBuiltIn(const BinaryOperator &written) const {
@@ -172,8 +171,7 @@ void Lowering::discard(const Operand &operand, bool keep, const Expr *parent) {
   const bool isQuiet = core->getType()->isVoidType() || (call && !parent) ||
                        (binary && (binary->isAssignmentOp() || binary->isShiftOp())) ||
                        (isa<UnaryOperator>(bare) && cast<UnaryOperator>(bare)->isIncrementDecrementOp());
-  const Code code = consume(value.code);
-  builder_.add(Kind::Build, isQuiet ? code + ";" : "static_cast<void>(" + code + ");",
+  builder_.add(Kind::Build, consume(isQuiet ? value.code : "static_cast<void>(" + value.code + ")") + ";",
                isSuspension(bare) ? "await_resume() gives the value of the co_await." : "");
 }
 

@@ -184,8 +184,7 @@ Purpose Lowering::temporaryPurpose(bool extended) const {
   return purpose;
 }
 
-Value Lowering::store(const Value &value, const Storage &storage, TokenRange origin,
-                      const Purpose &purpose) {
+Slot Lowering::slotFor(const Storage &storage, TokenRange origin, const Purpose &purpose) {
   Slot slot;
   slot.variable = purpose.variable;
   slot.name = purpose.variable.empty() ? context_.numberedName(purpose.name) : purpose.variable;
@@ -196,15 +195,20 @@ Value Lowering::store(const Value &value, const Storage &storage, TokenRange ori
   slot.type = storage.type;
   measure(slot, storage.samples, context_.ast);
   slot.reason = reasonFor(purpose, origin);
+  return slot;
+}
 
-  const Code code = consume(value.code);
+Value Lowering::store(const Value &value, const Storage &storage, TokenRange origin,
+                      const Purpose &purpose) {
+  Slot slot = slotFor(storage, origin, purpose);
+  const Code &code = value.code;
   std::string init;
   if (storage.type.empty()) {
     init = context_.freshName(slot.name + "_init");
     builder_.add(Kind::Replayed,
                  "auto " + init +
-                     (storage.decays ? " = [&] { return " + code + "; };"
-                                     : " = [&]() -> decltype(auto) { return (" + code + "); };"),
+                     (storage.decays ? " = [&] { return " + consume(code, "auto") + "; };"
+                                     : " = [&]() -> decltype(auto) { return " + consume("(" + code + ")") + "; };"),
                  "The lambda gives the operand's type, and later its value.");
     slot.type = storage.prefix + "decltype(" + init + "())" + storage.suffix;
   }
@@ -214,20 +218,20 @@ Value Lowering::store(const Value &value, const Storage &storage, TokenRange ori
 
   Code build;
   if (!init.empty())
-    build = access + ".build(" + init + ");";
+    build = access + ".build(" + init + ")";
   else if (storage.build == Build::Assign)
-    build = "*" + access + " = " + code + ";";
+    build = "*" + access + " = " + code;
   else if (storage.build == Build::Bind)
-    build = access + ".bind(" + code + ");";
+    build = access + ".bind(" + code + ")";
   else if (storage.build == Build::Array)
     build = "::new (" + access + ".storage()) " + context_.runtime("array_in<decltype(") + access +
-            ")>{" + code + "};";
+            ")>{" + code + "}";
   // nvcc would want to move the operand of a new-expression.
   else if (storage.build == Build::Elide && !context_.ast.getLangOpts().CUDA)
-    build = "::new (" + access + ".storage()) auto(" + code + ");";
+    build = "::new (" + access + ".storage()) auto(" + code + ")";
   else
-    build = access + ".build([&]() -> " + storage.type + " { return " + code + "; });";
-  builder_.add(Kind::Build, build,
+    build = access + ".build([&]() -> " + storage.type + " { return " + code + "; })";
+  builder_.add(Kind::Build, consume(build) + ";",
                purpose.role == Slot::Role::Awaiter
                    ? "The awaiter lives until the end of the full-expression."
                    : "This is evaluated first, and waits in a slot until it is used.");

@@ -43,10 +43,9 @@ void Lowering::leaveUnless(const Expr *test, const DeclStmt *variable, TokenInde
   }
   const Operand operand = operandAt(test);
   builder_.fullExpression(context_.rangeOf(operand.core), [&] {
-    const Code value = consume(operandValue(operand, Demand::Extended).code);
-    const bool isBool = operand.core->getType()->isBooleanType();
-    builder_.add(Kind::Build, (isBool ? "if (!(" : "if (!static_cast<bool>(") + value + ")) break;",
-                 note);
+    const Code value = operandValue(operand, Demand::Extended).code;
+    const char *cast = operand.core->getType()->isBooleanType() ? "(" : "static_cast<bool>(";
+    builder_.add(Kind::Build, "if (!" + consume(cast + value + ")", "bool") + ") break;", note);
     return Ending::Closed;
   });
 }

@@ -32,7 +32,7 @@ void nameThings(Context &context, Machine &machine) {
                            : function.getIdentifier() ? function.getName().rtrim('_').str()
                                                       : "operator";
   names.frameType = context.freshName(stem + "_frame");
-  names.frame = context.freshName("f");
+  names.frame = names.root = context.freshName("f");
   names.visit = context.freshName("visit");
   names.resume = context.freshName("resume");
   names.next = context.freshName("next");

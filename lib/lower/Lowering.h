@@ -191,6 +191,7 @@ private:
   bool hasWork(const Operand &operand, const clang::Expr *parent, bool keep);
   Needs needsOf(const Operand &operand, const clang::Expr *parent);
   Needs needsInside(const clang::Expr *core);
+  bool needsNoPin(const Operand &operand) const;
   bool mustNotMove(const Operand &operand) const;
   std::vector<Replacement> evaluateInOrder(const clang::Expr *core, bool keep);
 
@@ -199,6 +200,7 @@ private:
   Value keepAsItIs(const Value &value, const Subject &subject, const Purpose &purpose);
   Value store(const Value &value, const Storage &storage, TokenRange origin,
               const Purpose &purpose);
+  Slot slotFor(const Storage &storage, TokenRange origin, const Purpose &purpose);
   std::string reasonFor(const Purpose &purpose, TokenRange origin) const;
   Purpose temporaryPurpose(bool extended) const;
   Storage storageFor(llvm::ArrayRef<clang::QualType> types, bool dependent) const;
@@ -219,10 +221,15 @@ private:
 
   // Lists.cpp: initializer_list arrays, and aggregates that are built member by member.
   bool keepsBackingArray(const clang::Expr *core, bool keep) const;
-  Value keepBackingArray(const clang::Expr *core, std::vector<Replacement> elements);
+  Value keepBackingArray(const clang::Expr *core, bool keep);
+  Code lengthOfList(const clang::Expr *core) const;
+  Code writtenTypeOf(const clang::Expr *core) const;
+  bool hasImmovablePiece(const clang::Expr *core, bool keep);
   bool isPiecewise(const clang::Expr *core, bool keep);
   Value keepPiecewise(const clang::Expr *core, const Purpose &purpose, bool keep);
-  void buildPiecewise(const clang::Expr *core, const std::string &object, bool keep);
+  Value storePiecewise(const clang::Expr *core, const Storage &storage, const Purpose &purpose,
+                       bool keep);
+  void buildPiecewise(const clang::Expr *core, const std::string &slot, bool keep);
 
   // Allocations.cpp: new-expressions.
   Value flattenNew(const clang::CXXNewExpr &written, bool keep);
@@ -230,15 +237,26 @@ private:
   // DefaultArguments.cpp
   bool hasDefaultTemporaries(const clang::Expr *core) const;
   bool hasDefaultTemporaries(const Use &use) const;
+  std::optional<Code> writeDefaults(llvm::ArrayRef<Use> uses, TokenRange call);
   std::optional<Replacement> spellDefaults(const clang::Expr *core);
 
   // Packs.cpp: pack expansions and folds.
   Value expand(const Operand &pattern, Demand demand, const clang::Expr *parent);
   Value flattenFold(const clang::CXXFoldExpr &written, bool keep);
-  /// An expression that evaluates `code`, in which the kept elements of packs may stand.
-  Code consume(const Code &code) const;
+  Value flattenLogicalFold(const clang::CXXFoldExpr &written);
+  Value flattenOrderedFold(const clang::CXXFoldExpr &written, const clang::FunctionDecl *instance);
+  /// Runs the pattern for each element, and returns the slot of their machines. `goesOn`, before
+  /// an element's slot, tells whether the next one runs.
+  std::string runParts(const clang::Expr &pattern, llvm::function_ref<Value(Lowering &)> element,
+                       llvm::StringRef goesOn = {});
+  void selectElements(const clang::Expr &pattern, const std::string &index);
+  Code lengthOf(const clang::Expr &pattern) const;
+  bool hasKeptPack(const Code &code) const;
+  /// An expression that evaluates `code`, in which the kept elements of packs may stand. It yields
+  /// what a function would that returned `code` as a `result`.
+  Code consume(const Code &code, const Code &result = "decltype(auto)") const;
 
-  std::string promise() const { return machine_.names.frame + ".promise->"; }
+  std::string promise() const { return machine_.names.root + ".promise->"; }
 
   Context &context_;
   Machine &machine_;

@@ -88,6 +88,8 @@ struct Suspension {
   unsigned label = 0;
   /// Whose await_suspend to call. Empty for std::suspend_always.
   Code awaiter;
+  /// It is the end of a pack's element. `awaiter` then says whether the next element runs.
+  bool ends = false;
 };
 
 struct Machine;
@@ -141,6 +143,8 @@ struct Machine {
   struct Names {
     std::string runtime; ///< `decoro::`, with as much qualification as it needs.
     std::string frameType, frame, visit, resume, next;
+    /// The frame that has the promise: `frame`, except in the machine of a pack's element.
+    std::string root;
     std::string resumeLabel, waypointLabel; ///< Prefixes, which a number completes.
   } names;
 

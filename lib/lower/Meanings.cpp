@@ -137,9 +137,12 @@ std::optional<Code> implicitMove(const Expr &operand, const Context &context) {
 }
 
 void preserveMeanings(Context &context, Machine &machine) {
+  // Of two edits of the same tokens the later is the outer, and these go inside any other.
+  const Edits others = std::exchange(context.edits, {});
   for (const TokenRange call : context.facts.unevaluatedSuspensions())
     context.edits.push_back({call, "0"});
   Preserver(context, machine).TraverseStmt(&writtenBody(*context.coroutine.pattern));
+  llvm::append_range(context.edits, others);
 }
 
 } // namespace decoro

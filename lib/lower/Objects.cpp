@@ -60,18 +60,13 @@ Code Lowering::completeBound(const Object &object) const {
   const auto array = object.decl.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAs<IncompleteArrayTypeLoc>();
   if (!array)
     return object.declarator.after;
-  Code bound;
-  std::size_t single = 0;
-  for (const Operand &element : context_.syntax.operandsOf(object.initializer.core))
-    if (const auto *expansion = dyn_cast<PackExpansionExpr>(element.core))
-      bound += lengthOf(*expansion->getPattern()) + " + ";
-    else
-      ++single;
-  if (bound.empty() && !object.versions.empty())
-    single = context_.ast.getAsConstantArrayType(object.versions.front()->getType())->getZExtSize();
+  Code bound = lengthOfList(object.initializer.core);
+  if (bound.pieces().size() == 1 && !object.versions.empty())
+    bound = std::to_string(
+        context_.ast.getAsConstantArrayType(object.versions.front()->getType())->getZExtSize());
   const TokenIndex close = context_.indexOf(array.getRBracketLoc());
   return context_.splice(object.declarator.after.pieces().front().range,
-                         {{{close, close}, bound + std::to_string(single)}});
+                         {{{close, close}, bound}});
 }
 
 void Lowering::chooseType(Object &object) {
@@ -197,19 +192,20 @@ void Lowering::deduce(Object &object, const Code &value) {
   const VarDecl &decl = object.decl;
   const TypeLoc written = decl.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
   const AutoType *placeholder = written.getType()->getContainedAutoType();
-  Code lambda;
+  Code returned = value, result = "auto";
   if (!placeholder) {
     const bool needsBrackets = object.declarator.form == Declarator::Form::Copy &&
                                !(object.initializer.core && isBareList(object.initializer.core));
-    lambda = "[&] { return " + Code(context_.source.rangeOf(written.getSourceRange())) +
-             (needsBrackets ? "(" + value + ")" : value) + "; }";
+    returned = context_.source.rangeOf(written.getSourceRange()) +
+               (needsBrackets ? "(" + value + ")" : value);
   } else if (object.isArray()) {
-    lambda = "[&]() -> decltype(auto) { return (" + value + "); }";
+    returned = "(" + value + ")";
+    result = "decltype(auto)";
   } else if (placeholder->isDecltypeAuto() || !object.declarator.isSimple()) {
-    lambda = "[&]() -> " + object.declarator.type() + " { return " + value + "; }";
-  } else {
-    lambda = "[&] { return " + value + "; }";
+    result = object.declarator.type();
   }
+  const Code lambda = (context_.text(result) == "auto" ? "[&]" : "[&]() -> " + result) +
+                      " { return " + consume(returned, result) + "; }";
   object.init = context_.freshName((decl.getIdentifier() ? decl.getName().str() : "elements") + "_init");
   builder_.add(Kind::Replayed, "auto " + object.init + " = " + lambda + ";",
                "The lambda gives the variable's type, and later its value.");
@@ -336,7 +332,7 @@ void Lowering::declareObject(const Variable &variable, const Declarator &declara
       return Ending::Open;
     }
     if (object.type.empty())
-      deduce(object, consume(value.code));
+      deduce(object, value.code);
     if (!object.isPlaced)
       place(object, Extent::Beyond);
     initialize(object, value);

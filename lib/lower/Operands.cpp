@@ -169,6 +169,13 @@ bool Lowering::mustNotMove(const Operand &operand) const {
   });
 }
 
+bool Lowering::needsNoPin(const Operand &operand) const {
+  return isConstant(operand.core, context_.ast) ||
+         (isPlace(operand.core) && llvm::all_of(context_.facts.usesOf(operand.core), [](const Use &use) {
+            return use.outer()->isGLValue();
+          }));
+}
+
 Value Lowering::unkept(const Operand &operand, bool keep) {
   const Expr *core = operand.core;
   const Subject subject = subjectOf(core);

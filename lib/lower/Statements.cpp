@@ -185,7 +185,7 @@ Code Lowering::condition(const Expr *test, const DeclStmt *variable, TokenIndex 
     return range;
   Code result;
   builder_.fullExpression(range, [&] {
-    result = consume(operandValue(operand, Demand::Extended).code);
+    result = operandValue(operand, Demand::Extended).code;
     if (builder_.hasCleanups()) {
       // The temporaries die before either branch runs.
       const bool isBool = !isSwitch;

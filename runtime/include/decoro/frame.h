@@ -111,6 +111,11 @@ struct visit {
     parked = true;
     return suspended;
   }
+  /// Ends the machine of a pack's element. A fold over `&&` or `||` may say not to go on.
+  DECORO_HD DECORO_INLINE next finish(bool go_on = true) noexcept {
+    parked = true;
+    return go_on ? done : flowed_off;
+  }
   /// Ends the walk. False if it was made for destroy().
   DECORO_HD DECORO_INLINE bool resume() noexcept {
     label = 0;

@@ -7,6 +7,8 @@
 #include <decoro/frame.h>
 #include <decoro/late.h>
 #include <decoro/parameters.h>
+#include <decoro/parts.h>
+#include <decoro/pieces.h>
 #include <decoro/protocol.h>
 #include <decoro/slot.h>
 #include <decoro/start.h>
@@ -24,7 +26,7 @@
 #if defined(__clang__)
 #define DECORO_IGNORE_MORE DECORO_IGNORE("-Wshadow-all") DECORO_IGNORE("-Wc++20-extensions")
 #else
-#define DECORO_IGNORE_MORE DECORO_IGNORE("-Wshadow") DECORO_IGNORE("-Wmaybe-uninitialized")
+#define DECORO_IGNORE_MORE DECORO_IGNORE("-Wshadow") DECORO_IGNORE("-Wmaybe-uninitialized") DECORO_IGNORE("-Wsubobject-linkage")
 #endif
 #define DECORO_BEGIN                                                                               \
   _Pragma("GCC diagnostic push") DECORO_IGNORE_MORE DECORO_IGNORE("-Wunused-variable")             \

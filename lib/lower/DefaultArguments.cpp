@@ -1,0 +1,168 @@
+//===- DefaultArguments.cpp - Temporaries that a call leaves unwritten ----===//
+//
+// A default argument's temporary lives to the end of the caller's full-expression. To give it a
+// slot, the argument has to be written at the call. Its own tokens would mean something else there,
+// so it is printed from the AST, with every name qualified.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lower/Lowering.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+/// An empty object with no destructor to speak of, such as an allocator, cannot dangle to any effect.
+bool isInert(QualType type, const ASTContext &ast) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return record && record->isEmpty() &&
+         (record->hasTrivialDestructor() || isMoveUnobservable(type.getUnqualifiedType(), ast));
+}
+
+bool hasTemporary(const Stmt *statement, const ASTContext &ast) {
+  if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement))
+    return hasTemporary(argument->getExpr(), ast);
+  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(statement);
+      temporary && !isInert(temporary->getType(), ast))
+    return true;
+  return !isa<LambdaExpr>(statement) && llvm::any_of(statement->children(), [&](const Stmt *child) {
+    return child && hasTemporary(child, ast);
+  });
+}
+
+class ArgumentPrinter {
+public:
+  ArgumentPrinter(const Context &context, Speller speller)
+      : context_(context), speller_(std::move(speller)) {}
+
+  /// False once something could not be printed.
+  bool complete = true;
+
+  std::string print(const Expr *core) {
+    if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, StringLiteral, CXXBoolLiteralExpr,
+            CXXNullPtrLiteralExpr, GNUNullExpr>(core)) {
+      std::string text;
+      llvm::raw_string_ostream out(text);
+      core->printPretty(out, nullptr, context_.ast.getPrintingPolicy());
+      return text;
+    }
+    if (const auto *name = dyn_cast<DeclRefExpr>(core))
+      return name->hasExplicitTemplateArgs() ? fail() : need(speller_.spell(*name->getDecl()));
+    if (const auto *substituted = dyn_cast<SubstNonTypeTemplateParmExpr>(core))
+      return print(operandAt(substituted->getReplacement()).core);
+    if (isa<ParenExpr>(core))
+      return "(" + operands(core) + ")";
+    if (const auto *unary = dyn_cast<UnaryOperator>(core); unary && !unary->isPostfix())
+      return UnaryOperator::getOpcodeStr(unary->getOpcode()).str() + " " + operands(core);
+    if (const auto *binary = dyn_cast<BinaryOperator>(core))
+      return operands(core, " " + binary->getOpcodeStr().str() + " ");
+    if (const auto *call = dyn_cast<CallExpr>(core); call && call->getStmtClass() == Stmt::CallExprClass)
+      return print(operandAt(call->getCallee()).core) + "(" + operands(core, ", ", 1) + ")";
+    if (!isBareList(core) && !isa<CXXTemporaryObjectExpr, CXXScalarValueInitExpr, ExplicitCastExpr>(core))
+      return fail();
+    const bool braced = context_.source.kind(context_.rangeOf(core).end - 1) == tok::r_brace;
+    const std::string type = need(speller_.spell(core->getType().getUnqualifiedType()));
+    if (!core->isPRValue() || backingArrayOf(core))
+      return fail();
+    return (llvm::none_of(type, [](char c) { return c == ' ' || c == '*'; }) ? type : context_.runtime("type<") + type + ">") +
+           (braced ? "{" + operands(core) + "}" : "(" + operands(core) + ")");
+  }
+
+private:
+  std::string fail() {
+    complete = false;
+    return {};
+  }
+  std::string need(const std::optional<std::string> &text) { return text ? *text : fail(); }
+
+  std::string operands(const Expr *core, const std::string &separator = ", ", unsigned skip = 0) {
+    std::vector<std::string> printed;
+    for (const Operand &operand : llvm::drop_begin(context_.syntax.operandsOf(core), skip)) {
+      // It would die too early. That shows only through a destructor, or a reference that is kept.
+      const Plan plan = planFor(operand, context_.ast, false, false);
+      if (plan.any(&Stage::temporary) && !core->getType()->isScalarType() &&
+          !(core->getType()->isRecordType() && core->getType()->getAsCXXRecordDecl()->isInStdNamespace() &&
+            isMoveUnobservable(operand.outer()->getType().getUnqualifiedType(), context_.ast)))
+        complete = false;
+      printed.push_back(print(operand.core));
+    }
+    return llvm::join(printed, separator);
+  }
+
+  const Context &context_;
+  Speller speller_;
+};
+
+/// The default arguments up to the last that has a temporary.
+SmallVector<Operand> defaultsToWrite(const Use &use, const ASTContext &ast) {
+  const Expr *call = use.core;
+  if (const auto *cast = dyn_cast<ExplicitCastExpr>(call))
+    call = cast->getSubExpr()->IgnoreImplicit();
+  auto defaults = defaultArgumentsOf(call);
+  if (call != use.core && !isa<CXXFunctionalCastExpr>(use.core))
+    defaults.clear();
+  while (!defaults.empty() && !hasTemporary(defaults.back(), ast))
+    defaults.pop_back();
+  return llvm::map_to_vector(
+      defaults, [](const CXXDefaultArgExpr *argument) { return operandAt(argument->getExpr()); });
+}
+
+} // namespace
+
+bool Lowering::hasDefaultTemporaries(const Use &use) const {
+  return !defaultsToWrite(use, context_.ast).empty();
+}
+
+bool Lowering::hasDefaultTemporaries(const Expr *core) const {
+  return llvm::any_of(context_.facts.usesOf(core),
+                      [this](const Use &use) { return hasDefaultTemporaries(use); });
+}
+
+std::optional<Code> Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call) {
+  std::vector<std::string> texts;
+  std::vector<Subject> subjects;
+  const Use *failed = nullptr;
+  for (const bool useParameters : {false, true}) {
+    texts.clear();
+    subjects.clear();
+    failed = nullptr;
+    for (const Use &use : uses) {
+      ArgumentPrinter printer(context_, context_.speller.inside(context_.sema, *use.instance, useParameters));
+      std::vector<std::string> own;
+      for (const Operand &argument : defaultsToWrite(use, context_.ast)) {
+        own.push_back(printer.print(argument.core));
+        subjects.resize(std::max(subjects.size(), own.size()), Subject{{}, call, useParameters});
+        subjects[own.size() - 1].uses.push_back({argument, use.instance});
+      }
+      if (!printer.complete || (&use != &uses.front() && own != texts))
+        failed = &use;
+      texts = std::move(own);
+    }
+    if (!failed)
+      break;
+  }
+  if (failed) {
+    context_.refuse(call,
+                    "a default argument of this call is a temporary that must outlive a "
+                    "suspension, and it cannot be written out here",
+                    "pass that argument explicitly", failed->instance);
+    return std::nullopt;
+  }
+  Code arguments;
+  for (const auto &[text, subject] : llvm::zip(texts, subjects))
+    arguments += (arguments.empty() ? "" : ", ") + keep({text}, subject, Demand::Temporaries, {}).code;
+  return arguments;
+}
+
+std::optional<Replacement> Lowering::spellDefaults(const Expr *core) {
+  const TokenRange range = context_.rangeOf(core);
+  const auto arguments = writeDefaults(context_.facts.usesOf(core), range);
+  if (!arguments)
+    return std::nullopt;
+  const TokenIndex close = range.end - 1;
+  const bool isFirst = llvm::is_contained({tok::l_paren, tok::l_brace, tok::comma}, context_.source.kind(close - 1));
+  return Replacement{{close, close}, (isFirst ? "" : ", ") + *arguments};
+}
+
+} // namespace decoro

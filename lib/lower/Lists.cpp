@@ -1,0 +1,236 @@
+//===- Lists.cpp - Braced lists that a suspension interrupts --------------===//
+//
+// Usually the elements wait in slots, and the list is rebuilt from those. Two cases need more.
+//
+// The array behind a std::initializer_list is a temporary that nobody wrote. If it has to outlive a
+// suspension it gets a slot, and the list is made over that.
+//
+// An element that would notice being moved is built where it belongs. Its aggregate is then made
+// member by member, and each member has a guard until the whole is complete.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lower/Lowering.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+/// The semantic list of an aggregate or a backing array.
+const InitListExpr *aggregateOf(const Expr *core) {
+  if (const auto *array = backingArrayOf(core))
+    core = operandAt(array).core;
+  else if (const auto *cast = dyn_cast<CXXFunctionalCastExpr>(core))
+    core = operandAt(cast->getSubExpr()).core;
+  const auto *list = dyn_cast<InitListExpr>(core);
+  if (list && !list->isSemanticForm())
+    list = list->getSemanticForm();
+  return list && !list->isTransparent() && list->getType()->isAggregateType() ? list : nullptr;
+}
+
+/// Whether a standard container copies the elements, after which nothing can tell that they died.
+bool isCopiedAtOnce(const Expr *core, QualType array, const ASTContext &ast) {
+  const CXXRecordDecl *record = core->getType()->getAsCXXRecordDecl();
+  return record && record->isInStdNamespace() && !record->isTriviallyCopyable() &&
+         isMoveUnobservable(core->getType().getUnqualifiedType(), ast) &&
+         isMoveUnobservable(ast.getBaseElementType(array).getUnqualifiedType(), ast);
+}
+
+/// One member of an aggregate: how to reach it, and what initialises it.
+struct Piece {
+  std::string path;
+  QualType type;
+  /// Null if the list leaves it out.
+  const Expr *written = nullptr;
+};
+
+/// Returns false if a member cannot be built by itself.
+bool findPieces(const InitListExpr &list, const std::string &path, const Context &context,
+                std::vector<Piece> &pieces) {
+  const auto add = [&](const std::string &member, QualType type, const Expr *init) {
+    const Expr *core = init ? operandAt(init).core : nullptr;
+    if (const auto *inner = dyn_cast_if_present<InitListExpr>(core);
+        inner && !context.syntax.isWritten(*inner) && inner->getNumInits() != 0)
+      return findPieces(*inner, member, context, pieces);
+    const bool isWritten = core && writtenRange(core).isValid() &&
+                           context.source.kind(context.rangeOf(core).begin) != tok::r_brace;
+    pieces.push_back({member, type, isWritten ? core : nullptr});
+    return !type->isReferenceType() && !isa_and_present<CXXDefaultInitExpr>(core);
+  };
+  if (const ConstantArrayType *array = context.ast.getAsConstantArrayType(list.getType())) {
+    for (std::uint64_t i = 0; i != array->getZExtSize(); ++i)
+      if (!add(path + "[" + std::to_string(i) + "]", array->getElementType(),
+               i < list.getNumInits() ? list.getInit(i) : nullptr))
+        return false;
+    return true;
+  }
+  const CXXRecordDecl *record = list.getType()->getAsCXXRecordDecl();
+  unsigned index = 0;
+  for (const CXXBaseSpecifier &base : record->bases()) {
+    const auto spelled = context.speller.spell(base.getType());
+    if (!spelled || !add("static_cast<const " + *spelled + " &>(" + path + ")", base.getType(),
+                         list.getInit(index++)))
+      return false;
+  }
+  return llvm::all_of(record->fields(), [&](const FieldDecl *field) {
+    return (record->isUnion() && field != list.getInitializedFieldInUnion()) ||
+           (field->getIdentifier() && !field->isBitField() &&
+            add(path + "." + field->getName().str(), field->getType(), list.getInit(index++)));
+  });
+}
+
+} // namespace
+
+bool Lowering::hasImmovablePiece(const Expr *core, bool keep) {
+  if (llvm::none_of(context_.facts.usesOf(core), [](const Use &use) { return aggregateOf(use.core); }))
+    return false;
+  bool workFollows = false;
+  for (const Operand &element : llvm::reverse(context_.syntax.operandsOf(core))) {
+    if ((workFollows && mustNotMove(element)) ||
+        (isBuiltInSlot(element.core, keep) && mustNotMove(element)))
+      return true;
+    workFollows |= hasWork(element, core, keep);
+  }
+  return false;
+}
+
+bool Lowering::isPiecewise(const Expr *core, bool keep) {
+  return hasImmovablePiece(core, keep) && !backingArrayOf(context_.facts.usesOf(core).front().core);
+}
+
+bool Lowering::keepsBackingArray(const Expr *core, bool keep) const {
+  return llvm::any_of(context_.facts.usesOf(core), [&](const Use &use) {
+    const MaterializeTemporaryExpr *array = backingArrayOf(use.core);
+    return array && (array->getExtendingDecl() ||
+                     (keep && !isCopiedAtOnce(use.core, array->getType(), context_.ast)));
+  });
+}
+
+/// The type of an expression such as `T{...}`, or of the object that a bare list initialises.
+Code Lowering::writtenTypeOf(const Expr *core) const {
+  const TokenRange range = context_.rangeOf(core);
+  SmallVector<std::pair<QualType, const Use *>> types;
+  for (const Use &use : context_.facts.usesOf(core))
+    types.emplace_back(use.core->getType(), &use);
+  if (const auto spelled = spellForAll(types))
+    return *spelled;
+  if (isBareList(core))
+    context_.refuse(range, "the type of this list cannot be named here", "write the type before it");
+  return TokenRange{range.begin, context_.syntax.partnerOf(range.end - 1)};
+}
+
+Value Lowering::keepBackingArray(const Expr *core, bool keep) {
+  const TokenRange range = context_.rangeOf(core);
+  const TokenRange braces{context_.syntax.partnerOf(range.end - 1), range.end};
+  SmallVector<QualType> arrays;
+  SmallVector<std::pair<QualType, const Use *>> elements;
+  bool extended = false;
+  for (const Use &use : context_.facts.usesOf(core)) {
+    const MaterializeTemporaryExpr *array = backingArrayOf(use.core);
+    if (!array)
+      continue;
+    arrays.push_back(array->getType());
+    elements.emplace_back(
+        context_.ast.getAsArrayType(array->getType())->getElementType().getUnqualifiedType(), &use);
+    extended |= array->getExtendingDecl() != nullptr;
+  }
+  const auto element = spellForAll(elements);
+  if (!element || arrays.size() != context_.facts.usesOf(core).size()) {
+    context_.refuse(braces,
+                    "the array behind this list must outlive a suspension, and its type cannot be "
+                    "named here",
+                    "declare an array or a std::vector, and use that");
+    return {range};
+  }
+  Storage storage = storageFor(arrays, context_.coroutine.pattern->isDependentContext());
+  storage.type = context_.runtime("type<") + *element + ">[" + lengthOfList(core) + "]";
+  if (!element->ends_with("]") && !element->ends_with(")"))
+    storage.type = *element + "[" + lengthOfList(core) + "]";
+  storage.build = Storage::Build::Array;
+
+  Value array;
+  if (hasImmovablePiece(core, true)) {
+    array = storePiecewise(core, storage, temporaryPurpose(extended), true);
+  } else {
+    const Code list = context_.splice(braces, evaluateInOrder(core, keep || !extended));
+    array = store({list}, storage, braces, temporaryPurpose(extended));
+  }
+  return {Code(TokenRange{range.begin, braces.begin}) + "(" + context_.runtime("list_of(*") +
+          array.slot + "))"};
+}
+
+Code Lowering::lengthOfList(const Expr *core) const {
+  Code packs;
+  std::size_t single = 0;
+  for (const Operand &element : context_.syntax.operandsOf(core))
+    if (const auto *expansion = dyn_cast<PackExpansionExpr>(element.core))
+      packs += lengthOf(*expansion->getPattern()) + " + ";
+    else
+      ++single;
+  return packs + std::to_string(single);
+}
+
+Value Lowering::keepPiecewise(const Expr *core, const Purpose &purpose, bool keep) {
+  SmallVector<QualType> types;
+  for (const Use &use : context_.facts.usesOf(core))
+    types.push_back(use.core->getType());
+  Storage storage = storageFor(types, core->isTypeDependent() || core->getType()->isVoidType());
+  if (!storage.early)
+    storage.type = writtenTypeOf(core);
+  return storePiecewise(core, storage, purpose, keep);
+}
+
+Value Lowering::storePiecewise(const Expr *core, const Storage &storage, const Purpose &purpose,
+                               bool keep) {
+  Slot slot = slotFor(storage, context_.rangeOf(core), purpose);
+  const Extent extent = purpose.life ? Extent::Beyond : Extent::FullExpression;
+  const SlotId id = builder_.addSlot(std::move(slot), storage.early, extent);
+  const std::string access = builder_.access(id);
+  buildPiecewise(core, access, keep);
+  builder_.own(id, extent, storage.needsDestruction);
+  return {access + ".get()", access, true};
+}
+
+void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool keep) {
+  const TokenRange range = context_.rangeOf(core);
+  const Operands elements = context_.syntax.operandsOf(core);
+  std::vector<Piece> pieces;
+  for (const Use &use : context_.facts.usesOf(core)) {
+    std::vector<Piece> own;
+    const InitListExpr *list = aggregateOf(use.core);
+    if (!list || !findPieces(*list, "(*" + slot + ")", context_, own) ||
+        llvm::any_of(elements, [](const Operand &each) { return isa<PackExpansionExpr>(each.core); }) ||
+        (!pieces.empty() && !std::ranges::equal(own, pieces, {}, &Piece::path, &Piece::path)))
+      return context_.refuse(range,
+                             "this aggregate has to be built member by member round a suspension, "
+                             "and one of its members cannot be",
+                             "await into variables first, and build the object from those",
+                             use.instance);
+    pieces = std::move(own);
+  }
+
+  std::vector<std::string> guards;
+  const Operand *element = elements.begin();
+  for (const Piece &piece : pieces) {
+    const std::string name = context_.numberedName("member");
+    builder_.add(Kind::Replayed, "auto &" + name + " = " + context_.runtime("piece(") + piece.path + ");",
+                 "The member is built where it belongs, so it is never moved.");
+    if (piece.written && isPiecewise(element->core, keep)) {
+      buildPiecewise(element->core, name, keep);
+    } else {
+      const Code value = piece.written ? operandValue(*element, Demand::Temporaries, {}, core).code : "{}";
+      const std::string declared = "<decltype(" + name + ")>";
+      builder_.add(Kind::Build,
+                   consume(piece.type->isArrayType()
+                               ? "::new (" + name + ".storage()) " + context_.runtime("array_in") + declared + "{" + value + "}"
+                               : name + ".build([&]() -> " + context_.runtime("declared") + declared + " { return " + value + "; })") + ";");
+    }
+    element += piece.written ? 1 : 0;
+    guards.push_back(builder_.guard(name));
+  }
+  for (const std::string &guard : guards)
+    builder_.add(Kind::Replayed, guard + ".dismiss();", "The whole object is complete, and owns its members.");
+}
+
+} // namespace decoro

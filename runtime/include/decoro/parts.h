@@ -1,0 +1,171 @@
+//===- decoro/parts.h - Pack expansions that suspend ----------------------===//
+//
+// Labels cannot be pack-expanded. So in `f(co_await tasks...)` each element is a small machine of
+// its own, a *part*, with its own label and slots inside the coroutine's frame. A generic lambda
+// makes the part for one index, and an `expansion` steps the parts in order.
+//
+// A part ends at a label too. Its temporaries stay alive there until the expansion goes out of
+// scope, and walks each part as destroy() walks a coroutine.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DECORO_PARTS_H
+#define DECORO_PARTS_H
+
+#include <decoro/config.h>
+#include <decoro/edge.h>
+#include <decoro/frame.h>
+#include <decoro/late.h>
+#include <decoro/parameters.h>
+
+#include <cstddef>
+#include <type_traits>
+
+namespace decoro {
+
+/// The base of a part's struct.
+struct part {
+  enum { late_slots = 0 };
+};
+
+namespace detail {
+
+template <std::size_t Index, class T> struct indexed {
+  using type = T;
+};
+template <class Indices, class... Ts> struct all_indexed;
+template <std::size_t... Indices, class... Ts>
+struct all_indexed<indices<Indices...>, Ts...> : indexed<Indices, Ts>... {};
+template <std::size_t Index, class T> DECORO_HD indexed<Index, T> pick(const indexed<Index, T> *);
+
+template <std::size_t Index> using index = std::integral_constant<std::size_t, Index>;
+template <auto Value> struct constant {
+  static constexpr auto value = Value;
+};
+
+template <class Part, class Body> struct part_body {
+  using part_type = Part;
+  Body body;
+};
+
+template <class Part> struct part_storage {
+  alignas(extent<Part>::alignment) unsigned char bytes[extent<Part>::end];
+  DECORO_HD DECORO_INLINE Part &get() noexcept { return *object_at<Part>(bytes, 0); }
+};
+
+template <class Each, std::size_t Index>
+using part_at = typename decltype(probe::lvalue<Each>()(index<Index>{}))::part_type;
+
+template <class Each, class Indices> struct parts;
+template <class Each, std::size_t... Indices> struct parts<Each, indices<Indices...>> {
+  pack<part_storage<part_at<Each, Indices>>...> each;
+  unsigned short current;
+  /// A `&&` or `||` has its answer.
+  bool stopped;
+
+  DECORO_HD DECORO_INLINE void reset() noexcept {
+    current = 0;
+    stopped = false;
+    ((at<Indices>().label = 0), ...);
+  }
+  template <std::size_t Index> DECORO_HD DECORO_INLINE auto &at() noexcept {
+    return detail::slot_at<Index>(each)->get();
+  }
+  template <std::size_t Index> DECORO_HD DECORO_INLINE auto &result() noexcept {
+    return decoro::extension<part_at<Each, Index>::result_slot>(at<Index>());
+  }
+  /// Calls `use` with the slots of all the results.
+  DECORO_EITHER_SIDE
+  template <class Use> DECORO_HD DECORO_INLINE decltype(auto) apply(Use use) {
+    return use(result<Indices>()...);
+  }
+  using all = indices<Indices...>;
+};
+
+} // namespace detail
+
+/// One element of a pack, for the part at `Index`.
+template <class Index, class... Ts>
+using nth_type = typename decltype(detail::pick<Index::value>(
+    static_cast<detail::all_indexed<detail::indices_below<sizeof...(Ts)>, Ts...> *>(nullptr)))::type;
+template <class Index, auto... Values>
+inline constexpr auto nth_value = nth_type<Index, detail::constant<Values>...>::value;
+template <class Index, class... Ts>
+DECORO_HD DECORO_INLINE nth_type<Index, Ts...> &nth(Ts &...elements) noexcept {
+  const volatile void *const addresses[] = {__builtin_addressof(elements)...};
+  return *static_cast<nth_type<Index, Ts...> *>(const_cast<void *>(addresses[Index::value]));
+}
+
+template <class Part, class Body>
+DECORO_HD DECORO_INLINE detail::part_body<Part, Body> make_part(Body body) noexcept {
+  return {body};
+}
+
+/// The storage of the `Count` parts that `Each` makes.
+template <class Each, std::size_t Count>
+using parts = detail::parts<Each, detail::indices_below<Count>>;
+
+/// Steps the parts, and is their guard.
+template <class Parts, class Each, class Frame> class expansion {
+public:
+  DECORO_HD DECORO_INLINE expansion(Parts &storage, Each &each, Frame &frame, visit &current) noexcept
+      : parts_(storage), each_(each), frame_(frame), visit_(current) {}
+  expansion(const expansion &) = delete;
+  expansion &operator=(const expansion &) = delete;
+
+  DECORO_HD DECORO_INLINE ~expansion() noexcept(false) {
+    if (!visit_.parked)
+      unwind(typename Parts::all{});
+  }
+
+  /// Goes on from the current part. Returns what the body must, if one of them suspends.
+  DECORO_HD DECORO_INLINE next run(unsigned label) {
+    if (!visit_.resume())
+      return done;
+    frame_.label = static_cast<decltype(frame_.label)>(label);
+    return run(typename Parts::all{});
+  }
+
+private:
+  template <std::size_t... Indices> DECORO_HD DECORO_INLINE next run(detail::indices<Indices...>) {
+    next result = not_suspended;
+    static_cast<void>((advance<Indices>(result) && ...));
+    return result;
+  }
+
+  template <std::size_t Index> DECORO_HD DECORO_INLINE bool advance(next &result) {
+    if (parts_.current != Index)
+      return true;
+    auto &state = parts_.template at<Index>();
+    // An exception has already unwound the part that it leaves.
+    detail::rollback thrown([&state] { state.label = 0; });
+    const next reached = each_(detail::index<Index>{}).body(state, visit{state.label});
+    thrown.keep = true;
+    if (reached.why == suspended || reached.why == transferred) {
+      visit_.parked = true;
+      result = reached;
+      return false;
+    }
+    ++parts_.current;
+    parts_.stopped = reached.why == flowed_off;
+    return !parts_.stopped;
+  }
+
+  template <std::size_t... Indices> DECORO_HD DECORO_INLINE void unwind(detail::indices<Indices...>) {
+    (unwind<sizeof...(Indices) - 1 - Indices>(), ...);
+  }
+
+  template <std::size_t Index> DECORO_HD DECORO_INLINE void unwind() {
+    if (auto &state = parts_.template at<Index>(); state.label != 0)
+      each_(detail::index<Index>{}).body(state, visit{state.label, true});
+  }
+
+  Parts &parts_;
+  Each &each_;
+  Frame &frame_;
+  visit &visit_;
+};
+
+} // namespace decoro
+
+#endif // DECORO_PARTS_H
