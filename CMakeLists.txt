@@ -17,6 +17,8 @@ find_library(DECORO_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT
 add_library(decoro-options INTERFACE)
 target_compile_features(decoro-options INTERFACE cxx_std_20)
 target_compile_options(decoro-options INTERFACE -Wall -Wextra $<$<BOOL:${DECORO_WERROR}>:-Werror>)
+# libstdc++ 12's std::stable_sort calls a function that it has deprecated, and Clang says so.
+target_compile_options(decoro-options INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # A failed assertion is better than wrong output, so every kind of build keeps them. Most of the time
 # is spent in Clang's library, so a build of no named kind does well with the quick -O1.
 target_compile_options(decoro-options INTERFACE -UNDEBUG $<$<CONFIG:>:-O1>)

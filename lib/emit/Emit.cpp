@@ -163,7 +163,7 @@ private:
     const Leg *widest = &*llvm::max_element(
         legs, [&](const Leg &a, const Leg &b) { return width(a) < width(b); });
     if (width(*widest) == 0)
-      widest = &legs.back();
+      widest = nullptr;
     line("switch (" + current + ") {");
     line("case 0: break;");
     for (const Leg &leg : legs) {

@@ -140,7 +140,7 @@ Value Lowering::suspend(const Expr *written) {
       builder_.add({Suspension{builder_.addState(range), {}}, range.begin,
                     "The label says where to go on, and control returns to whoever resumed."});
     builder_.passSuspensions(1);
-    return {"void()"};
+    return {"void()", {}, true};
   }
 
   Purpose purpose{"awaiter", Slot::Role::Awaiter, true, std::nullopt, {}};

@@ -8,6 +8,8 @@
 
 #include "lower/Lowering.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
+
 using namespace clang;
 
 namespace decoro {

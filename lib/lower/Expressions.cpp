@@ -162,7 +162,7 @@ void Lowering::discard(const Operand &operand, bool keep, const Expr *parent) {
   } else {
     value = flatten(core, false);
   }
-  if (value.code.empty() || !value.slot.empty())
+  if (value.code.empty() || value.stable)
     return;
   // The compiler would warn of a result that it did not see being dropped before.
   const Expr *bare = core->IgnoreParens();

@@ -31,7 +31,7 @@ constexpr unsigned nestingLimit = 256;
 struct Value {
   Code code;
   /// How to reach the slot that holds it, if one does.
-  std::string slot;
+  std::string slot = {};
   /// It may be evaluated at any time, any number of times, and gives the same object or constant.
   bool stable = false;
   /// A braced list, which has no type until something consumes it.
@@ -48,7 +48,7 @@ struct Subject {
   bool constant = false;
   bool discarded = false;
   /// The type that a cast round it names, from which a converted temporary's can be derived.
-  Code castTarget;
+  Code castTarget = {};
 };
 
 /// What to keep of an operand, each including those before it.

@@ -74,7 +74,6 @@ public:
     pieces_.insert(pieces_.end(), more.pieces_.begin(), more.pieces_.end());
     return *this;
   }
-  friend Code operator+(Code left, const Code &right) { return std::move(left += right); }
 
   bool empty() const { return pieces_.empty(); }
   const std::vector<Piece> &pieces() const { return pieces_; }
@@ -84,6 +83,8 @@ private:
 
   std::vector<Piece> pieces_;
 };
+
+inline Code operator+(Code left, const Code &right) { return std::move(left += right); }
 
 } // namespace decoro
 
