@@ -42,6 +42,23 @@ void Lowering::defineClassFirst(std::vector<Declarator> &declarators,
   }
 }
 
+void Lowering::declareAnonymousUnion(const Variable &variable, TokenRange statement) {
+  const std::string alias = context_.freshName("anonymous_class");
+  const TokenRange definition{statement.begin, statement.end - 1};
+  builder_.add(Kind::Inert, "typedef " + Code(definition) + " " + alias + ";");
+  Storage storage = storageFor({variable.decl->getType()}, false);
+  storage.type = alias;
+  storage.build = Storage::Build::Convert;
+  Value whole;
+  builder_.fullExpression({statement.end, statement.end}, [&] {
+    whole = store({"{}"}, storage, definition, {"anonymous", Slot::Role::Variable, true, variable.life, {}});
+    return Ending::Open;
+  });
+  for (const Decl *member : variable.decl->getType()->getAsRecordDecl()->decls())
+    if (const auto *field = dyn_cast<ValueDecl>(member); field && field->getIdentifier())
+      builder_.add(Kind::Replayed, ("auto &" + field->getName() + " = " + whole.slot + "->" + field->getName() + ";").str());
+}
+
 /// `range` is empty for the declaration in a condition, which has no semicolon.
 void Lowering::declaration(const DeclStmt &written, TokenRange range) {
   SmallVector<const VarDecl *> variables;
@@ -55,11 +72,8 @@ void Lowering::declaration(const DeclStmt &written, TokenRange range) {
       !context_.facts.returnsIn(range))
     return builder_.add(Kind::Plain, range);
 
-  if (const VarDecl &first = *variables.front(); first.isImplicit()) {
-    context_.refuse(range, "an anonymous union cannot be kept across a suspension",
-                    "give the union a name");
-    return;
-  }
+  if (variables.front()->isImplicit())
+    return declareAnonymousUnion(context_.variables.of(*variables.front()), range);
   std::vector<Declarator> declarators = declaratorsOf(variables, range.begin, context_);
   if (llvm::any_of(written.decls(), llvm::IsaPred<TagDecl>))
     defineClassFirst(declarators, variables);

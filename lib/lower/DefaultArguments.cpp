@@ -80,7 +80,8 @@ private:
 
   std::string operands(const Expr *core, const std::string &separator = ", ", unsigned skip = 0) {
     std::vector<std::string> printed;
-    for (const Operand &operand : llvm::drop_begin(context_.syntax.operandsOf(core), skip)) {
+    const Operands all = context_.syntax.operandsOf(core);
+    for (const Operand &operand : llvm::drop_begin(all, skip)) {
       // It would die too early. That shows only through a destructor, or a reference that is kept.
       const Plan plan = planFor(operand, context_.ast, false, false);
       if (plan.any(&Stage::temporary) && !core->getType()->isScalarType() &&
@@ -121,6 +122,40 @@ bool Lowering::hasDefaultTemporaries(const Expr *core) const {
                       [this](const Use &use) { return hasDefaultTemporaries(use); });
 }
 
+/// For a call that has one such argument in some instantiations, and another or none in the rest.
+/// It becomes a pack of one element, or of none.
+std::optional<Code> Lowering::chooseDefault(ArrayRef<Use> uses, TokenRange call) {
+  llvm::MapVector<StringRef, std::string> arms;
+  llvm::StringSet<> tests;
+  for (const Use &use : uses) {
+    const SmallVector<Operand> arguments = defaultsToWrite(use, context_.ast);
+    if (arguments.empty())
+      continue;
+    const Speller speller = context_.speller.inside(context_.sema, *use.instance, false);
+    ArgumentPrinter printer(context_, speller);
+    const std::string text = printer.print(arguments.front().core);
+    const Plan plan = planFor(arguments.front(), context_.ast, false, false);
+    const auto test = context_.speller.testFor(context_.sema, *use.instance);
+    if (!printer.complete || !test || arguments.size() != 1 || plan.later.size() + (plan.core ? 1 : 0) != 1)
+      return std::nullopt;
+    const auto type = speller.spell(plan.core ? plan.core->type : plan.later.front().type);
+    const std::string arm = "return [&]() -> " + type.value_or("") + " { return " + text + "; }();";
+    if (!type || arms.insert({tests.insert(*test).first->getKey(), arm}).first->second != arm)
+      return std::nullopt;
+  }
+  for (const Use &use : uses)
+    if (!hasDefaultTemporaries(use) &&
+        tests.contains(context_.speller.testFor(context_.sema, *use.instance).value_or("")))
+      return std::nullopt;
+
+  std::string choice;
+  for (const auto &[test, arm] : arms)
+    choice += (choice.empty() ? "if constexpr (" : " else if constexpr (") + test.str() + ") " + arm;
+  const Value kept = store({"[&]() -> decltype(auto) { " + choice + " }()"}, Storage(), call, temporaryPurpose(false));
+  keptPacks_.emplace_back(context_.numberedName("kept"), context_.runtime("apply_unless_void(") + kept.slot + ", ");
+  return keptPacks_.back().first + ".get()...";
+}
+
 std::optional<Code> Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call) {
   std::vector<std::string> texts;
   std::vector<Subject> subjects;
@@ -145,6 +180,8 @@ std::optional<Code> Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call)
       break;
   }
   if (failed) {
+    if (auto chosen = chooseDefault(uses, call))
+      return chosen;
     context_.refuse(call,
                     "a default argument of this call is a temporary that must outlive a "
                     "suspension, and it cannot be written out here",

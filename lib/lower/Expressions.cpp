@@ -22,6 +22,11 @@ Code toBool(const Code &value, const Expr &written) {
   return written.getType()->isBooleanType() ? value : "static_cast<bool>(" + value + ")";
 }
 
+/// A residual must be able to stand as an argument.
+Code enclosed(const Code &residual, const Expr *core) {
+  return opcodeOf(core) == BO_Comma ? "(" + residual + ")" : residual;
+}
+
 bool makesTemporary(const Stmt *statement) {
   return isa<MaterializeTemporaryExpr>(statement) ||
          llvm::any_of(statement->children(),
@@ -39,7 +44,7 @@ Value Lowering::flatten(const Expr *core, bool keep) {
     context_.refuse(range, "this extension to C++ cannot be split at a suspension",
                     "write it with 'if' or with a full 'a ? b : c'");
   if (isOpaque || (!hasSteps(range) && !(keep ? needs.temporaries : needs.extended)))
-    return {range, {}, false, isBareList(core)};
+    return {enclosed(range, core), {}, false, isBareList(core)};
 
   const llvm::SaveAndRestore depth(expressionDepth_, expressionDepth_ + 1);
   if (expressionDepth_ > nestingLimit + 1) {
@@ -72,7 +77,7 @@ Value Lowering::flatten(const Expr *core, bool keep) {
 Value Lowering::flattenOperands(const Expr *core, bool keep) {
   if (keepsBackingArray(core, keep) || hasImmovablePiece(core, keep))
     return keepBackingArray(core, keep);
-  return {context_.splice(context_.rangeOf(core), evaluateInOrder(core, keep)), {}, false,
+  return {enclosed(context_.splice(context_.rangeOf(core), evaluateInOrder(core, keep)), core), {}, false,
           isBareList(core)};
 }
 

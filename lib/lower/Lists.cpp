@@ -85,8 +85,11 @@ bool findPieces(const InitListExpr &list, const std::string &path, const Context
 bool Lowering::hasImmovablePiece(const Expr *core, bool keep) {
   if (llvm::none_of(context_.facts.usesOf(core), [](const Use &use) { return aggregateOf(use.core); }))
     return false;
+  if (!hasSteps(context_.rangeOf(core)) && !(keep ? needsInside(core).temporaries : needsInside(core).extended))
+    return false;
   bool workFollows = false;
-  for (const Operand &element : llvm::reverse(context_.syntax.operandsOf(core))) {
+  const Operands elements = context_.syntax.operandsOf(core);
+  for (const Operand &element : llvm::reverse(elements)) {
     if ((workFollows && mustNotMove(element)) ||
         (isBuiltInSlot(element.core, keep) && mustNotMove(element)))
       return true;

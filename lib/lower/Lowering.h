@@ -142,6 +142,7 @@ private:
   };
   void declaration(const clang::DeclStmt &written, TokenRange range);
   void declare(const Variable &variable, const Declarator &declarator, const Initializer &initializer);
+  void declareAnonymousUnion(const Variable &variable, TokenRange statement);
   bool declareInPlace(const Variable &variable, const Declarator &declarator);
   void declareReference(const Variable &variable, const Declarator &declarator,
                         const Initializer &initializer);
@@ -237,6 +238,7 @@ private:
   // DefaultArguments.cpp
   bool hasDefaultTemporaries(const clang::Expr *core) const;
   bool hasDefaultTemporaries(const Use &use) const;
+  std::optional<Code> chooseDefault(llvm::ArrayRef<Use> uses, TokenRange call);
   std::optional<Code> writeDefaults(llvm::ArrayRef<Use> uses, TokenRange call);
   std::optional<Replacement> spellDefaults(const clang::Expr *core);
 
@@ -273,7 +275,8 @@ private:
     std::optional<SlotId> slot;
   };
   llvm::StringMap<Hoisted> hoisted_;
-  /// For each expansion whose elements are kept: the name of their pack, and of their runner.
+  /// For each expansion whose elements are kept: the name of their pack, and the start of the call
+  /// that hands it to a lambda.
   std::vector<std::pair<std::string, std::string>> keptPacks_;
 };
 

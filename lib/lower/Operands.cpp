@@ -74,22 +74,14 @@ bool isConstant(const Expr *core, const ASTContext &ast) {
     return isa<EnumConstantDecl, NonTypeTemplateParmDecl>(name->getDecl()) ||
            (!name->isValueDependent() && isa<VarDecl>(name->getDecl()) &&
             name->getType()->isScalarType() && name->isCXX11ConstantExpr(ast));
-  return !core->isValueDependent() && core->isPRValue() && core->getType()->isScalarType() &&
-         !isBareList(core) && !core->HasSideEffects(ast) && core->isCXX11ConstantExpr(ast);
+  return !isBareList(core) && !core->isValueDependent() && core->isPRValue() &&
+         core->getType()->isScalarType() && !core->HasSideEffects(ast) && core->isCXX11ConstantExpr(ast);
 }
 
 /// What has to be assumed where there is no instantiation to ask.
 bool mayBindReference(const Operand &operand, const Expr *parent) {
   return !isPlace(operand.core) && !isBareList(operand.core) && !isa<CXXThisExpr>(operand.core) &&
          !isa_and_present<ParenExpr, ConditionalOperator>(parent);
-}
-
-std::optional<BinaryOperatorKind> opcodeOf(const Expr *core) {
-  if (const auto *binary = dyn_cast<BinaryOperator>(core))
-    return binary->getOpcode();
-  if (const auto *call = dyn_cast<CXXOperatorCallExpr>(core); call && call->isInfixBinaryOp())
-    return BinaryOperator::getOverloadedOpcode(call->getOperator());
-  return std::nullopt;
 }
 
 /// Whether the language fixes the order of the operands, even in the residual.

@@ -145,7 +145,7 @@ Value Lowering::expand(const Operand &pattern, Demand demand, const Expr *parent
   const std::string parts = runParts(*pattern.core, [&](Lowering &inner) {
     return inner.operandValue(pattern, Demand::Everything, inner.temporaryPurpose(false), parent);
   });
-  keptPacks_.emplace_back(context_.numberedName("kept"), parts);
+  keptPacks_.emplace_back(context_.numberedName("kept"), parts + "->apply(");
   return {keptPacks_.back().first + ".get()"};
 }
 
@@ -225,9 +225,9 @@ bool Lowering::hasKeptPack(const Code &code) const {
 
 Code Lowering::consume(const Code &code, const Code &result) const {
   Code wrapped = code;
-  for (const auto &[pack, parts] : keptPacks_)
+  for (const auto &[pack, call] : keptPacks_)
     if (context_.mentions(code, [&](StringRef name) { return name == pack; }))
-      wrapped = parts + "->apply([&](auto &..." + pack + ") -> " + result + " { return " + wrapped + "; })";
+      wrapped = call + "[&](auto &..." + pack + ") -> " + result + " { return " + wrapped + "; })";
   return wrapped;
 }
 

@@ -48,28 +48,51 @@ bool hasMember(const CXXRecordDecl &record, DeclarationName name) {
 
 } // namespace
 
+Speller::Bindings Speller::typeParametersOf(Sema &sema, const FunctionDecl &instance) const {
+  Bindings bindings;
+  if (instance.isDependentContext())
+    return bindings;
+  const MultiLevelTemplateArgumentList arguments = sema.getTemplateInstantiationArgs(&instance);
+  for (const NamedDecl *parameter : templateParametersAround(coroutine_))
+    if (const auto *type = dyn_cast<TemplateTypeParmDecl>(parameter);
+        type && type->getDepth() < arguments.getNumLevels() &&
+        arguments.hasTemplateArgument(type->getDepth(), type->getIndex()))
+      if (const TemplateArgument &argument = arguments(type->getDepth(), type->getIndex());
+          argument.getKind() == TemplateArgument::Type)
+        bindings.emplace_back(argument.getAsType(), type->getName().str());
+  return bindings;
+}
+
 Speller Speller::inside(Sema &sema, const FunctionDecl &instance, bool useParameters) const {
   Speller speller = *this;
   speller.inBody_ = true;
-  if (!useParameters || instance.isDependentContext())
-    return speller;
-  const MultiLevelTemplateArgumentList arguments = sema.getTemplateInstantiationArgs(&instance);
-  for (const NamedDecl *parameter : templateParametersAround(coroutine_)) {
-    const auto *type = dyn_cast<TemplateTypeParmDecl>(parameter);
-    if (!type || type->getDepth() >= arguments.getNumLevels() ||
-        !arguments.hasTemplateArgument(type->getDepth(), type->getIndex()))
-      continue;
-    const TemplateArgument &argument = arguments(type->getDepth(), type->getIndex());
-    if (argument.getKind() != TemplateArgument::Type)
-      continue;
-    const QualType actual = argument.getAsType();
-    const std::string name = type->getName().str();
-    speller.aliases_.emplace_back(actual.getNonReferenceType().getUnqualifiedType(),
-                                  actual->isReferenceType() || actual.hasQualifiers()
-                                      ? "std::remove_cv_t<std::remove_reference_t<" + name + ">>"
-                                      : name);
-  }
+  if (useParameters)
+    for (const auto &[type, name] : typeParametersOf(sema, instance))
+      speller.aliases_.emplace_back(type.getNonReferenceType().getUnqualifiedType(),
+                                    type->isReferenceType() || type.hasQualifiers()
+                                        ? "std::remove_cv_t<std::remove_reference_t<" + name + ">>"
+                                        : name);
   return speller;
+}
+
+std::optional<std::string> Speller::testFor(Sema &sema, const FunctionDecl &instance) const {
+  Bindings bindings = typeParametersOf(sema, instance);
+  // A parameter that is declared `auto` has a template parameter with no name.
+  for (const auto &[written, actual] : llvm::zip(coroutine_.parameters(), instance.parameters())) {
+    if (written->isParameterPack())
+      break;
+    const auto *invented = written->getType().getNonReferenceType()->getAs<TemplateTypeParmType>();
+    if (invented && invented->getDecl() && invented->getDecl()->isImplicit() && written->getIdentifier())
+      bindings.emplace_back(actual->getType().getNonReferenceType(),
+                            "std::remove_reference_t<decltype(" + written->getName().str() + ")>");
+  }
+  std::vector<std::string> tests;
+  for (const auto &[type, name] : bindings)
+    if (const auto spelled = spell(type))
+      tests.push_back("std::is_same_v<" + name + ", " + *spelled + ">");
+    else
+      return std::nullopt;
+  return tests.empty() ? std::nullopt : std::optional(llvm::join(tests, " && "));
 }
 
 bool Speller::isTemplateParameter(StringRef name) const {

@@ -36,11 +36,16 @@ public:
   /// the arguments of the templates if `useParameters` is set.
   Speller inside(clang::Sema &sema, const clang::FunctionDecl &instance, bool useParameters) const;
 
+  /// A constant expression that is true where the template's type arguments are those of `instance`.
+  std::optional<std::string> testFor(clang::Sema &sema, const clang::FunctionDecl &instance) const;
+
   bool isTemplateParameter(llvm::StringRef name) const;
   /// Whether `name` might not find the global entity of that name, from inside the coroutine.
   bool isShadowed(llvm::StringRef name) const;
 
 private:
+  using Bindings = std::vector<std::pair<clang::QualType, std::string>>;
+  Bindings typeParametersOf(clang::Sema &sema, const clang::FunctionDecl &instance) const;
   std::optional<std::string> spellUnqualified(const clang::Type &type) const;
   std::optional<std::string> spellPrefix(clang::QualType type) const;
   std::optional<std::string> spellFunction(const clang::FunctionProtoType &function) const;
@@ -54,7 +59,7 @@ private:
   clang::ASTContext &context_;
   const llvm::StringSet<> &localNames_;
   bool inBody_ = false;
-  std::vector<std::pair<clang::QualType, std::string>> aliases_;
+  Bindings aliases_;
 };
 
 } // namespace decoro

@@ -141,6 +141,14 @@ SmallVector<const CXXDefaultArgExpr *> defaultArgumentsOf(const Expr *core) {
   return defaults;
 }
 
+std::optional<BinaryOperatorKind> opcodeOf(const Expr *core) {
+  if (const auto *binary = dyn_cast<BinaryOperator>(core))
+    return binary->getOpcode();
+  if (const auto *call = dyn_cast<CXXOperatorCallExpr>(core); call && call->isInfixBinaryOp())
+    return BinaryOperator::getOverloadedOpcode(call->getOperator());
+  return std::nullopt;
+}
+
 bool isBareList(const Expr *core) {
   return isa<InitListExpr, ParenListExpr, CXXStdInitializerListExpr, CXXParenListInitExpr>(core) ||
          (isa<CXXConstructExpr>(core) && !isa<CXXTemporaryObjectExpr>(core));

@@ -52,6 +52,9 @@ const clang::MaterializeTemporaryExpr *backingArrayOf(const clang::Expr *core);
 /// The arguments that `core` leaves to their defaults.
 llvm::SmallVector<const clang::CXXDefaultArgExpr *> defaultArgumentsOf(const clang::Expr *core);
 
+/// The operator of a binary expression, built in or overloaded.
+std::optional<clang::BinaryOperatorKind> opcodeOf(const clang::Expr *core);
+
 /// Whether it is a brace or parenthesis list, which has no type of its own.
 bool isBareList(const clang::Expr *core);
 

@@ -154,9 +154,11 @@ void Variables::declare(const DeclStmt &statement, Position position) {
       declare(*variable, source_.rangeOf(statement.getSourceRange()), position);
     else if (const auto *named = dyn_cast<NamedDecl>(decl))
       addName(*named);
-    if (const auto *enumeration = dyn_cast<EnumDecl>(decl))
-      for (const EnumConstantDecl *enumerator : enumeration->enumerators())
-        addName(*enumerator);
+    const auto *record = dyn_cast<RecordDecl>(decl);
+    if (isa<EnumDecl>(decl) || (record && record->isAnonymousStructOrUnion()))
+      for (const Decl *member : cast<DeclContext>(decl)->decls())
+        if (const auto *value = dyn_cast<ValueDecl>(member))
+          addName(*value);
   }
 }
 

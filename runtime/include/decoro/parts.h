@@ -96,6 +96,16 @@ DECORO_HD DECORO_INLINE nth_type<Index, Ts...> &nth(Ts &...elements) noexcept {
   return *static_cast<nth_type<Index, Ts...> *>(const_cast<void *>(addresses[Index::value]));
 }
 
+/// Calls `use` with the slot of an argument that only some instantiations pass, or with nothing.
+DECORO_EITHER_SIDE
+template <class Slot, class Use>
+DECORO_HD DECORO_INLINE decltype(auto) apply_unless_void([[maybe_unused]] Slot &argument, Use use) {
+  if constexpr (std::is_void<declared<Slot>>::value)
+    return use();
+  else
+    return use(argument);
+}
+
 template <class Part, class Body>
 DECORO_HD DECORO_INLINE detail::part_body<Part, Body> make_part(Body body) noexcept {
   return {body};
