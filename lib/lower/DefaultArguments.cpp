@@ -1,12 +1,12 @@
 //===- DefaultArguments.cpp - Temporaries that a call leaves unwritten ----===//
 //
 // A default argument's temporary lives to the end of the caller's full-expression. To give it a
-// slot, the argument has to be written at the call. Its own tokens would mean something else there,
-// so it is printed from the AST, with every name qualified.
+// slot, the argument has to be written at the call.
 //
 //===----------------------------------------------------------------------===//
 
 #include "lower/Lowering.h"
+#include "lower/Respeller.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -32,70 +32,6 @@ bool hasTemporary(const Stmt *statement, const ASTContext &ast) {
     return child && hasTemporary(child, ast);
   });
 }
-
-class ArgumentPrinter {
-public:
-  ArgumentPrinter(const Context &context, Speller speller)
-      : context_(context), speller_(std::move(speller)) {}
-
-  /// False once something could not be printed.
-  bool complete = true;
-
-  std::string print(const Expr *core) {
-    if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, StringLiteral, CXXBoolLiteralExpr,
-            CXXNullPtrLiteralExpr, GNUNullExpr>(core)) {
-      std::string text;
-      llvm::raw_string_ostream out(text);
-      core->printPretty(out, nullptr, context_.ast.getPrintingPolicy());
-      return text;
-    }
-    if (const auto *name = dyn_cast<DeclRefExpr>(core))
-      return name->hasExplicitTemplateArgs() ? fail() : need(speller_.spell(*name->getDecl()));
-    if (const auto *substituted = dyn_cast<SubstNonTypeTemplateParmExpr>(core))
-      return print(operandAt(substituted->getReplacement()).core);
-    if (isa<ParenExpr>(core))
-      return "(" + operands(core) + ")";
-    if (const auto *unary = dyn_cast<UnaryOperator>(core); unary && !unary->isPostfix())
-      return UnaryOperator::getOpcodeStr(unary->getOpcode()).str() + " " + operands(core);
-    if (const auto *binary = dyn_cast<BinaryOperator>(core))
-      return operands(core, " " + binary->getOpcodeStr().str() + " ");
-    if (const auto *call = dyn_cast<CallExpr>(core); call && call->getStmtClass() == Stmt::CallExprClass)
-      return print(operandAt(call->getCallee()).core) + "(" + operands(core, ", ", 1) + ")";
-    if (!isBareList(core) && !isa<CXXTemporaryObjectExpr, CXXScalarValueInitExpr, ExplicitCastExpr>(core))
-      return fail();
-    const bool braced = context_.source.kind(context_.rangeOf(core).end - 1) == tok::r_brace;
-    const std::string type = need(speller_.spell(core->getType().getUnqualifiedType()));
-    if (!core->isPRValue() || backingArrayOf(core))
-      return fail();
-    return (llvm::none_of(type, [](char c) { return c == ' ' || c == '*'; }) ? type : context_.runtime("type<") + type + ">") +
-           (braced ? "{" + operands(core) + "}" : "(" + operands(core) + ")");
-  }
-
-private:
-  std::string fail() {
-    complete = false;
-    return {};
-  }
-  std::string need(const std::optional<std::string> &text) { return text ? *text : fail(); }
-
-  std::string operands(const Expr *core, const std::string &separator = ", ", unsigned skip = 0) {
-    std::vector<std::string> printed;
-    const Operands all = context_.syntax.operandsOf(core);
-    for (const Operand &operand : llvm::drop_begin(all, skip)) {
-      // It would die too early. That shows only through a destructor, or a reference that is kept.
-      const Plan plan = planFor(operand, context_.ast, false, false);
-      if (plan.any(&Stage::temporary) && !core->getType()->isScalarType() &&
-          !(core->getType()->isRecordType() && core->getType()->getAsCXXRecordDecl()->isInStdNamespace() &&
-            isMoveUnobservable(operand.outer()->getType().getUnqualifiedType(), context_.ast)))
-        complete = false;
-      printed.push_back(print(operand.core));
-    }
-    return llvm::join(printed, separator);
-  }
-
-  const Context &context_;
-  Speller speller_;
-};
 
 /// The default arguments up to the last that has a temporary.
 SmallVector<Operand> defaultsToWrite(const Use &use, const ASTContext &ast) {
@@ -132,11 +68,11 @@ std::optional<Code> Lowering::chooseDefault(ArrayRef<Use> uses, TokenRange call)
     if (arguments.empty())
       continue;
     const Speller speller = context_.speller.inside(context_.sema, *use.instance, false);
-    ArgumentPrinter printer(context_, speller);
+    Respeller printer(context_, speller);
     const std::string text = printer.print(arguments.front().core);
     const Plan plan = planFor(arguments.front(), context_.ast, false, false);
     const auto test = context_.speller.testFor(context_.sema, *use.instance);
-    if (!printer.complete || !test || arguments.size() != 1 || plan.later.size() + (plan.core ? 1 : 0) != 1)
+    if (!printer.isComplete() || !test || arguments.size() != 1 || plan.later.size() + (plan.core ? 1 : 0) != 1)
       return std::nullopt;
     const auto type = speller.spell(plan.core ? plan.core->type : plan.later.front().type);
     const std::string arm = "return [&]() -> " + type.value_or("") + " { return " + text + "; }();";
@@ -165,14 +101,14 @@ std::optional<Code> Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call)
     subjects.clear();
     failed = nullptr;
     for (const Use &use : uses) {
-      ArgumentPrinter printer(context_, context_.speller.inside(context_.sema, *use.instance, useParameters));
+      Respeller printer(context_, context_.speller.inside(context_.sema, *use.instance, useParameters));
       std::vector<std::string> own;
       for (const Operand &argument : defaultsToWrite(use, context_.ast)) {
         own.push_back(printer.print(argument.core));
         subjects.resize(std::max(subjects.size(), own.size()), Subject{{}, call, useParameters});
         subjects[own.size() - 1].uses.push_back({argument, use.instance});
       }
-      if (!printer.complete || (&use != &uses.front() && own != texts))
+      if (!printer.isComplete() || (&use != &uses.front() && own != texts))
         failed = &use;
       texts = std::move(own);
     }

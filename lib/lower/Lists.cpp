@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "lower/Lowering.h"
+#include "lower/Respeller.h"
 
 using namespace clang;
 
@@ -41,22 +42,28 @@ bool isCopiedAtOnce(const Expr *core, QualType array, const ASTContext &ast) {
 struct Piece {
   std::string path;
   QualType type;
-  /// Null if the list leaves it out.
-  const Expr *written = nullptr;
+  /// Empty if the list has an element for it.
+  std::string byDefault;
+  bool isBitField = false;
+
+  bool operator==(const Piece &other) const { return path == other.path && byDefault == other.byDefault; }
 };
 
 /// Returns false if a member cannot be built by itself.
 bool findPieces(const InitListExpr &list, const std::string &path, const Context &context,
-                std::vector<Piece> &pieces) {
-  const auto add = [&](const std::string &member, QualType type, const Expr *init) {
+                const Speller &speller, std::vector<Piece> &pieces) {
+  const auto add = [&](const std::string &member, QualType type, const Expr *init, bool isBitField = false) {
     const Expr *core = init ? operandAt(init).core : nullptr;
     if (const auto *inner = dyn_cast_if_present<InitListExpr>(core);
         inner && !context.syntax.isWritten(*inner) && inner->getNumInits() != 0)
-      return findPieces(*inner, member, context, pieces);
+      return findPieces(*inner, member, context, speller, pieces);
     const bool isWritten = core && writtenRange(core).isValid() &&
                            context.source.kind(context.rangeOf(core).begin) != tok::r_brace;
-    pieces.push_back({member, type, isWritten ? core : nullptr});
-    return !type->isReferenceType() && !isa_and_present<CXXDefaultInitExpr>(core);
+    pieces.push_back({member, type, isWritten ? "" : "{}", isBitField});
+    Respeller printer(context, speller, path);
+    if (const auto *fallback = dyn_cast_if_present<CXXDefaultInitExpr>(core))
+      pieces.back().byDefault = printer.print(operandAt(fallback->getExpr()).core);
+    return !type->isReferenceType() && printer.isComplete();
   };
   if (const ConstantArrayType *array = context.ast.getAsConstantArrayType(list.getType())) {
     for (std::uint64_t i = 0; i != array->getZExtSize(); ++i)
@@ -68,15 +75,15 @@ bool findPieces(const InitListExpr &list, const std::string &path, const Context
   const CXXRecordDecl *record = list.getType()->getAsCXXRecordDecl();
   unsigned index = 0;
   for (const CXXBaseSpecifier &base : record->bases()) {
-    const auto spelled = context.speller.spell(base.getType());
+    const auto spelled = speller.spell(base.getType());
     if (!spelled || !add("static_cast<const " + *spelled + " &>(" + path + ")", base.getType(),
                          list.getInit(index++)))
       return false;
   }
   return llvm::all_of(record->fields(), [&](const FieldDecl *field) {
-    return (record->isUnion() && field != list.getInitializedFieldInUnion()) ||
-           (field->getIdentifier() && !field->isBitField() &&
-            add(path + "." + field->getName().str(), field->getType(), list.getInit(index++)));
+    return field->isUnnamedBitField() || (record->isUnion() && field != list.getInitializedFieldInUnion()) ||
+           (field->getIdentifier() &&
+            add(path + "." + field->getName().str(), field->getType(), list.getInit(index++), field->isBitField()));
   });
 }
 
@@ -202,9 +209,9 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
   for (const Use &use : context_.facts.usesOf(core)) {
     std::vector<Piece> own;
     const InitListExpr *list = aggregateOf(use.core);
-    if (!list || !findPieces(*list, "(*" + slot + ")", context_, own) ||
+    if (!list || !findPieces(*list, "(*" + slot + ")", context_, context_.speller.inside(context_.sema, *use.instance, false), own) ||
         llvm::any_of(elements, [](const Operand &each) { return isa<PackExpansionExpr>(each.core); }) ||
-        (!pieces.empty() && !std::ranges::equal(own, pieces, {}, &Piece::path, &Piece::path)))
+        (!pieces.empty() && own != pieces))
       return context_.refuse(range,
                              "this aggregate has to be built member by member round a suspension, "
                              "and one of its members cannot be",
@@ -216,20 +223,27 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
   std::vector<std::string> guards;
   const Operand *element = elements.begin();
   for (const Piece &piece : pieces) {
+    const Operand *written = piece.byDefault.empty() ? element++ : nullptr;
+    const auto evaluate = [&] {
+      return written ? operandValue(*written, Demand::Temporaries, {}, core).code : piece.byDefault;
+    };
+    if (piece.isBitField) {
+      builder_.add(Kind::Build, consume(piece.path + " = " + evaluate()) + ";");
+      continue;
+    }
     const std::string name = context_.numberedName("member");
     builder_.add(Kind::Replayed, "auto &" + name + " = " + context_.runtime("piece(") + piece.path + ");",
                  "The member is built where it belongs, so it is never moved.");
-    if (piece.written && isPiecewise(element->core, keep)) {
-      buildPiecewise(element->core, name, keep);
+    if (written && isPiecewise(written->core, keep)) {
+      buildPiecewise(written->core, name, keep);
     } else {
-      const Code value = piece.written ? operandValue(*element, Demand::Temporaries, {}, core).code : "{}";
+      const Code value = evaluate();
       const std::string declared = "<decltype(" + name + ")>";
       builder_.add(Kind::Build,
                    consume(piece.type->isArrayType()
                                ? "::new (" + name + ".storage()) " + context_.runtime("array_in") + declared + "{" + value + "}"
                                : name + ".build([&]() -> " + context_.runtime("declared") + declared + " { return " + value + "; })") + ";");
     }
-    element += piece.written ? 1 : 0;
     guards.push_back(builder_.guard(name));
   }
   for (const std::string &guard : guards)

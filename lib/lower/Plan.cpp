@@ -44,7 +44,8 @@ public:
     const bool byValue = outer.isPRValue() && outer.getType()->isRecordType();
     if (arrows_ != 0)
       add({Stage::Kind::Pointer, value_, outer.getType()});
-    else if (userConversion_)
+    // A bit-field is promoted by its width, which its value would not remember.
+    else if (userConversion_ || (isUntouched() && outer.isPRValue() && operand_.core->getSourceBitField()))
       add({Stage::Kind::Convert, value_, categoryOf(outer, context_)});
     else if (!isUntouched())
       return;
