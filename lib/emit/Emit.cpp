@@ -111,7 +111,7 @@ private:
     for (std::size_t i = 0; i <= layout.groups.size(); ++i) {
       if (i == layout.labelPosition) {
         code_ += Code::note("Which suspension the coroutine is at. Zero is the start.");
-        line((names_.runtime.starts_with("::") ? "::std::uint" : "std::uint") + std::to_string(layout.labelBytes * 8) + "_t label;");
+        line(names_.standard + "uint" + std::to_string(layout.labelBytes * 8) + "_t label;");
       }
       if (i == layout.groups.size())
         break;

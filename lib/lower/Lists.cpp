@@ -98,7 +98,7 @@ bool Lowering::hasImmovablePiece(const Expr *core, bool keep) {
   const Operands elements = context_.syntax.operandsOf(core);
   for (const Operand &element : llvm::reverse(elements)) {
     if ((workFollows && mustNotMove(element)) ||
-        (isBuiltInSlot(element.core, keep) && mustNotMove(element)))
+        (isBuiltInSlot(element.core, keep) && initializesDirectly(element.core)))
       return true;
     workFollows |= hasWork(element, core, keep);
   }

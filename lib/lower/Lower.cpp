@@ -28,6 +28,7 @@ void nameThings(Context &context, Machine &machine) {
 
   Machine::Names &names = machine.names;
   names.runtime = context.runtime("");
+  names.standard = context.standard("");
   const std::string stem = isLambda                   ? "lambda"
                            : function.getIdentifier() ? function.getName().rtrim('_').str()
                                                       : "operator";

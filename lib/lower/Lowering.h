@@ -192,6 +192,8 @@ private:
   bool hasWork(const Operand &operand, const clang::Expr *parent, bool keep);
   Needs needsOf(const Operand &operand, const clang::Expr *parent);
   Needs needsInside(const clang::Expr *core);
+  /// Whether the prvalue itself, unconverted, becomes an object that must not gain a move.
+  bool initializesDirectly(const clang::Expr *core) const;
   bool needsNoPin(const Operand &operand) const;
   bool mustNotMove(const Operand &operand) const;
   std::vector<Replacement> evaluateInOrder(const clang::Expr *core, bool keep);

@@ -141,7 +141,7 @@ struct Machine {
 
   /// Generated names, none of which means anything else in the body.
   struct Names {
-    std::string runtime; ///< `decoro::`, with as much qualification as it needs.
+    std::string runtime, standard; ///< `decoro::` and `std::`, qualified if they need to be.
     std::string frameType, frame, visit, resume, next;
     /// The frame that has the promise: `frame`, except in the machine of a pack's element.
     std::string root;

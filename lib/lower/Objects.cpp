@@ -264,10 +264,7 @@ void Lowering::initialize(const Object &object, const Value &value) {
 /// Builds an aggregate or the value of a statement expression straight into the variable.
 bool Lowering::buildInSlot(Object &object) {
   const Expr *core = object.initializer.core;
-  if (!core || !isBuiltInSlot(core, false) || !mustNotMove({core, {}}) ||
-      llvm::any_of(context_.facts.usesOf(core), [](const Use &use) {
-        return llvm::any_of(use.wrappers, llvm::IsaPred<CXXConstructExpr, MaterializeTemporaryExpr>);
-      }))
+  if (!core || !isBuiltInSlot(core, false) || !initializesDirectly(core))
     return false;
   const Variable &variable = object.variable;
   if (const auto *block = dyn_cast<StmtExpr>(core)) {

@@ -161,6 +161,13 @@ bool Lowering::mustNotMove(const Operand &operand) const {
   });
 }
 
+bool Lowering::initializesDirectly(const Expr *core) const {
+  return llvm::any_of(context_.facts.usesOf(core), [this](const Use &use) {
+    return planFor(use, context_.ast, false, false).mustNotMove &&
+           llvm::none_of(use.wrappers, llvm::IsaPred<CXXConstructExpr, CallExpr>);
+  });
+}
+
 bool Lowering::needsNoPin(const Operand &operand) const {
   return isConstant(operand.core, context_.ast) ||
          (isPlace(operand.core) && llvm::all_of(context_.facts.usesOf(operand.core), [](const Use &use) {
@@ -177,7 +184,7 @@ Value Lowering::unkept(const Operand &operand, bool keep) {
       value.stable = subject.constant || isPlace(core);
     return value;
   }
-  if (!subject.discarded && mustNotMove(operand))
+  if (!subject.discarded && initializesDirectly(core))
     context_.refuse(subject.range,
                     "this object is built across a suspension, and would have to be moved from "
                     "there into the object that it initialises",

@@ -70,7 +70,7 @@ Speller Speller::inside(Sema &sema, const FunctionDecl &instance, bool useParame
     for (const auto &[type, name] : typeParametersOf(sema, instance))
       speller.aliases_.emplace_back(type.getNonReferenceType().getUnqualifiedType(),
                                     type->isReferenceType() || type.hasQualifiers()
-                                        ? "std::remove_cv_t<std::remove_reference_t<" + name + ">>"
+                                        ? standard("remove_cv_t<") + standard("remove_reference_t<") + name + ">>"
                                         : name);
   return speller;
 }
@@ -84,15 +84,19 @@ std::optional<std::string> Speller::testFor(Sema &sema, const FunctionDecl &inst
     const auto *invented = written->getType().getNonReferenceType()->getAs<TemplateTypeParmType>();
     if (invented && invented->getDecl() && invented->getDecl()->isImplicit() && written->getIdentifier())
       bindings.emplace_back(actual->getType().getNonReferenceType(),
-                            "std::remove_reference_t<decltype(" + written->getName().str() + ")>");
+                            standard("remove_reference_t<decltype(") + written->getName().str() + ")>");
   }
   std::vector<std::string> tests;
   for (const auto &[type, name] : bindings)
     if (const auto spelled = spell(type))
-      tests.push_back("std::is_same_v<" + name + ", " + *spelled + ">");
+      tests.push_back(standard("is_same_v<") + name + ", " + *spelled + ">");
     else
       return std::nullopt;
   return tests.empty() ? std::nullopt : std::optional(llvm::join(tests, " && "));
+}
+
+std::string Speller::standard(StringRef name) const {
+  return (isShadowed("std") ? "::std::" : "std::") + name.str();
 }
 
 bool Speller::isTemplateParameter(StringRef name) const {
@@ -272,13 +276,13 @@ std::optional<std::string> Speller::spellUnqualified(const Type &type) const {
       return name;
   if (const auto *predefined = dyn_cast<PredefinedSugarType>(&type);
       predefined && predefined->getKind() == PredefinedSugarType::Kind::SizeT)
-    return "std::size_t";
+    return standard("size_t");
   if (const QualType inner = type.getLocallyUnqualifiedSingleStepDesugaredType();
       inner.getTypePtr() != &type)
     return spell(inner);
 
   if (type.isNullPtrType())
-    return "std::nullptr_t";
+    return standard("nullptr_t");
   if (const auto *builtin = dyn_cast<BuiltinType>(&type))
     return builtin->isPlaceholderType()
                ? std::nullopt

@@ -53,6 +53,7 @@ private:
   std::optional<std::string>
   spellArguments(const clang::ClassTemplateSpecializationDecl &specialization) const;
   bool appendArgument(const clang::TemplateArgument &argument, std::string &list) const;
+  std::string standard(llvm::StringRef name) const;
   bool isReachable(const clang::NamedDecl &decl) const;
 
   const clang::FunctionDecl &coroutine_;
