@@ -134,7 +134,9 @@ Value Lowering::expand(const Operand &pattern, Demand demand, const Expr *parent
       (demand != Demand::Everything || needsNoPin(pattern)))
     return {range};
   const auto *fold = dyn_cast_if_present<CXXFoldExpr>(parent);
-  if (mustNotMove(pattern) && !(fold && fold->getOperator() == BO_Comma))
+  // An element that only names an object can wait for the call, so just its temporaries are kept.
+  const bool waits = demand != Demand::Everything && isPlace(pattern.core);
+  if (!waits && mustNotMove(pattern) && !(fold && fold->getOperator() == BO_Comma))
     context_.refuse(range,
                     "these arguments are passed by value and are ready before a suspension, so "
                     "they would gain a move that the program could notice",
@@ -143,7 +145,8 @@ Value Lowering::expand(const Operand &pattern, Demand demand, const Expr *parent
     context_.refuse(range, "a reference cannot extend the temporaries of a pack round a suspension",
                     "hold the elements by value");
   const std::string parts = runParts(*pattern.core, [&](Lowering &inner) {
-    return inner.operandValue(pattern, Demand::Everything, inner.temporaryPurpose(false), parent);
+    return inner.operandValue(pattern, waits ? Demand::Temporaries : Demand::Everything,
+                              inner.temporaryPurpose(false), parent);
   });
   keptPacks_.emplace_back(context_.numberedName("kept"), parts + "->apply(");
   return {keptPacks_.back().first + ".get()"};
