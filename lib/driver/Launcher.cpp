@@ -65,15 +65,6 @@ std::string uniqueOutputOf(const Command &command) {
   return !output || output->value == "-" || isSpecialFile(output->value) ? "" : output->value;
 }
 
-/// Spells out the -o that the compiler would derive from the name of its one source.
-Command withOutput(Command command) {
-  if (isOneToOne(command) && !command.find("-o")) {
-    const std::string object = objectOf(command, command.find("")->value);
-    command.prepend({"-o", object, {"-o", object}, false, std::nullopt});
-  }
-  return command;
-}
-
 /// Where the compiler lists the headers of `source`; empty if it does not.
 std::string depfileOf(const Command &command, llvm::StringRef source) {
   for (const Argument &argument : command.arguments)
@@ -83,6 +74,22 @@ std::string depfileOf(const Command &command, llvm::StringRef source) {
     return "";
   const Argument *file = command.find("-MF");
   return file ? file->value : withExtension(objectOf(command, source), "d");
+}
+
+/// Spells out the -o and the -MF that the compiler, or distcc, would derive from the name of its
+/// one source.
+Command withOutputs(Command command) {
+  if (!isOneToOne(command))
+    return command;
+  const std::string source = command.find("")->value;
+  const auto spellOut = [&](const char *name, const std::string &file) {
+    if (!command.find(name))
+      command.prepend({name, file, {name, file}, false, std::nullopt});
+  };
+  spellOut("-o", objectOf(command, source));
+  if (command.find("-MD") || command.find("-MMD"))
+    spellOut("-MF", depfileOf(command, source));
+  return command;
 }
 
 /// Projects pass -fcoroutines because their code has coroutines, which old compilers never see.
@@ -235,7 +242,7 @@ private:
       llvm::Expected<std::string> rules = readFile(depfile);
       if (!rules)
         return rules.takeError();
-      // Under -Wp,-MD the target is named after the scratch file too.
+      // Under -Wp,-MD or distcc, the target is named after the scratch file too.
       llvm::StringRef text = *rules;
       text.consume_front(
           path::filename(source.lowered).drop_back(path::filename(source.original).size()));
@@ -263,7 +270,7 @@ int launch(const Words &words, const Options &options) {
   dropUnknownCoroutineFlags(*command);
   if (llvm::any_of(command->arguments,
                    [&](const Argument &argument) { return isCxxSource(*command, argument); }))
-    return Launch(withOutput(std::move(*command)), options).run();
+    return Launch(withOutputs(std::move(*command)), options).run();
   if (command->arguments.size() == given)
     return compile(words);
   Words shorter = command->program;
