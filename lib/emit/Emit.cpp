@@ -91,7 +91,8 @@ private:
   void field(SlotId id) {
     const Slot &slot = machine_.slots[id];
     code_ += Code::note(slot.reason + ".");
-    line((slot.role == Slot::Role::Pack ? slot.type : slotType(machine_, slot)) + " " + slot.name + ";");
+    line((slot.role == Slot::Role::Pack ? slot.type : slotType(machine_, slot)) + " " + slot.name +
+         ";");
   }
 
   void frameStruct(const std::string &suffix) {
@@ -149,7 +150,8 @@ private:
   }
 
   std::string jump(const Leg &leg) {
-    return "goto " + (leg.stop ? waypoint(leg.stop) : names_.resumeLabel + std::to_string(leg.first)) + ";";
+    return "goto " +
+           (leg.stop ? waypoint(leg.stop) : names_.resumeLabel + std::to_string(leg.first)) + ";";
   }
 
   void dispatch(const Dispatch &legs, bool isTop) {
@@ -160,8 +162,8 @@ private:
       return line("if (" + current + ") " + jump(legs[0]));
     const auto width = [](const Leg &leg) { return leg.last - leg.first; };
     // Listing the widest leg's labels at every waypoint would take quadratic space.
-    const Leg *widest = &*llvm::max_element(
-        legs, [&](const Leg &a, const Leg &b) { return width(a) < width(b); });
+    const Leg *widest =
+        &*llvm::max_element(legs, [&](const Leg &a, const Leg &b) { return width(a) < width(b); });
     if (width(*widest) == 0)
       widest = nullptr;
     line("switch (" + current + ") {");

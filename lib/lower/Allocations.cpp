@@ -15,8 +15,10 @@ namespace decoro {
 
 Value Lowering::flattenNew(const CXXNewExpr &written, bool keep) {
   const TokenRange range = context_.rangeOf(&written);
-  const Expr *initializer = written.getInitializer() ? operandAt(written.getInitializer()).core : nullptr;
-  if (!initializer || writtenRange(initializer).isInvalid() || !hasSteps(context_.rangeOf(initializer)))
+  const Expr *initializer =
+      written.getInitializer() ? operandAt(written.getInitializer()).core : nullptr;
+  if (!initializer || writtenRange(initializer).isInvalid() ||
+      !hasSteps(context_.rangeOf(initializer)))
     return flattenOperands(&written, keep);
 
   const bool isSimple = !written.isArray() && written.getNumPlacementArgs() == 0 &&
@@ -25,23 +27,27 @@ Value Lowering::flattenNew(const CXXNewExpr &written, bool keep) {
   for (const Use &use : context_.facts.usesOf(&written)) {
     const auto &version = *cast<CXXNewExpr>(use.core);
     const FunctionDecl &function = *version.getOperatorNew();
-    const bool isUsual = isSimple && !version.passAlignment() && !version.shouldNullCheckAllocation();
+    const bool isUsual =
+        isSimple && !version.passAlignment() && !version.shouldNullCheckAllocation();
     reserves &= isUsual;
     // The global functions may be called later than the standard says, or not at all.
     if (!isUsual && !function.isReplaceableGlobalAllocationFunction() &&
         !function.isReservedGlobalPlacementOperator())
-      context_.refuse(range, "this 'operator new' would be called after the suspension, not before it",
+      context_.refuse(range,
+                      "this 'operator new' would be called after the suspension, not before it",
                       "await into a variable before the new-expression", use.instance);
   }
   if (!reserves)
     return flattenOperands(&written, keep);
 
-  const TokenRange type = context_.source.rangeOf(written.getAllocatedTypeSourceInfo()->getTypeLoc().getSourceRange());
+  const TokenRange type =
+      context_.source.rangeOf(written.getAllocatedTypeSourceInfo()->getTypeLoc().getSourceRange());
   const TokenIndex keyword = range.begin + (written.isGlobalNew() ? 1 : 0);
   const TokenRange brackets{context_.syntax.partnerOf(range.end - 1), range.end};
   const Code allocated = written.isParenTypeId() ? type : TokenRange{keyword + 1, brackets.begin};
   Storage storage;
-  storage.type = context_.runtime("reserved<") + allocated + (written.isGlobalNew() ? ", true>" : ">");
+  storage.type =
+      context_.runtime("reserved<") + allocated + (written.isGlobalNew() ? ", true>" : ">");
   storage.early = isEarly(allocated) && !written.isTypeDependent();
   Purpose purpose = temporaryPurpose(false);
   purpose.name = "allocation";

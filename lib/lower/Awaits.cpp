@@ -73,7 +73,8 @@ Value Lowering::keepForRuntime(const Value &value, const Subject &subject) {
 Value Lowering::awaitableOf(const Expr *written, Subject &subject) {
   const AwaitParts parts = partsOf(written);
   const ArrayRef<Use> uses = context_.facts.usesOf(written);
-  const Subject called = stageOf(uses, written, context_.rangeOf(written), &AwaitParts::promiseCall);
+  const Subject called =
+      stageOf(uses, written, context_.rangeOf(written), &AwaitParts::promiseCall);
   if (parts.isYield || (!uses.empty() && called.uses.size() == uses.size())) {
     Value operand = operandValue(parts.operand, Demand::Temporaries, {}, written);
     if (llvm::any_of(called.uses, [&](const Use &use) { return hasDefaultTemporaries(use); }))
@@ -95,7 +96,8 @@ Value Lowering::awaitableOf(const Expr *written, Subject &subject) {
 /// The same for the awaiter.
 Value Lowering::awaiterOf(Value awaitable, const Expr *written, Subject &subject) {
   const ArrayRef<Use> uses = context_.facts.usesOf(written);
-  const Subject called = stageOf(uses, written, context_.rangeOf(written), &AwaitParts::operatorCall);
+  const Subject called =
+      stageOf(uses, written, context_.rangeOf(written), &AwaitParts::operatorCall);
   if (!uses.empty() && called.uses.empty())
     return awaitable;
   const std::size_t members = llvm::count_if(called.uses, [](const Use &use) {
@@ -131,10 +133,13 @@ Value Lowering::suspend(const Expr *written) {
     const auto *call = dyn_cast<CallExpr>(&sample);
     const Code code = consume(awaiter.code);
     if (subject.dependent)
-      builder_.add(Kind::Build, context_.runtime("expect<") + context_.standard(trivial) + ">(" + code + ");");
+      builder_.add(Kind::Build,
+                   context_.runtime("expect<") + context_.standard(trivial) + ">(" + code + ");");
     else if (call && !call->hasUnusedResultAttr(context_.ast))
-      builder_.add(Kind::Build, code + ";", "The result is std::" + trivial.str() + ", which need not be kept.");
-    else if (!awaiter.stable && !(isBareList(sample.IgnoreParenCasts()) && !sample.HasSideEffects(context_.ast)))
+      builder_.add(Kind::Build, code + ";",
+                   "The result is std::" + trivial.str() + ", which need not be kept.");
+    else if (!awaiter.stable &&
+             !(isBareList(sample.IgnoreParenCasts()) && !sample.HasSideEffects(context_.ast)))
       builder_.add(Kind::Build, "static_cast<void>(" + code + ");");
     if (trivial == "suspend_always")
       builder_.add({Suspension{builder_.addState(range), {}}, range.begin,
@@ -149,9 +154,10 @@ Value Lowering::suspend(const Expr *written) {
   machine_.usesVisit = true;
   Scope unlessReady;
   unlessReady.arms.push_back({"if (!" + memberOf(awaiter) + "await_ready())", {}});
-  unlessReady.arms[0].steps.push_back(
-      {Suspension{builder_.addState(range), lvalueOf(awaiter)}, range.begin,
-       "The label is set first: once await_suspend() runs, the frame may be resumed or destroyed."});
+  unlessReady.arms[0].steps.push_back({Suspension{builder_.addState(range), lvalueOf(awaiter)},
+                                       range.begin,
+                                       "The label is set first: once await_suspend() runs, the "
+                                       "frame may be resumed or destroyed."});
   builder_.add({std::move(unlessReady), range.begin,
                 "The coroutine suspends only if the awaiter has no result yet."});
   builder_.passSuspensions(1);

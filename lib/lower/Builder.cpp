@@ -17,7 +17,8 @@ constexpr const char *frameMembers[] = {
 
 bool isReplayed(const Step &step) {
   const auto *statement = std::get_if<Statement>(&step.what);
-  return std::holds_alternative<Part>(step.what) || (statement && statement->kind == Kind::Replayed);
+  return std::holds_alternative<Part>(step.what) ||
+         (statement && statement->kind == Kind::Replayed);
 }
 
 } // namespace
@@ -148,10 +149,12 @@ SlotId Builder::addSlot(Slot slot, bool early, Extent extent, bool jumpable) {
   return machine_.slots.size() - 1;
 }
 
-void Builder::declareGuard(const std::string &object, std::optional<SlotId> id, const std::string &name, const std::string &condition) {
+void Builder::declareGuard(const std::string &object, std::optional<SlotId> id,
+                           const std::string &name, const std::string &condition) {
   machine_.usesVisit = true;
   const std::string code = context_.runtime("guard ") + name + "{" + object + ", " +
-                           machine_.names.visit + (condition.empty() ? "" : ", " + condition) + "};";
+                           machine_.names.visit + (condition.empty() ? "" : ", " + condition) +
+                           "};";
   add({Statement{Kind::Replayed, code, id}, origin,
        "It is destroyed at the end of this scope, on an exception, or with the coroutine."});
 }
@@ -169,7 +172,8 @@ SlotId Builder::slotAt(const std::string &access) const {
 void Builder::own(SlotId id, Extent extent, bool needsDestruction) {
   std::string name;
   if (needsDestruction) {
-    name = context_.freshName((slot(id).variable.empty() ? slot(id).name : slot(id).variable) + "_guard");
+    name = context_.freshName((slot(id).variable.empty() ? slot(id).name : slot(id).variable) +
+                              "_guard");
     declareGuard(access(id), id, name, condition_);
   }
   if (extent == Extent::Beyond)
@@ -190,8 +194,8 @@ void Builder::dismiss(const Survivor &survivor, Steps &steps) const {
                    "It outlives the temporaries of its initialiser."});
 }
 
-std::vector<Builder::Survivor> Builder::enclose(TokenRange range,
-                                                llvm::function_ref<Ending()> fill, bool always) {
+std::vector<Builder::Survivor> Builder::enclose(TokenRange range, llvm::function_ref<Ending()> fill,
+                                                bool always) {
   open_.push_back({range, context_.facts.suspensionsIn(range), machine_.slots.size(), always, {}});
   const llvm::SaveAndRestore temporaries(lastTemporary_);
   Ending ending = Ending::Closed;

@@ -100,7 +100,8 @@ private:
   std::vector<Survivor> enclose(TokenRange range, llvm::function_ref<Ending()> fill, bool always);
   void dismiss(const Survivor &survivor, Steps &steps) const;
   void declareLate(Slot &slot, Extent extent, bool jumpable);
-  void declareGuard(const std::string &object, std::optional<SlotId> id, const std::string &name, const std::string &condition);
+  void declareGuard(const std::string &object, std::optional<SlotId> id, const std::string &name,
+                    const std::string &condition);
   std::string fieldName(const std::string &wanted);
 
   Context &context_;

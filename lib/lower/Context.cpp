@@ -84,7 +84,8 @@ bool Context::isSpacedBefore(TokenIndex token) const {
                               tok::arrow, tok::l_square, tok::semi},
                              source.kind(token)) &&
          !(llvm::is_contained({tok::l_paren, tok::l_brace}, source.kind(token)) &&
-           llvm::is_contained({tok::identifier, tok::r_paren, tok::greater}, source.kind(token - 1)));
+           llvm::is_contained({tok::identifier, tok::r_paren, tok::greater},
+                              source.kind(token - 1)));
 }
 
 Code Context::splice(TokenRange range, std::vector<Replacement> replacements) const {

@@ -37,8 +37,8 @@ void Lowering::defineClassFirst(std::vector<Declarator> &declarators,
   builder_.add(Kind::Inert, "typedef " + declarators.front().specifiers + " " + alias + ";");
   for (const auto &[declarator, variable] : llvm::zip(declarators, variables)) {
     declarator.specifiers = alias;
-    declarator.head = (variable->isConstexpr() ? "constexpr " : "") +
-                      declarator.type(variable->getName().str());
+    declarator.head =
+        (variable->isConstexpr() ? "constexpr " : "") + declarator.type(variable->getName().str());
   }
 }
 
@@ -51,12 +51,15 @@ void Lowering::declareAnonymousUnion(const Variable &variable, TokenRange statem
   storage.build = Storage::Build::Convert;
   Value whole;
   builder_.fullExpression({statement.end, statement.end}, [&] {
-    whole = store({"{}"}, storage, definition, {"anonymous", Slot::Role::Variable, true, variable.life, {}});
+    whole = store({"{}"}, storage, definition,
+                  {"anonymous", Slot::Role::Variable, true, variable.life, {}});
     return Ending::Open;
   });
   for (const Decl *member : variable.decl->getType()->getAsRecordDecl()->decls())
     if (const auto *field = dyn_cast<ValueDecl>(member); field && field->getIdentifier())
-      builder_.add(Kind::Replayed, ("auto &" + field->getName() + " = " + whole.slot + "->" + field->getName() + ";").str());
+      builder_.add(
+          Kind::Replayed,
+          ("auto &" + field->getName() + " = " + whole.slot + "->" + field->getName() + ";").str());
 }
 
 /// `range` is empty for the declaration in a condition, which has no semicolon.
@@ -92,14 +95,17 @@ Lowering::Initializer Lowering::initializerOf(const VarDecl &decl, Declarator &d
   const auto isReference = [](const VarDecl *version) {
     return version->getType()->isReferenceType();
   };
-  const bool deduces = decl.getType()->getContainedAutoType() && declarator.form != Declarator::Form::Copy;
-  if (!deduces && !isReference(&decl) && llvm::none_of(context_.facts.versionsOf(decl), isReference))
+  const bool deduces =
+      decl.getType()->getContainedAutoType() && declarator.form != Declarator::Form::Copy;
+  if (!deduces && !isReference(&decl) &&
+      llvm::none_of(context_.facts.versionsOf(decl), isReference))
     return initializer;
   if (isBareList(initializer.core)) {
     const Operands elements = context_.syntax.operandsOf(initializer.core);
     const bool buildsObject =
-        llvm::any_of(context_.facts.usesOf(initializer.core),
-                     [](const Use &use) { return use.outer()->isPRValue() != use.core->isPRValue() || !use.wrappers.empty(); });
+        llvm::any_of(context_.facts.usesOf(initializer.core), [](const Use &use) {
+          return use.outer()->isPRValue() != use.core->isPRValue() || !use.wrappers.empty();
+        });
     if (elements.size() == 1 && (deduces || !buildsObject))
       initializer.core = elements.front().core;
   }
@@ -121,12 +127,14 @@ void Lowering::declare(const Variable &variable, const Declarator &declarator,
   const VarDecl &decl = *variable.decl;
   builder_.origin = variable.name;
   if (variable.inTheWay && decl.getType()->isVariablyModifiedType())
-    return context_.refuse(declarator.name, "a variable-length array cannot be in scope at a suspension",
+    return context_.refuse(declarator.name,
+                           "a variable-length array cannot be in scope at a suspension",
                            "use std::vector, or close its block before the suspension");
   if (variable.inTheWay && decl.hasAttr<CleanupAttr>())
-    return context_.refuse(declarator.name,
-                           "a variable with the 'cleanup' attribute cannot be in scope at a suspension",
-                           "use an object with a destructor");
+    return context_.refuse(
+        declarator.name,
+        "a variable with the 'cleanup' attribute cannot be in scope at a suspension",
+        "use an object with a destructor");
   if (initializer.synthetic.empty() && declareInPlace(variable, declarator))
     return;
   const llvm::SaveAndRestore extending(extending_, &variable);
@@ -172,7 +180,9 @@ void Lowering::declareReference(const Variable &variable, const Declarator &decl
   Value value;
   bool declared = false;
   builder_.fullExpression(declarator.initializer, [&] {
-    const bool isSimple = !variable.inTheWay && (!initializer.core || !needsOf({initializer.core, {}}, nullptr).temporaries);
+    const bool isSimple =
+        !variable.inTheWay &&
+        (!initializer.core || !needsOf({initializer.core, {}}, nullptr).temporaries);
     if (isSimple && !hasSteps(declarator.initializer)) {
       value.code = initializer.core ? Code(declarator.initializer) : initializer.synthetic;
       builder_.add(Kind::Plain, declarator.with(value.code));
@@ -212,13 +222,14 @@ void Lowering::bindElements(const Variable &variable, const Declarator &declarat
                                 context_.standard("remove_reference_t<decltype(") + name + ")>>";
     Value held;
     builder_.fullExpression({variable.scope.begin, variable.scope.begin}, [&] {
-      held = store({context_.runtime("element<") + index + ">(static_cast<decltype(" + name + ")>(" +
-                    name + "))"},
+      held = store({context_.runtime("element<") + index + ">(static_cast<decltype(" + name +
+                    ")>(" + name + "))"},
                    Storage(), declarator.name,
                    {{}, Slot::Role::Variable, true, variable.life, binding->getName().str()});
       return Ending::Open;
     });
-    builder_.add(Kind::Replayed, element + " &" + binding->getName().str() + " = *" + held.slot + ";");
+    builder_.add(Kind::Replayed,
+                 element + " &" + binding->getName().str() + " = *" + held.slot + ";");
     context_.declaredTypes[binding] = element;
   }
 }

@@ -88,8 +88,8 @@ void findInitializer(const VarDecl &variable, TokenIndex token, Declarator &decl
 
 Code Declarator::type(const std::string &declared) const {
   const bool spaced = !before.empty() || !declared.empty();
-  return specifiers + (spaced ? " " : "") + before + (before.empty() || declared.empty() ? "" : " ") +
-         declared + after;
+  return specifiers + (spaced ? " " : "") + before +
+         (before.empty() || declared.empty() ? "" : " ") + declared + after;
 }
 
 Code Declarator::with(const Code &value) const {

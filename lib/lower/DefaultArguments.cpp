@@ -15,7 +15,8 @@ using namespace clang;
 namespace decoro {
 namespace {
 
-/// An empty object with no destructor to speak of, such as an allocator, cannot dangle to any effect.
+/// An empty object with no destructor to speak of, such as an allocator, cannot dangle to any
+/// effect.
 bool isInert(QualType type, const ASTContext &ast) {
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   return record && record->isEmpty() &&
@@ -72,7 +73,8 @@ std::optional<Code> Lowering::chooseDefault(ArrayRef<Use> uses, TokenRange call)
     const std::string text = printer.print(arguments.front().core);
     const Plan plan = planFor(arguments.front(), context_.ast, false, false);
     const auto test = context_.speller.testFor(context_.sema, *use.instance);
-    if (!printer.isComplete() || !test || arguments.size() != 1 || plan.later.size() + (plan.core ? 1 : 0) != 1)
+    if (!printer.isComplete() || !test || arguments.size() != 1 ||
+        plan.later.size() + (plan.core ? 1 : 0) != 1)
       return std::nullopt;
     const auto type = speller.spell(plan.core ? plan.core->type : plan.later.front().type);
     const std::string arm = "return [&]() -> " + type.value_or("") + " { return " + text + "; }();";
@@ -86,9 +88,12 @@ std::optional<Code> Lowering::chooseDefault(ArrayRef<Use> uses, TokenRange call)
 
   std::string choice;
   for (const auto &[test, arm] : arms)
-    choice += (choice.empty() ? "if constexpr (" : " else if constexpr (") + test.str() + ") " + arm;
-  const Value kept = store({"[&]() -> decltype(auto) { " + choice + " }()"}, Storage(), call, temporaryPurpose(false));
-  keptPacks_.emplace_back(context_.numberedName("kept"), context_.runtime("apply_unless_void(") + kept.slot + ", ");
+    choice +=
+        (choice.empty() ? "if constexpr (" : " else if constexpr (") + test.str() + ") " + arm;
+  const Value kept = store({"[&]() -> decltype(auto) { " + choice + " }()"}, Storage(), call,
+                           temporaryPurpose(false));
+  keptPacks_.emplace_back(context_.numberedName("kept"),
+                          context_.runtime("apply_unless_void(") + kept.slot + ", ");
   return keptPacks_.back().first + ".get()...";
 }
 
@@ -101,7 +106,8 @@ std::optional<Code> Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call)
     subjects.clear();
     failed = nullptr;
     for (const Use &use : uses) {
-      Respeller printer(context_, context_.speller.inside(context_.sema, *use.instance, useParameters));
+      Respeller printer(context_,
+                        context_.speller.inside(context_.sema, *use.instance, useParameters));
       std::vector<std::string> own;
       for (const Operand &argument : defaultsToWrite(use, context_.ast)) {
         own.push_back(printer.print(argument.core));
@@ -126,7 +132,8 @@ std::optional<Code> Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call)
   }
   Code arguments;
   for (const auto &[text, subject] : llvm::zip(texts, subjects))
-    arguments += (arguments.empty() ? "" : ", ") + keep({text}, subject, Demand::Temporaries, {}).code;
+    arguments +=
+        (arguments.empty() ? "" : ", ") + keep({text}, subject, Demand::Temporaries, {}).code;
   return arguments;
 }
 
@@ -136,7 +143,8 @@ std::optional<Replacement> Lowering::spellDefaults(const Expr *core) {
   if (!arguments)
     return std::nullopt;
   const TokenIndex close = range.end - 1;
-  const bool isFirst = llvm::is_contained({tok::l_paren, tok::l_brace, tok::comma}, context_.source.kind(close - 1));
+  const bool isFirst =
+      llvm::is_contained({tok::l_paren, tok::l_brace, tok::comma}, context_.source.kind(close - 1));
   return Replacement{{close, close}, (isFirst ? "" : ", ") + *arguments};
 }
 

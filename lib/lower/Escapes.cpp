@@ -16,11 +16,13 @@ namespace {
 /// C library functions that keep none of their pointer arguments. Some return the first.
 bool keepsNoPointer(const CallExpr &call) {
   static constexpr unsigned functions[] = {
-      Builtin::BImemset,  Builtin::BImemcpy,  Builtin::BImemmove, Builtin::BImemcmp,
-      Builtin::BIstrlen,  Builtin::BIstrcmp,  Builtin::BIstrncmp, Builtin::BIstrcpy,
-      Builtin::BIstrncpy, Builtin::BIstrcat,  Builtin::BIprintf,  Builtin::BIfprintf,
-      Builtin::BIsprintf, Builtin::BIsnprintf, Builtin::BIsscanf,  Builtin::BIfwrite,
-      Builtin::BIfread,   Builtin::BI__builtin_memcpy, Builtin::BI__builtin_memset};
+      Builtin::BImemset,          Builtin::BImemcpy,   Builtin::BImemmove,
+      Builtin::BImemcmp,          Builtin::BIstrlen,   Builtin::BIstrcmp,
+      Builtin::BIstrncmp,         Builtin::BIstrcpy,   Builtin::BIstrncpy,
+      Builtin::BIstrcat,          Builtin::BIprintf,   Builtin::BIfprintf,
+      Builtin::BIsprintf,         Builtin::BIsnprintf, Builtin::BIsscanf,
+      Builtin::BIfwrite,          Builtin::BIfread,    Builtin::BI__builtin_memcpy,
+      Builtin::BI__builtin_memset};
   return llvm::is_contained(functions, call.getBuiltinCallee());
 }
 

@@ -77,7 +77,9 @@ Value Lowering::flatten(const Expr *core, bool keep) {
 Value Lowering::flattenOperands(const Expr *core, bool keep) {
   if (keepsBackingArray(core, keep) || hasImmovablePiece(core, keep))
     return keepBackingArray(core, keep);
-  return {enclosed(context_.splice(context_.rangeOf(core), evaluateInOrder(core, keep)), core), {}, false,
+  return {enclosed(context_.splice(context_.rangeOf(core), evaluateInOrder(core, keep)), core),
+          {},
+          false,
           isBareList(core)};
 }
 
@@ -173,10 +175,12 @@ void Lowering::discard(const Operand &operand, bool keep, const Expr *parent) {
   const Expr *bare = core->IgnoreParens();
   const auto *binary = dyn_cast<BinaryOperator>(bare);
   const auto *call = dyn_cast<CallExpr>(bare);
-  const bool isQuiet = core->getType()->isVoidType() || (call && !parent) ||
-                       (binary && (binary->isAssignmentOp() || binary->isShiftOp())) ||
-                       (isa<UnaryOperator>(bare) && cast<UnaryOperator>(bare)->isIncrementDecrementOp());
-  builder_.add(Kind::Build, consume(isQuiet ? value.code : "static_cast<void>(" + value.code + ")") + ";",
+  const bool isQuiet =
+      core->getType()->isVoidType() || (call && !parent) ||
+      (binary && (binary->isAssignmentOp() || binary->isShiftOp())) ||
+      (isa<UnaryOperator>(bare) && cast<UnaryOperator>(bare)->isIncrementDecrementOp());
+  builder_.add(Kind::Build,
+               consume(isQuiet ? value.code : "static_cast<void>(" + value.code + ")") + ";",
                isSuspension(bare) ? "await_resume() gives the value of the co_await." : "");
 }
 
@@ -206,7 +210,8 @@ Value Lowering::flattenBlock(const StmtExpr &written, const Purpose &purpose) {
     builder_.blockResult(context_.rangeOf(core), [&] {
       Storage storage = storageFor({written.getType()}, written.isTypeDependent());
       storage.decays = true;
-      storage.build = storage.build == Storage::Build::Elide ? Storage::Build::Convert : storage.build;
+      storage.build =
+          storage.build == Storage::Build::Elide ? Storage::Build::Convert : storage.build;
       result = store(flatten(core, false), storage, range, kept);
       return Ending::Open;
     });

@@ -61,8 +61,7 @@ void Facts::scanWritten(const Stmt *statement, bool inExpression) {
     suspensions_.push_back(source_.indexOf(parts.keyword));
     return scanWritten(parts.operand.core, inExpression);
   }
-  if (inExpression &&
-      isa<CoreturnStmt, BreakStmt, ContinueStmt, GotoStmt, LabelStmt>(statement))
+  if (inExpression && isa<CoreturnStmt, BreakStmt, ContinueStmt, GotoStmt, LabelStmt>(statement))
     jumps_.push_back(source_.indexOf(statement->getBeginLoc()));
   if (const auto *result = dyn_cast<CoreturnStmt>(statement)) {
     returns_.push_back(source_.indexOf(result->getKeywordLoc()));

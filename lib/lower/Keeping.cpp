@@ -133,8 +133,8 @@ std::optional<Storage> Lowering::convertedStorage(const Subject &subject,
   }
   const bool everywhere = targets.size() == column.size();
   Storage storage = storageFor(types, !everywhere || llvm::any_of(types, [&](QualType type) {
-                                        return !ast.hasSameType(type, types.front());
-                                      }));
+                                 return !ast.hasSameType(type, types.front());
+                               }));
   if (storage.build == Build::Elide || (storage.build == Build::Assign && subject.dependent))
     storage.build = Build::Convert;
   if (types.front()->isArrayType())
@@ -208,7 +208,8 @@ Value Lowering::store(const Value &value, const Storage &storage, TokenRange ori
     builder_.add(Kind::Replayed,
                  "auto " + init +
                      (storage.decays ? " = [&] { return " + consume(code, "auto") + "; };"
-                                     : " = [&]() -> decltype(auto) { return " + consume("(" + code + ")") + "; };"),
+                                     : " = [&]() -> decltype(auto) { return " +
+                                           consume("(" + code + ")") + "; };"),
                  "The lambda gives the operand's type, and later its value.");
     slot.type = storage.prefix + "decltype(" + init + "())" + storage.suffix;
   }
@@ -324,7 +325,8 @@ Value Lowering::keep(Value value, const Subject &subject, Demand demand, const P
     values.push_back(categoryOf(*use.core, ast));
   }
   if (llvm::any_of(column, std::identity())) {
-    value = store(value, coreStorage(subject, plans), subject.range, purposeOf(column, columns == 0));
+    value =
+        store(value, coreStorage(subject, plans), subject.range, purposeOf(column, columns == 0));
     for (const auto &[stage, type] : llvm::zip(column, values))
       type = valueAfter(stage ? *stage : Stage{Stage::Kind::Core, type, type}, ast);
   }

@@ -46,13 +46,16 @@ struct Piece {
   std::string byDefault;
   bool isBitField = false;
 
-  bool operator==(const Piece &other) const { return path == other.path && byDefault == other.byDefault; }
+  bool operator==(const Piece &other) const {
+    return path == other.path && byDefault == other.byDefault;
+  }
 };
 
 /// Returns false if a member cannot be built by itself.
 bool findPieces(const InitListExpr &list, const std::string &path, const Context &context,
                 const Speller &speller, std::vector<Piece> &pieces) {
-  const auto add = [&](const std::string &member, QualType type, const Expr *init, bool isBitField = false) {
+  const auto add = [&](const std::string &member, QualType type, const Expr *init,
+                       bool isBitField = false) {
     const Expr *core = init ? operandAt(init).core : nullptr;
     if (const auto *inner = dyn_cast_if_present<InitListExpr>(core);
         inner && !context.syntax.isWritten(*inner) && inner->getNumInits() != 0)
@@ -81,18 +84,21 @@ bool findPieces(const InitListExpr &list, const std::string &path, const Context
       return false;
   }
   return llvm::all_of(record->fields(), [&](const FieldDecl *field) {
-    return field->isUnnamedBitField() || (record->isUnion() && field != list.getInitializedFieldInUnion()) ||
-           (field->getIdentifier() &&
-            add(path + "." + field->getName().str(), field->getType(), list.getInit(index++), field->isBitField()));
+    return field->isUnnamedBitField() ||
+           (record->isUnion() && field != list.getInitializedFieldInUnion()) ||
+           (field->getIdentifier() && add(path + "." + field->getName().str(), field->getType(),
+                                          list.getInit(index++), field->isBitField()));
   });
 }
 
 } // namespace
 
 bool Lowering::hasImmovablePiece(const Expr *core, bool keep) {
-  if (llvm::none_of(context_.facts.usesOf(core), [](const Use &use) { return aggregateOf(use.core); }))
+  if (llvm::none_of(context_.facts.usesOf(core),
+                    [](const Use &use) { return aggregateOf(use.core); }))
     return false;
-  if (!hasSteps(context_.rangeOf(core)) && !(keep ? needsInside(core).temporaries : needsInside(core).extended))
+  if (!hasSteps(context_.rangeOf(core)) &&
+      !(keep ? needsInside(core).temporaries : needsInside(core).extended))
     return false;
   bool workFollows = false;
   const Operands elements = context_.syntax.operandsOf(core);
@@ -126,7 +132,8 @@ Code Lowering::writtenTypeOf(const Expr *core) const {
   if (const auto spelled = spellForAll(types))
     return *spelled;
   if (isBareList(core))
-    context_.refuse(range, "the type of this list cannot be named here", "write the type before it");
+    context_.refuse(range, "the type of this list cannot be named here",
+                    "write the type before it");
   return TokenRange{range.begin, context_.syntax.partnerOf(range.end - 1)};
 }
 
@@ -209,8 +216,11 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
   for (const Use &use : context_.facts.usesOf(core)) {
     std::vector<Piece> own;
     const InitListExpr *list = aggregateOf(use.core);
-    if (!list || !findPieces(*list, "(*" + slot + ")", context_, context_.speller.inside(context_.sema, *use.instance, false), own) ||
-        llvm::any_of(elements, [](const Operand &each) { return isa<PackExpansionExpr>(each.core); }) ||
+    if (!list ||
+        !findPieces(*list, "(*" + slot + ")", context_,
+                    context_.speller.inside(context_.sema, *use.instance, false), own) ||
+        llvm::any_of(elements,
+                     [](const Operand &each) { return isa<PackExpansionExpr>(each.core); }) ||
         (!pieces.empty() && own != pieces))
       return context_.refuse(range,
                              "this aggregate has to be built member by member round a suspension, "
@@ -232,7 +242,8 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
       continue;
     }
     const std::string name = context_.numberedName("member");
-    builder_.add(Kind::Replayed, "auto &" + name + " = " + context_.runtime("piece(") + piece.path + ");",
+    builder_.add(Kind::Replayed,
+                 "auto &" + name + " = " + context_.runtime("piece(") + piece.path + ");",
                  "The member is built where it belongs, so it is never moved.");
     if (written && isPiecewise(written->core, keep)) {
       buildPiecewise(written->core, name, keep);
@@ -241,13 +252,17 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
       const std::string declared = "<decltype(" + name + ")>";
       builder_.add(Kind::Build,
                    consume(piece.type->isArrayType()
-                               ? "::new (" + name + ".storage()) " + context_.runtime("array_in") + declared + "{" + value + "}"
-                               : name + ".build([&]() -> " + context_.runtime("declared") + declared + " { return " + value + "; })") + ";");
+                               ? "::new (" + name + ".storage()) " + context_.runtime("array_in") +
+                                     declared + "{" + value + "}"
+                               : name + ".build([&]() -> " + context_.runtime("declared") +
+                                     declared + " { return " + value + "; })") +
+                       ";");
     }
     guards.push_back(builder_.guard(name));
   }
   for (const std::string &guard : guards)
-    builder_.add(Kind::Replayed, guard + ".dismiss();", "The whole object is complete, and owns its members.");
+    builder_.add(Kind::Replayed, guard + ".dismiss();",
+                 "The whole object is complete, and owns its members.");
 }
 
 } // namespace decoro

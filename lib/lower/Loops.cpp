@@ -100,8 +100,8 @@ void Lowering::forLoop(const ForStmt &written) {
       init = std::move(*only);
   }
   const DeclStmt *variable = written.getConditionVariableDeclStmt();
-  const TokenRange next =
-      written.getInc() ? context_.rangeOf(operandAt(written.getInc()).core) : TokenRange{close, close};
+  const TokenRange next = written.getInc() ? context_.rangeOf(operandAt(written.getInc()).core)
+                                           : TokenRange{close, close};
   const TokenRange test{begin, next.begin - 1};
   const bool movesTest = variable || hasSteps(test);
   const bool movesNext = written.getInc() && (variable || hasSteps(next));

@@ -141,7 +141,8 @@ private:
     Subject subject;
   };
   void declaration(const clang::DeclStmt &written, TokenRange range);
-  void declare(const Variable &variable, const Declarator &declarator, const Initializer &initializer);
+  void declare(const Variable &variable, const Declarator &declarator,
+               const Initializer &initializer);
   void declareAnonymousUnion(const Variable &variable, TokenRange statement);
   bool declareInPlace(const Variable &variable, const Declarator &declarator);
   void declareReference(const Variable &variable, const Declarator &declarator,
@@ -149,7 +150,8 @@ private:
   void bindElements(const Variable &variable, const Declarator &declarator, const Value &whole);
   Initializer initializerOf(const clang::VarDecl &decl, Declarator &declarator) const;
   Value evaluate(const Initializer &initializer, Demand demand, const Purpose &purpose);
-  void defineClassFirst(std::vector<Declarator> &declarators, llvm::ArrayRef<const clang::VarDecl *> variables);
+  void defineClassFirst(std::vector<Declarator> &declarators,
+                        llvm::ArrayRef<const clang::VarDecl *> variables);
 
   // Objects.cpp: local variables that are no references.
   struct Object;
@@ -212,7 +214,8 @@ private:
                                           llvm::ArrayRef<const Stage *> column,
                                           llvm::ArrayRef<clang::QualType> values) const;
   /// One spelling, valid at this point of the body, for a type that each use gives.
-  std::optional<std::string> spellForAll(llvm::ArrayRef<std::pair<clang::QualType, const Use *>> all) const;
+  std::optional<std::string>
+  spellForAll(llvm::ArrayRef<std::pair<clang::QualType, const Use *>> all) const;
   Code lvalueOf(const Value &value) const;
   Code memberOf(const Value &value) const;
 

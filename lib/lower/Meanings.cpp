@@ -28,7 +28,8 @@ public:
         context_.refuse(context_.rangeOf(lambda),
                         "this lambda captures a variable whose declaration a jump passes",
                         "declare the variable before the jump, or give it another name");
-    const llvm::SaveAndRestore inner(function_, static_cast<const FunctionDecl *>(lambda->getCallOperator()));
+    const llvm::SaveAndRestore inner(function_,
+                                     static_cast<const FunctionDecl *>(lambda->getCallOperator()));
     return ConstDynamicRecursiveASTVisitor::TraverseLambdaExpr(lambda);
   }
 
@@ -74,9 +75,8 @@ public:
   bool VisitPredefinedExpr(const PredefinedExpr *predefined) override {
     const SourceLocation location = predefined->getLocation();
     // assert() is left whole, so that NDEBUG still decides. Its message then names the lambda too.
-    if (function_ ||
-        (location.isMacroID() &&
-         context_.source.preprocessor().getImmediateMacroName(location) == "__ASSERT_FUNCTION"))
+    if (function_ || (location.isMacroID() && context_.source.preprocessor().getImmediateMacroName(
+                                                  location) == "__ASSERT_FUNCTION"))
       return true;
     const TokenIndex token = context_.indexOf(location);
     const std::string keyword = context_.source.spelling(token);
@@ -132,7 +132,8 @@ std::optional<Code> implicitMove(const Expr &operand, const Context &context) {
     return context.standard("move(") + written + ")";
   const auto declared = context.declaredTypes.find(variable);
   return "static_cast<" + context.runtime("movable<") +
-         (declared == context.declaredTypes.end() ? "decltype(" + written + ")" : declared->second) +
+         (declared == context.declaredTypes.end() ? "decltype(" + written + ")"
+                                                  : declared->second) +
          ">>(" + written + ")";
 }
 

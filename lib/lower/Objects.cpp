@@ -57,7 +57,10 @@ bool Lowering::isEarly(const Code &type) const {
 
 /// The declarator's suffix, with the bound that `name[] = {...}` leaves out.
 Code Lowering::completeBound(const Object &object) const {
-  const auto array = object.decl.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc().getAs<IncompleteArrayTypeLoc>();
+  const auto array = object.decl.getTypeSourceInfo()
+                         ->getTypeLoc()
+                         .getUnqualifiedLoc()
+                         .getAs<IncompleteArrayTypeLoc>();
   if (!array)
     return object.declarator.after;
   Code bound = lengthOfList(object.initializer.core);
@@ -65,8 +68,7 @@ Code Lowering::completeBound(const Object &object) const {
     bound = std::to_string(
         context_.ast.getAsConstantArrayType(object.versions.front()->getType())->getZExtSize());
   const TokenIndex close = context_.indexOf(array.getRBracketLoc());
-  return context_.splice(object.declarator.after.pieces().front().range,
-                         {{{close, close}, bound}});
+  return context_.splice(object.declarator.after.pieces().front().range, {{{close, close}, bound}});
 }
 
 void Lowering::chooseType(Object &object) {
@@ -75,13 +77,15 @@ void Lowering::chooseType(Object &object) {
   Declarator written = object.declarator;
   if (!isDeduced) {
     written.after = completeBound(object);
-    if (decl.isConstexpr() && written.before.empty() && !decl.getTypeSourceInfo()->getType().isConstQualified())
+    if (decl.isConstexpr() && written.before.empty() &&
+        !decl.getTypeSourceInfo()->getType().isConstQualified())
       written.specifiers = "const " + written.specifiers;
     else if (decl.isConstexpr() && !written.before.empty())
       written.before += "const";
     object.type = written.type();
     object.isSimpleType = written.isSimple();
-    object.early = isEarly(object.type) && !(object.variable.inConstexprArm && object.isDependent());
+    object.early =
+        isEarly(object.type) && !(object.variable.inConstexprArm && object.isDependent());
   }
   const auto isSame = [&](const VarDecl *version) {
     return context_.ast.hasSameType(version->getType(), decl.getType());
@@ -114,14 +118,18 @@ Slot Lowering::slotFor(const Object &object) const {
   for (const AlignedAttr *aligned : object.decl.specific_attrs<AlignedAttr>()) {
     Code value;
     if (!aligned->isAlignmentDependent())
-      value = std::to_string(context_.ast.toCharUnitsFromBits(aligned->getAlignment(context_.ast)).getQuantity());
+      value = std::to_string(
+          context_.ast.toCharUnitsFromBits(aligned->getAlignment(context_.ast)).getQuantity());
     else if (aligned->isAlignmentExpr())
       value = "(" + Code(context_.rangeOf(aligned->getAlignmentExpr())) + ")";
     else
-      value = "alignof(" + Code(context_.source.rangeOf(aligned->getAlignmentType()->getTypeLoc().getSourceRange())) + ")";
-    slot.alignment = slot.alignment.empty()
-                         ? value
-                         : context_.runtime("detail::larger(") + slot.alignment + ", " + value + ")";
+      value = "alignof(" +
+              Code(context_.source.rangeOf(
+                  aligned->getAlignmentType()->getTypeLoc().getSourceRange())) +
+              ")";
+    slot.alignment = slot.alignment.empty() ? value
+                                            : context_.runtime("detail::larger(") + slot.alignment +
+                                                  ", " + value + ")";
   }
 
   const std::string name = "`" + context_.source.text(slot.origin) + "`";
@@ -129,9 +137,12 @@ Slot Lowering::slotFor(const Object &object) const {
   if (context_.facts.suspensionsIn(live) == 0) {
     slot.home = Slot::Home::Stack;
     slot.reason = name + " is not needed after any suspension";
-  } else if (const std::string at = context_.describeSuspension(live); object.needsDestruction() && !object.isDependent()) {
+  } else if (const std::string at = context_.describeSuspension(live);
+             object.needsDestruction() && !object.isDependent()) {
     slot.reason = name + " has a destructor, and is in scope at " + at;
-  } else if (context_.variables.mentions(slot.variable, {context_.facts.firstSuspensionIn(live), live.end}) || !variable.escapes) {
+  } else if (context_.variables.mentions(slot.variable,
+                                         {context_.facts.firstSuspensionIn(live), live.end}) ||
+             !variable.escapes) {
     slot.reason = name + " is used after " + at;
   } else {
     slot.reason = "the address of " + name + " may be used after " + at;
@@ -141,8 +152,9 @@ Slot Lowering::slotFor(const Object &object) const {
 
 /// Binds the name at the top of the body, if it may be.
 bool Lowering::placeAtTop(Object &object) {
-  const bool isReference = llvm::any_of(
-      object.versions, [](const VarDecl *version) { return version->getType()->isReferenceType(); });
+  const bool isReference = llvm::any_of(object.versions, [](const VarDecl *version) {
+    return version->getType()->isReferenceType();
+  });
   // A slot of a type that depends on a parameter might hold a reference, which has no object yet.
   if (!object.variable.hoistable || !object.early || isReference || machine_.result ||
       (object.isDependent() && object.versions.empty()))
@@ -151,8 +163,10 @@ bool Lowering::placeAtTop(Object &object) {
   const std::string name = slot.variable;
   const bool isPlain = slot.home == Slot::Home::Stack && object.isAssignable() &&
                        object.isSimpleType && slot.alignment.empty() && !object.variable.escapes;
-  const std::string kind = context_.text(slotType(machine_, slot)) +
-                           (isPlain ? " plain" : slot.home == Slot::Home::Stack ? " stack" : "");
+  const std::string kind =
+      context_.text(slotType(machine_, slot)) + (isPlain                          ? " plain"
+                                                 : slot.home == Slot::Home::Stack ? " stack"
+                                                                                  : "");
   const auto [found, isFirst] = hoisted_.try_emplace(name, Hoisted{kind, std::nullopt});
   if (found->second.type != kind)
     return false;
@@ -160,7 +174,8 @@ bool Lowering::placeAtTop(Object &object) {
     machine_.bindings.push_back(object.type + " " + name + "{};");
   } else if (isFirst) {
     found->second.slot = builder_.addSlot(std::move(slot), true, Extent::Scope);
-    machine_.bindings.push_back("auto &" + name + " = *" + builder_.access(*found->second.slot) + ";");
+    machine_.bindings.push_back("auto &" + name + " = *" + builder_.access(*found->second.slot) +
+                                ";");
   } else if (!isPlain) {
     builder_.slot(*found->second.slot).life.end = slot.life.end;
   }
@@ -206,13 +221,15 @@ void Lowering::deduce(Object &object, const Code &value) {
   }
   const Code lambda = (context_.text(result) == "auto" ? "[&]" : "[&]() -> " + result) +
                       " { return " + consume(returned, result) + "; }";
-  object.init = context_.freshName((decl.getIdentifier() ? decl.getName().str() : "elements") + "_init");
+  object.init =
+      context_.freshName((decl.getIdentifier() ? decl.getName().str() : "elements") + "_init");
   builder_.add(Kind::Replayed, "auto " + object.init + " = " + lambda + ";",
                "The lambda gives the variable's type, and later its value.");
   object.type = "decltype(" + object.init + "())";
   if (object.isArray())
     object.type = context_.standard("remove_reference_t<") + object.type + ">";
-  if (const std::string qualifiers = decl.getType().getLocalQualifiers().getAsString(); !qualifiers.empty())
+  if (const std::string qualifiers = decl.getType().getLocalQualifiers().getAsString();
+      !qualifiers.empty())
     object.type = qualifiers + " " + object.type;
 }
 
@@ -246,7 +263,8 @@ void Lowering::initialize(const Object &object, const Value &value) {
   else if (object.isArray() && isa<DecompositionDecl>(object.decl))
     code = slot + ".build([&]() -> decltype(auto) { return (" + value.code + "); })";
   else if (object.isArray())
-    code = at + context_.runtime("array_in") + declared + (form == Form::None ? Code() : "{" + value.code + "}");
+    code = at + context_.runtime("array_in") + declared +
+           (form == Form::None ? Code() : "{" + value.code + "}");
   else if (object.isAssignable() && form == Form::Copy)
     code = (object.isBound ? name : "*" + slot) + " = " + value.code;
   else if (!object.slot)
@@ -269,11 +287,15 @@ bool Lowering::buildInSlot(Object &object) {
   const Variable &variable = object.variable;
   if (const auto *block = dyn_cast<StmtExpr>(core)) {
     const Value result = flattenBlock(
-        *block, {{}, Slot::Role::Variable, true, TokenRange{variable.life.begin, variable.scope.end},
+        *block, {{},
+                 Slot::Role::Variable,
+                 true,
+                 TokenRange{variable.life.begin, variable.scope.end},
                  object.decl.getIdentifier() ? object.decl.getName().str() : "elements"});
     object.slot = builder_.slotAt(result.slot);
     object.isBound = false;
-    context_.declaredTypes[&object.decl] = context_.runtime("declared<decltype(") + result.slot + ")>";
+    context_.declaredTypes[&object.decl] =
+        context_.runtime("declared<decltype(") + result.slot + ")>";
     return true;
   }
   if (object.type.empty())
@@ -323,7 +345,8 @@ void Lowering::declareObject(const Variable &variable, const Declarator &declara
       value.code = context_.splice(declarator.initializer,
                                    {{context_.rangeOf(initializer.core), value.code}});
     builder_.origin = variable.name;
-    stays = !variable.inTheWay && !object.isPlaced && !builder_.hasCleanups() && !hasKeptPack(value.code);
+    stays = !variable.inTheWay && !object.isPlaced && !builder_.hasCleanups() &&
+            !hasKeptPack(value.code);
     if (stays) {
       builder_.add(Kind::Plain, declarator.with(value.code));
       return Ending::Open;

@@ -1,9 +1,9 @@
 //===- Operands.cpp - Which operands need steps, and in what order --------===//
 //
 // An operand that runs before another one's steps is *pinned*: evaluated completely, conversions
-// included, into a slot. The exception is an object that the callee takes by value, which would gain
-// a move on its way out of the slot. If that could be noticed, the operand is evaluated last, as
-// [expr.call] allows.
+// included, into a slot. The exception is an object that the callee takes by value, which would
+// gain a move on its way out of the slot. If that could be noticed, the operand is evaluated last,
+// as [expr.call] allows.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,7 +24,8 @@ bool isConstant(const Expr *core, const ASTContext &ast) {
            (!name->isValueDependent() && isa<VarDecl>(name->getDecl()) &&
             name->getType()->isScalarType() && name->isCXX11ConstantExpr(ast));
   return !isBareList(core) && !core->isValueDependent() && core->isPRValue() &&
-         core->getType()->isScalarType() && !core->HasSideEffects(ast) && core->isCXX11ConstantExpr(ast);
+         core->getType()->isScalarType() && !core->HasSideEffects(ast) &&
+         core->isCXX11ConstantExpr(ast);
 }
 
 /// What has to be assumed where there is no instantiation to ask.
@@ -119,9 +120,9 @@ bool Lowering::initializesDirectly(const Expr *core) const {
 
 bool Lowering::needsNoPin(const Operand &operand) const {
   return isConstant(operand.core, context_.ast) ||
-         (isPlace(operand.core) && llvm::all_of(context_.facts.usesOf(operand.core), [](const Use &use) {
-            return use.outer()->isGLValue();
-          }));
+         (isPlace(operand.core) &&
+          llvm::all_of(context_.facts.usesOf(operand.core),
+                       [](const Use &use) { return use.outer()->isGLValue(); }));
 }
 
 Value Lowering::unkept(const Operand &operand, bool keep) {
@@ -154,9 +155,9 @@ Value Lowering::operandValue(const Operand &operand, Demand demand, const Purpos
   if (const auto *expansion = dyn_cast<PackExpansionExpr>(operand.core))
     return {expand(operandAt(expansion->getPattern()), demand, parent).code + "..."};
   // A value that outlives the full-expression is the last thing that it evaluates.
-  Value value = unkept(operand, demand == Demand::Extended
-                                    ? parent && needsOf(operand, parent).extended
-                                    : !purpose.life.has_value());
+  Value value =
+      unkept(operand, demand == Demand::Extended ? parent && needsOf(operand, parent).extended
+                                                 : !purpose.life.has_value());
   const Subject subject = subjectOf(operand.core, parent);
   if (demand != Demand::Everything && subject.uses.empty() && !mayBindReference(operand, parent))
     return value;
@@ -201,11 +202,13 @@ std::vector<Replacement> Lowering::evaluateInOrder(const Expr *core, bool keep) 
     const ArrayRef<Operand> later(operand + 1, operands.end());
     const bool crosses = operand + 1 < afterSuspensions;
     const bool isLast = operand + 1 == end && !defaultsFollow;
-    bool pin = crosses || (isLast ? !sequenced && suspends(*operand) &&
-                                        !llvm::all_of(later, [&](const Operand &other) {
-                                          return isConstant(other.core, context_.ast);
-                                        })
-                                  : !isPure(*operand) || (sequenced && !llvm::all_of(later, isPure)));
+    bool pin =
+        crosses || (isLast ? !sequenced && suspends(*operand) &&
+                                 !llvm::all_of(later,
+                                               [&](const Operand &other) {
+                                                 return isConstant(other.core, context_.ast);
+                                               })
+                           : !isPure(*operand) || (sequenced && !llvm::all_of(later, isPure)));
     if (pin && mustNotMove(*operand)) {
       pin = false;
       if (sequenced || crosses)

@@ -4,7 +4,8 @@
 // replaced by its element at `index`. <decoro/parts.h> runs one such machine for each element. The
 // residual gets the results back as a pack:
 //
-//   f(co_await tasks...)    becomes    parts->apply([&](auto &...kept) { return f(kept.get()...); })
+//   f(co_await tasks...)    becomes    parts->apply([&](auto &...kept) { return f(kept.get()...);
+//   })
 //
 //===----------------------------------------------------------------------===//
 
@@ -96,14 +97,16 @@ std::string Lowering::runParts(const Expr &pattern, llvm::function_ref<Value(Low
     machine.result = inner.builder_.slot(inner.builder_.slotAt(value.slot)).lateNumber;
     inner.builder_.add({Suspension{inner.builder_.addState(range),
                                    goesOn.empty() ? Code() : goesOn.str() + value.slot, true},
-                        range.begin, "The element's temporaries wait here for the end of the full-expression."});
+                        range.begin,
+                        "The element's temporaries wait here for the end of the full-expression."});
     return Ending::Closed;
   });
   inner.builder_.add(Kind::Build, "return " + context_.runtime("done;"));
   inner.builder_.finish();
 
   const std::string each = part.name;
-  builder_.add({std::move(part), range.begin, "Each element of the pack runs a machine of its own."});
+  builder_.add(
+      {std::move(part), range.begin, "Each element of the pack runs a machine of its own."});
   Slot slot;
   slot.name = context_.numberedName("parts");
   slot.type = context_.runtime("parts<decltype(") + each + "), " + lengthOf(pattern) + ">";
@@ -156,7 +159,8 @@ Value Lowering::flattenLogicalFold(const CXXFoldExpr &written) {
   const bool isAnd = written.getOperator() == BO_LAnd;
   const Operand pattern = operandAt(written.getPattern());
   const auto test = [](Lowering &lowering, const Operand &operand, const Expr *parent) {
-    return "static_cast<bool>(" + lowering.operandValue(operand, Demand::Temporaries, {}, parent).code + ")";
+    return "static_cast<bool>(" +
+           lowering.operandValue(operand, Demand::Temporaries, {}, parent).code + ")";
   };
   // Each flag says that the operands so far have not settled the result.
   std::string open = builder_.condition();
@@ -164,7 +168,8 @@ Value Lowering::flattenLogicalFold(const CXXFoldExpr &written) {
     builder_.when(open, [&] { open = addFlag(goesOn(), written); });
   };
   const auto narrowByInit = [&] {
-    narrow([&] { return (isAnd ? "" : "!") + test(*this, operandAt(written.getInit()), &written); });
+    narrow(
+        [&] { return (isAnd ? "" : "!") + test(*this, operandAt(written.getInit()), &written); });
   };
   if (written.getInit() && written.isLeftFold())
     narrowByInit();
@@ -183,7 +188,8 @@ Value Lowering::flattenFold(const CXXFoldExpr &written, bool keep) {
   const ArrayRef<Use> uses = context_.facts.usesOf(&written);
   const BinaryOperatorKind opcode = written.getOperator();
   const bool isLogical = BinaryOperator::isLogicalOp(opcode);
-  if (isLogical && llvm::all_of(uses, [](const Use &use) { return use.core->getType()->isBooleanType(); }))
+  if (isLogical &&
+      llvm::all_of(uses, [](const Use &use) { return use.core->getType()->isBooleanType(); }))
     return flattenLogicalFold(written);
 
   // All elements are evaluated before any operator. That is a right fold's own order.
@@ -200,14 +206,16 @@ Value Lowering::flattenFold(const CXXFoldExpr &written, bool keep) {
     const Operand init = operandAt(written.getInit());
     Purpose purpose;
     purpose.crosses = true;
-    replacements.push_back({context_.rangeOf(init.core), "(" + operandValue(init, demand, purpose, &written).code + ")"});
+    replacements.push_back({context_.rangeOf(init.core),
+                            "(" + operandValue(init, demand, purpose, &written).code + ")"});
   };
   if (written.getInit() && written.isLeftFold())
     lowerInit(Demand::Everything);
   const bool initFollows = written.getInit() && written.isRightFold();
   const Demand demand = keep ? Demand::Temporaries : Demand::Extended;
-  replacements.push_back({context_.rangeOf(pattern.core),
-                          expand(pattern, initFollows ? Demand::Everything : demand, &written).code});
+  replacements.push_back(
+      {context_.rangeOf(pattern.core),
+       expand(pattern, initFollows ? Demand::Everything : demand, &written).code});
   if (initFollows)
     lowerInit(demand);
   return {context_.splice(range, std::move(replacements))};

@@ -45,7 +45,8 @@ public:
     if (arrows_ != 0)
       add({Stage::Kind::Pointer, value_, outer.getType()});
     // A bit-field is promoted by its width, which its value would not remember.
-    else if (userConversion_ || (isUntouched() && outer.isPRValue() && operand_.core->getSourceBitField()))
+    else if (userConversion_ ||
+             (isUntouched() && outer.isPRValue() && operand_.core->getSourceBitField()))
       add({Stage::Kind::Convert, value_, categoryOf(outer, context_)});
     else if (!isUntouched())
       return;
@@ -92,7 +93,7 @@ bool isStandardMoveUnobservable(const CXXRecordDecl &record, const ASTContext &c
       "multimap",      "set",           "multiset",   "unique_ptr", "shared_ptr",   "weak_ptr",
       "function",      "exception_ptr", "allocator",  "future",     "promise",      "thread",
       "unordered_map", "unordered_set", "stop_token", "unique_lock"};
-  static constexpr StringRef holders[] = {"pair",  "tuple",    "optional", "variant",
+  static constexpr StringRef holders[] = {"pair",  "tuple",    "optional",  "variant",
                                           "array", "expected", "unexpected"};
   if (llvm::is_contained(owners, record.getName()))
     return true;
@@ -145,8 +146,9 @@ bool isMoveUnobservable(QualType type, const ASTContext &context) {
   // Without a move constructor the members would be copied.
   return moves && !isWritten(record->getDestructor()) &&
          (record->isTriviallyCopyable() || record->hasMoveConstructor()) &&
-         llvm::all_of(record->bases(),
-                      [&](const auto &base) { return isMoveUnobservable(base.getType(), context); }) &&
+         llvm::all_of(
+             record->bases(),
+             [&](const auto &base) { return isMoveUnobservable(base.getType(), context); }) &&
          llvm::all_of(record->fields(), [&](const FieldDecl *field) {
            return isMoveUnobservable(field->getType(), context);
          });
@@ -166,8 +168,8 @@ Plan planFor(const Operand &operand, const ASTContext &context, bool pin, bool d
   }
   if (pin)
     planner.pin();
-  planner.plan.mustNotMove = isObject && (outer.getType()->isArrayType() ||
-                                          !isMoveUnobservable(outer.getType(), context));
+  planner.plan.mustNotMove =
+      isObject && (outer.getType()->isArrayType() || !isMoveUnobservable(outer.getType(), context));
   return planner.plan;
 }
 

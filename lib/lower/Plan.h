@@ -1,7 +1,8 @@
 //===- Plan.h - What must be kept of one operand, in one instantiation ----===//
 //
 // Between an operand and its consumer lie conversions, some of which make temporaries. A plan lists
-// the values along that way which need a slot. The conversions after the last of them stay implicit.
+// the values along that way which need a slot. The conversions after the last of them stay
+// implicit.
 //
 //   f(const std::string &), given "abc":      convert to const std::string
 //   g(std::string_view), given name():        the core, a std::string

@@ -36,10 +36,15 @@ public:
   /// The runtime makes these calls, and is no friend of anything.
   void checkAccess(const FunctionDecl &instance) {
     const CoroutineBodyStmt &body = coroutineBody(instance);
-    const Stmt *parts[] = {body.getPromiseDeclStmt(), body.getInitSuspendStmt(),
-                           body.getFinalSuspendStmt(), body.getExceptionHandler(),
-                           body.getFallthroughHandler(), body.getAllocate(), body.getDeallocate(),
-                           body.getReturnValueInit(), body.getReturnStmtOnAllocFailure()};
+    const Stmt *parts[] = {body.getPromiseDeclStmt(),
+                           body.getInitSuspendStmt(),
+                           body.getFinalSuspendStmt(),
+                           body.getExceptionHandler(),
+                           body.getFallthroughHandler(),
+                           body.getAllocate(),
+                           body.getDeallocate(),
+                           body.getReturnValueInit(),
+                           body.getReturnStmtOnAllocFailure()};
     for (const Stmt *part : parts)
       checkCallees(part, instance);
   }

@@ -28,10 +28,12 @@ std::string Respeller::print(const Expr *core) {
   if (isa<CXXThisExpr>(core) && !self_.empty())
     return "__builtin_addressof(" + self_ + ")";
   if (const auto *member = dyn_cast<MemberExpr>(core);
-      member && member->getMemberDecl()->getAccess() == AS_public && !member->hasExplicitTemplateArgs()) {
+      member && member->getMemberDecl()->getAccess() == AS_public &&
+      !member->hasExplicitTemplateArgs()) {
     const Expr *object = operandAt(member->getBase()).core;
-    return (isa<CXXThisExpr>(object) && !self_.empty() ? self_ + "."
-                                                       : print(object) + (member->isArrow() ? "->" : ".")) +
+    return (isa<CXXThisExpr>(object) && !self_.empty()
+                ? self_ + "."
+                : print(object) + (member->isArrow() ? "->" : ".")) +
            member->getMemberDecl()->getNameAsString();
   }
   if (isa<ParenExpr>(core))
@@ -52,7 +54,8 @@ std::string Respeller::print(const Expr *core) {
 }
 
 std::string Respeller::construction(const Expr *core) {
-  if ((!isBareList(core) && !isa<CXXTemporaryObjectExpr, CXXScalarValueInitExpr, ExplicitCastExpr>(core)) ||
+  if ((!isBareList(core) &&
+       !isa<CXXTemporaryObjectExpr, CXXScalarValueInitExpr, ExplicitCastExpr>(core)) ||
       !core->isPRValue() || writtenRange(core).isInvalid())
     return need(std::nullopt);
   std::string type = need(speller_.spell(core->getType().getUnqualifiedType()));
@@ -67,10 +70,13 @@ std::string Respeller::operands(const Expr *core, const std::string &separator, 
   const Operands all = context_.syntax.operandsOf(core);
   std::vector<std::string> printed;
   for (const Operand &operand : llvm::drop_begin(all, skip)) {
-    // An inner temporary gets no slot. That shows through a destructor, or a reference that is kept.
+    // An inner temporary gets no slot. That shows through a destructor, or a reference that is
+    // kept.
     if (planFor(operand, context_.ast, false, false).any(&Stage::temporary))
-      complete_ &= core->isPRValue() && (result ? result->isInStdNamespace() : !core->getType()->isPointerType()) &&
-                   isMoveUnobservable(operand.outer()->getType().getUnqualifiedType(), context_.ast);
+      complete_ &=
+          core->isPRValue() &&
+          (result ? result->isInStdNamespace() : !core->getType()->isPointerType()) &&
+          isMoveUnobservable(operand.outer()->getType().getUnqualifiedType(), context_.ast);
     printed.push_back(print(operand.core));
   }
   return llvm::join(printed, separator);

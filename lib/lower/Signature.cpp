@@ -69,7 +69,8 @@ Code Lowering::parameterType(const ParmVarDecl &decl, const std::string &name) {
     const Code written =
         declaratorsOf({&decl}, context_.indexOf(decl.getBeginLoc()), context_).front().type();
     const auto isParameter = [this](StringRef word) {
-      return word == "auto" || word == "decltype" || word == "__restrict" || word == "__restrict__" ||
+      return word == "auto" || word == "decltype" || word == "__restrict" ||
+             word == "__restrict__" ||
              llvm::any_of(context_.coroutine.pattern->parameters(),
                           [word](const ParmVarDecl *each) { return each->getName() == word; });
     };
@@ -91,8 +92,10 @@ bool Lowering::promiseTakesParameters() const {
                  coroutineBody(*instance).getPromiseDecl()->getType()->getAsCXXRecordDecl();
              return promise->hasInheritedConstructor() ||
                     llvm::any_of(promise->decls(), [](const Decl *member) {
-                      const auto *constructor = dyn_cast_if_present<CXXConstructorDecl>(member->getAsFunction());
-                      return constructor && constructor->getNumParams() != 0 && !constructor->isCopyOrMoveConstructor();
+                      const auto *constructor =
+                          dyn_cast_if_present<CXXConstructorDecl>(member->getAsFunction());
+                      return constructor && constructor->getNumParams() != 0 &&
+                             !constructor->isCopyOrMoveConstructor();
                     });
            });
   }
@@ -133,7 +136,8 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
   measure(slot, types, context_.ast);
   if (isPack) {
     const std::string alias = context_.freshName(name + "_pack");
-    machine_.preamble.push_back("using " + alias + " = " + context_.runtime("pack<") + type + "...>;");
+    machine_.preamble.push_back("using " + alias + " = " + context_.runtime("pack<") + type +
+                                "...>;");
     slot.type = alias;
     if (!machine_.packParameter.empty())
       context_.refuse(slot.origin, "a coroutine can have only one parameter pack",
@@ -149,13 +153,15 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
         named && named->getIdentifier() && !named->getDecl()->isImplicit())
       context_.declaredTypes[&decl] = named->getIdentifier()->getName().str();
     else if (!element->isReferenceType())
-      context_.declaredTypes[&decl] = context_.standard("remove_reference_t<decltype(") + name + ")>";
+      context_.declaredTypes[&decl] =
+          context_.standard("remove_reference_t<decltype(") + name + ")>";
     return type + "...";
   }
   if (isUsed)
     machine_.bindings.emplace_back("auto &" + name + " = *" + builder_.access(id) + ";");
   if (!decl.getType()->isLValueReferenceType())
-    context_.declaredTypes[&decl] = context_.runtime("declared<decltype(") + builder_.access(id) + ")>";
+    context_.declaredTypes[&decl] =
+        context_.runtime("declared<decltype(") + builder_.access(id) + ")>";
   return type;
 }
 
@@ -167,14 +173,15 @@ void Lowering::signature() {
     machine_.base += ", " + parameter(*decl);
   machine_.base += ">";
 
-  const std::uint64_t header = 2 * context_.ast.getTypeSizeInChars(context_.ast.VoidPtrTy).getQuantity();
+  const std::uint64_t header =
+      2 * context_.ast.getTypeSizeInChars(context_.ast.VoidPtrTy).getQuantity();
   machine_.baseSize = header;
   for (const FunctionDecl *instance : context_.coroutine.instances) {
     const TypeInfoChars promise =
         context_.ast.getTypeInfoInChars(coroutineBody(*instance).getPromiseDecl()->getType());
-    machine_.baseSize = std::max<std::uint64_t>(
-        machine_.baseSize,
-        llvm::alignTo(header, promise.Align.getQuantity()) + promise.Width.getQuantity());
+    machine_.baseSize = std::max<std::uint64_t>(machine_.baseSize,
+                                                llvm::alignTo(header, promise.Align.getQuantity()) +
+                                                    promise.Width.getQuantity());
   }
 }
 

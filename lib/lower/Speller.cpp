@@ -70,7 +70,8 @@ Speller Speller::inside(Sema &sema, const FunctionDecl &instance, bool useParame
     for (const auto &[type, name] : typeParametersOf(sema, instance))
       speller.aliases_.emplace_back(type.getNonReferenceType().getUnqualifiedType(),
                                     type->isReferenceType() || type.hasQualifiers()
-                                        ? standard("remove_cv_t<") + standard("remove_reference_t<") + name + ">>"
+                                        ? standard("remove_cv_t<") +
+                                              standard("remove_reference_t<") + name + ">>"
                                         : name);
   return speller;
 }
@@ -82,9 +83,11 @@ std::optional<std::string> Speller::testFor(Sema &sema, const FunctionDecl &inst
     if (written->isParameterPack())
       break;
     const auto *invented = written->getType().getNonReferenceType()->getAs<TemplateTypeParmType>();
-    if (invented && invented->getDecl() && invented->getDecl()->isImplicit() && written->getIdentifier())
+    if (invented && invented->getDecl() && invented->getDecl()->isImplicit() &&
+        written->getIdentifier())
       bindings.emplace_back(actual->getType().getNonReferenceType(),
-                            standard("remove_reference_t<decltype(") + written->getName().str() + ")>");
+                            standard("remove_reference_t<decltype(") + written->getName().str() +
+                                ")>");
   }
   std::vector<std::string> tests;
   for (const auto &[type, name] : bindings)
@@ -229,9 +232,9 @@ Speller::spellArguments(const ClassTemplateSpecializationDecl &specialization) c
       *specialization.getSpecializedTemplate()->getMostRecentDecl()->getTemplateParameters();
   const ArrayRef<TemplateArgument> all = specialization.getTemplateArgs().asArray();
   std::size_t count = all.size();
-  while (count != 0 && isSubstitutedDefaultArgument(context_, all[count - 1],
-                                                    parameters.getParam(count - 1), all,
-                                                    parameters.getDepth()))
+  while (count != 0 &&
+         isSubstitutedDefaultArgument(context_, all[count - 1], parameters.getParam(count - 1), all,
+                                      parameters.getDepth()))
     --count;
   std::string list;
   for (std::size_t i = 0; i != count; ++i) {
@@ -271,7 +274,8 @@ std::optional<std::string> Speller::spellUnqualified(const Type &type) const {
     if (context_.hasSameType(aliased, QualType(&type, 0)))
       return name;
   if (const auto *alias = dyn_cast<TypedefType>(&type);
-      alias && aliases_.empty() && alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext())
+      alias && aliases_.empty() &&
+      alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext())
     if (auto name = spell(*alias->getDecl()))
       return name;
   if (const auto *predefined = dyn_cast<PredefinedSugarType>(&type);
@@ -303,9 +307,9 @@ std::optional<std::string> Speller::spellUnqualified(const Type &type) const {
   if (!pointee)
     return std::nullopt;
   return *pointee + (pointee->back() == '*' ? "" : " ") +
-         (isa<PointerType>(type)            ? "*"
+         (isa<PointerType>(type)           ? "*"
           : isa<LValueReferenceType>(type) ? "&"
-                                            : "&&");
+                                           : "&&");
 }
 
 std::optional<std::string> Speller::spell(QualType type) const {

@@ -36,7 +36,8 @@ public:
   /// the arguments of the templates if `useParameters` is set.
   Speller inside(clang::Sema &sema, const clang::FunctionDecl &instance, bool useParameters) const;
 
-  /// A constant expression that is true where the template's type arguments are those of `instance`.
+  /// A constant expression that is true where the template's type arguments are those of
+  /// `instance`.
   std::optional<std::string> testFor(clang::Sema &sema, const clang::FunctionDecl &instance) const;
 
   bool isTemplateParameter(llvm::StringRef name) const;

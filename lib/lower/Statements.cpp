@@ -159,7 +159,8 @@ void Lowering::returnStatement(const CoreturnStmt &written) {
                    consume(hasValue ? promise() + "return_value(" + value + ")"
                                     : context_.runtime("co_return_with(*") + machine_.names.frame +
                                           ".promise, [&]() -> decltype(auto) { return (" + value +
-                                          "); })") + ";",
+                                          "); })") +
+                       ";",
                    note);
       return Ending::Closed;
     });
@@ -169,12 +170,14 @@ void Lowering::returnStatement(const CoreturnStmt &written) {
 }
 
 /// Adds the steps of a condition, and returns what is left to test.
-Code Lowering::condition(const Expr *test, const DeclStmt *variable, TokenIndex begin, bool isSwitch) {
+Code Lowering::condition(const Expr *test, const DeclStmt *variable, TokenIndex begin,
+                         bool isSwitch) {
   if (variable) {
     const auto &declared = *cast<VarDecl>(variable->getSingleDecl());
     const TokenRange initializer = context_.rangeOf(operandAt(declared.getInit()).core);
     if (!declared.getIdentifier())
-      context_.refuse(initializer, "a structured binding cannot be the condition round a suspension",
+      context_.refuse(initializer,
+                      "a structured binding cannot be the condition round a suspension",
                       "declare it before the statement");
     declaration(*variable, {begin, begin});
     return declared.getName().str();
@@ -191,8 +194,9 @@ Code Lowering::condition(const Expr *test, const DeclStmt *variable, TokenIndex 
       const bool isBool = !isSwitch;
       Storage storage = storageFor({isBool ? context_.ast.BoolTy : test->getType()},
                                    !isBool && test->isTypeDependent());
-      const Code value = isBool ? "static_cast<bool>(" + result + ")"
-                         : storage.early ? result : context_.runtime("switch_value(") + result + ")";
+      const Code value = isBool          ? "static_cast<bool>(" + result + ")"
+                         : storage.early ? result
+                                         : context_.runtime("switch_value(") + result + ")";
       const Purpose purpose{"condition", Slot::Role::Flag, false, range, {}};
       storage.needsDestruction = false;
       result = "*" + store({value}, storage, range, purpose).slot;
@@ -243,7 +247,8 @@ void Lowering::switchStatement(const SwitchStmt &written) {
     statement(init, begin);
     begin = context_.syntax.endOf(init);
   }
-  const Code value = condition(written.getCond(), written.getConditionVariableDeclStmt(), begin, true);
+  const Code value =
+      condition(written.getCond(), written.getConditionVariableDeclStmt(), begin, true);
   builder_.origin = context_.indexOf(written.getSwitchLoc());
   addScope("switch (" + value + ")",
            bodyOf(written.getBody(), context_.indexOf(written.getRParenLoc()) + 1));

@@ -83,8 +83,8 @@ bool isUnevaluated(const Expr *core) {
     return type->isTypeOperand() || !type->isPotentiallyEvaluated();
   if (const auto *call = dyn_cast<CallExpr>(core))
     return isa<UserDefinedLiteral>(call) ||
-           (call->getDirectCallee() && call->isUnevaluatedBuiltinCall(
-                                           call->getDirectCallee()->getASTContext()));
+           (call->getDirectCallee() &&
+            call->isUnevaluatedBuiltinCall(call->getDirectCallee()->getASTContext()));
   return isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, RequiresExpr, SubstNonTypeTemplateParmExpr,
              PredefinedExpr, StmtExpr, BinaryConditionalOperator, PseudoObjectExpr, ChooseExpr,
              GenericSelectionExpr, CXXDefaultArgExpr, CXXDefaultInitExpr, OpaqueValueExpr>(core);
@@ -137,7 +137,8 @@ Operand operandOf(const CoreturnStmt &statement) {
 }
 
 const MaterializeTemporaryExpr *backingArrayOf(const Expr *core) {
-  if (const auto *cast = dyn_cast<CXXFunctionalCastExpr>(core); cast && cast->isListInitialization())
+  if (const auto *cast = dyn_cast<CXXFunctionalCastExpr>(core);
+      cast && cast->isListInitialization())
     core = operandAt(cast->getSubExpr()).core;
   if (const auto *construct = dyn_cast<CXXConstructExpr>(core);
       construct && construct->isStdInitListInitialization())
@@ -286,8 +287,7 @@ Operands Syntax::operandsOf(const Expr *core) const {
     for (const Expr *element : list->getUserSpecifiedInitExprs())
       add(element);
   } else if (const auto *call = dyn_cast<CXXOperatorCallExpr>(core)) {
-    const bool postfix =
-        call->getOperator() == OO_PlusPlus || call->getOperator() == OO_MinusMinus;
+    const bool postfix = call->getOperator() == OO_PlusPlus || call->getOperator() == OO_MinusMinus;
     for (unsigned i = 0; i != (postfix ? 1 : call->getNumArgs()); ++i)
       add(call->getArg(i));
   } else if (const auto *call = dyn_cast<CallExpr>(core)) {

@@ -114,7 +114,8 @@ void Variables::walk(const Stmt *statement, Position position) {
     hasNamedLabel_ = true;
     labels_.emplace_back(source_.indexOf(statement->getBeginLoc()), 0);
   }
-  if (const auto *handler = dyn_cast<CXXCatchStmt>(statement); handler && handler->getExceptionDecl())
+  if (const auto *handler = dyn_cast<CXXCatchStmt>(statement);
+      handler && handler->getExceptionDecl())
     localNames_.insert(handler->getExceptionDecl()->getName());
 
   if (const auto *loop = dyn_cast<CXXForRangeStmt>(statement)) {

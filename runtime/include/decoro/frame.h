@@ -134,7 +134,8 @@ public:
   guard(const guard &) = delete;
   guard &operator=(const guard &) = delete;
 
-  DECORO_HD DECORO_INLINE ~guard() noexcept(std::is_void<declared<Slot>>::value || std::is_nothrow_destructible<declared<Slot>>::value) {
+  DECORO_HD DECORO_INLINE ~guard() noexcept(std::is_void<declared<Slot>>::value ||
+                                            std::is_nothrow_destructible<declared<Slot>>::value) {
     if (!visit_.parked && !dismissed_ && (!built_ || *built_))
       slot_.destroy();
   }

@@ -8,8 +8,8 @@
 // The body is compiled once, into the function in the header's resume entry. The low bits of its
 // argument ask it for other things than a plain resume, so a frame needs no third pointer.
 //
-// Symmetric transfer takes constant stack at any optimisation level: by a guaranteed tail call where
-// the compiler has one, and otherwise by handing the next frame back to a loop.
+// Symmetric transfer takes constant stack at any optimisation level: by a guaranteed tail call
+// where the compiler has one, and otherwise by handing the next frame back to a loop.
 //
 //===----------------------------------------------------------------------===//
 
@@ -93,8 +93,9 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
   static constexpr bool visits = !decltype(takes_no_visit(packed{}, 0))::value;
 
   template <class Edge>
-  static constexpr bool transfers = std::is_class<std::decay_t<
-      decltype(probe::lvalue<Edge>().awaiter().await_suspend(probe::lvalue<Frame>().handle()))>>::value;
+  static constexpr bool transfers =
+      std::is_class<std::decay_t<decltype(probe::lvalue<Edge>().awaiter().await_suspend(
+          probe::lvalue<Frame>().handle()))>>::value;
   /// A plain generator has no cleanups and never transfers, so its entry only ever resumes.
   static constexpr bool takes_requests = visits || transfers<initial_edge> || transfers<final_edge>;
 
@@ -220,8 +221,8 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
     } else {
       const std::uintptr_t asked = reinterpret_cast<std::uintptr_t>(argument) & request_bits;
       void *const pointer = static_cast<unsigned char *>(argument) - asked;
-      Frame &frame = *static_cast<Frame *>(asked == step_request ? *static_cast<void **>(pointer)
-                                                                 : pointer);
+      Frame &frame =
+          *static_cast<Frame *>(asked == step_request ? *static_cast<void **>(pointer) : pointer);
       if (asked == destroy_request && (!visits || frame.label == 0))
         return release_unfinished(&frame);
       void *const target = step(frame, visits && asked == destroy_request);

@@ -32,7 +32,8 @@ DECORO_HD DECORO_INLINE slot<T> &slot_at(pack_element<Index, T> &pack) noexcept 
 } // namespace detail
 
 /// The slots of a parameter pack. The body receives their objects as a pack of references.
-template <class... Ts> struct pack : detail::pack_elements<detail::indices_below<sizeof...(Ts)>, Ts...> {};
+template <class... Ts>
+struct pack : detail::pack_elements<detail::indices_below<sizeof...(Ts)>, Ts...> {};
 
 namespace detail {
 
@@ -73,10 +74,9 @@ template <auto... Fields> struct parameters_of {
 };
 
 template <class... Parameters>
-DECORO_HD auto only_packed(parameter_list<Parameters...>)
-    -> decltype((parameter_list<>{} + ... +
-                 std::conditional_t<Parameters::in_pack, parameter_list<Parameters>,
-                                    parameter_list<>>{}));
+DECORO_HD auto only_packed(parameter_list<Parameters...>) -> decltype((
+    parameter_list<>{} + ... +
+    std::conditional_t<Parameters::in_pack, parameter_list<Parameters>, parameter_list<>>{}));
 
 /// Initialises a copy from an xvalue of the parameter ([dcl.fct.def.coroutine]/13).
 DECORO_EITHER_SIDE

@@ -87,7 +87,8 @@ template <class Each, std::size_t... Indices> struct parts<Each, indices<Indices
 /// One element of a pack, for the part at `Index`.
 template <class Index, class... Ts>
 using nth_type = typename decltype(detail::pick<Index::value>(
-    static_cast<detail::all_indexed<detail::indices_below<sizeof...(Ts)>, Ts...> *>(nullptr)))::type;
+    static_cast<detail::all_indexed<detail::indices_below<sizeof...(Ts)>, Ts...> *>(
+        nullptr)))::type;
 template <class Index, auto... Values>
 inline constexpr auto nth_value = nth_type<Index, detail::constant<Values>...>::value;
 template <class Index, class... Ts>
@@ -118,7 +119,8 @@ using parts = detail::parts<Each, detail::indices_below<Count>>;
 /// Steps the parts, and is their guard.
 template <class Parts, class Each, class Frame> class expansion {
 public:
-  DECORO_HD DECORO_INLINE expansion(Parts &storage, Each &each, Frame &frame, visit &current) noexcept
+  DECORO_HD DECORO_INLINE expansion(Parts &storage, Each &each, Frame &frame,
+                                    visit &current) noexcept
       : parts_(storage), each_(each), frame_(frame), visit_(current) {}
   expansion(const expansion &) = delete;
   expansion &operator=(const expansion &) = delete;
@@ -161,7 +163,8 @@ private:
     return !parts_.stopped;
   }
 
-  template <std::size_t... Indices> DECORO_HD DECORO_INLINE void unwind(detail::indices<Indices...>) {
+  template <std::size_t... Indices>
+  DECORO_HD DECORO_INLINE void unwind(detail::indices<Indices...>) {
     (unwind<sizeof...(Indices) - 1 - Indices>(), ...);
   }
 

@@ -37,7 +37,8 @@ template <class Promise> using return_void = decltype(lvalue<Promise>().return_v
 template <class Range>
 using member_range = decltype(void(lvalue<Range>().begin()), void(lvalue<Range>().end()));
 template <class T> using member_arrow = decltype(value<T>().operator->());
-template <class Index, class T> using member_get = decltype(value<T>().template get<Index::value>());
+template <class Index, class T>
+using member_get = decltype(value<T>().template get<Index::value>());
 
 } // namespace detail::probe
 
@@ -141,8 +142,8 @@ using pinned = std::conditional_t<std::is_scalar<std::remove_reference_t<Operand
 /// What to keep of an operand that a reference to `Target` binds: itself, or a converted temporary.
 template <class Target, class Operand>
 using bound = std::conditional_t<
-    std::is_convertible<std::remove_reference_t<Operand> *, const volatile Target *>::value, Operand,
-    Target>;
+    std::is_convertible<std::remove_reference_t<Operand> *, const volatile Target *>::value,
+    Operand, Target>;
 
 /// A table of conversions: `From, To, From, To, ..., void`. Any other operand is kept as it is.
 template <class... Table> struct conversions {
@@ -150,8 +151,9 @@ template <class... Table> struct conversions {
 };
 template <class From, class To, class... Table> struct conversions<From, To, Table...> {
   template <class Operand>
-  using of = std::conditional_t<std::is_same<const std::remove_reference_t<Operand>, const From>::value,
-                                To, typename conversions<Table...>::template of<Operand>>;
+  using of =
+      std::conditional_t<std::is_same<const std::remove_reference_t<Operand>, const From>::value,
+                         To, typename conversions<Table...>::template of<Operand>>;
 };
 
 /// The value that a `switch` compares.

@@ -26,7 +26,9 @@
 #if defined(__clang__)
 #define DECORO_IGNORE_MORE DECORO_IGNORE("-Wshadow-all") DECORO_IGNORE("-Wc++20-extensions")
 #else
-#define DECORO_IGNORE_MORE DECORO_IGNORE("-Wshadow") DECORO_IGNORE("-Wmaybe-uninitialized") DECORO_IGNORE("-Wsubobject-linkage")
+#define DECORO_IGNORE_MORE                                                                         \
+  DECORO_IGNORE("-Wshadow")                                                                        \
+  DECORO_IGNORE("-Wmaybe-uninitialized") DECORO_IGNORE("-Wsubobject-linkage")
 #endif
 #define DECORO_BEGIN                                                                               \
   _Pragma("GCC diagnostic push") DECORO_IGNORE_MORE DECORO_IGNORE("-Wunused-variable")             \

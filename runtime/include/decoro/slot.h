@@ -77,8 +77,9 @@ template <class T, std::size_t Align = 1> struct slot {
   template <class Init> DECORO_HD DECORO_INLINE void build(Init init) {
     if constexpr (std::is_array<T>::value)
       detail::copy_array<T>(storage(), init(), detail::indices_below<std::extent<T>::value>{});
-    else if constexpr (std::is_same<const volatile T, const volatile std::decay_t<decltype(init())>>::value &&
-                  !std::is_reference<decltype(init())>::value)
+    else if constexpr (std::is_same<const volatile T,
+                                    const volatile std::decay_t<decltype(init())>>::value &&
+                       !std::is_reference<decltype(init())>::value)
       ::new (storage()) T(init());
     else
       ::new (storage()) T(detail::convert<std::remove_cv_t<T>>(init));

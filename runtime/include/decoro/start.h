@@ -23,13 +23,14 @@ namespace detail {
 
 namespace probe {
 template <class Promise, class... Args>
-using construct = decltype(::new(lvalue<void *>()) Promise(lvalue<Args>()...));
+using construct = decltype(::new (lvalue<void *>()) Promise(lvalue<Args>()...));
 } // namespace probe
 
 /// C++20 would initialise an aggregate from the parameters, but it has no constructor to call.
 template <class Promise, class... Args>
-inline constexpr bool has_constructor = sizeof...(Args) != 0 && !std::is_aggregate<Promise>::value &&
-                                        probe::valid<probe::construct, Promise, Args...>;
+inline constexpr bool has_constructor =
+    sizeof...(Args) != 0 && !std::is_aggregate<Promise>::value &&
+    probe::valid<probe::construct, Promise, Args...>;
 
 DECORO_EITHER_SIDE
 template <class Promise, class... Args>
@@ -41,7 +42,8 @@ DECORO_HD DECORO_INLINE void construct_promise(slot<Promise> &promise,
     ::new (promise.storage()) Promise;
 }
 
-// Clang leaves a lambda's closure out of the arguments, and some promises can be built no other way.
+// Clang leaves a lambda's closure out of the arguments, and some promises can be built no other
+// way.
 DECORO_EITHER_SIDE
 template <class Promise, class... Args,
           std::enable_if_t<!has_constructor<Promise, const closure, Args...> &&
