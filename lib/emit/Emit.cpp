@@ -225,7 +225,7 @@ private:
     const std::string number = std::to_string(suspension.label);
     line(names_.frame + ".label = " + number + ";");
     if (suspension.ends)
-      line("return " + names_.visit + ".finish(" + suspension.awaiter + ");");
+      line("return " + names_.visit + ".finish();");
     else if (!suspension.awaiter.empty())
       line("if (auto " + names_.next + " = " + names_.visit + ".suspend(" + suspension.awaiter +
            ", " + names_.root + ")) return " + names_.next + ";");

@@ -88,11 +88,15 @@ bool Lowering::isBuiltIn(const BinaryOperator &written) const {
   const auto isOverloaded = [](const Use &use) { return isa<CXXOperatorCallExpr>(use.core); };
   const auto *overloaded = llvm::find_if(uses, isOverloaded);
   if (overloaded != uses.end() && !llvm::all_of(uses, isOverloaded) && !written.isCommaOp())
-    context_.refuse(context_.rangeOf(&written),
-                    "this operator is overloaded in some instantiations, and skips its right "
-                    "operand in others",
-                    "choose between the two with 'if constexpr'", overloaded->instance);
+    refuseMixedOperator(context_.rangeOf(&written), overloaded->instance);
   return overloaded == uses.end();
+}
+
+void Lowering::refuseMixedOperator(TokenRange where, const FunctionDecl *instance) const {
+  context_.refuse(where,
+                  "this operator is overloaded in some instantiations, and skips its right "
+                  "operand in others",
+                  "choose between the two with 'if constexpr'", instance);
 }
 
 std::string Lowering::addFlag(const Code &value, const Expr &whole) {

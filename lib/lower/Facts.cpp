@@ -3,6 +3,7 @@
 #include "lower/Facts.h"
 
 #include "clang/Basic/Builtins.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -68,6 +69,8 @@ void Facts::scanWritten(const Stmt *statement, bool inExpression) {
     return scanWritten(result->getOperand(), inExpression);
   }
 
+  if (const auto *fold = dyn_cast<CXXFoldExpr>(statement))
+    folds_.push_back(fold);
   const std::size_t before = suspensions_.size();
   for (const Stmt *child : statement->children())
     scanWritten(child, inExpression || isa<StmtExpr>(statement));
@@ -114,20 +117,45 @@ void Facts::index(const VarDecl &variable, const FunctionDecl &instance) {
     index(operandAt(variable.getInit()), instance, settled);
 }
 
-// The operators that a fold expands to span the same tokens as its pattern.
-bool Facts::isFoldStep(const Expr *core) const {
-  const auto *call = dyn_cast<CXXOperatorCallExpr>(core);
-  if (!isa<BinaryOperator, CXXRewrittenBinaryOperator>(core) && !(call && call->isInfixBinaryOp()))
-    return false;
-  return !syntax_.rangeOf(core).contains(source_.indexOf(core->getExprLoc()));
+// An instance has no brackets round a fold, so whatever starts or ends with one looks shorter.
+SourceRange Facts::withFoldBrackets(SourceRange range) const {
+  if (folds_.empty())
+    return range;
+  const TokenRange tokens = source_.rangeOf(range);
+  for (const CXXFoldExpr *fold : llvm::reverse(folds_))
+    if (const TokenRange whole = syntax_.rangeOf(fold); !whole.contains(tokens)) {
+      if (whole.contains(tokens.begin))
+        range.setBegin(fold->getBeginLoc());
+      if (whole.contains(tokens.end - 1))
+        range.setEnd(fold->getEndLoc());
+    }
+  return range;
+}
+
+// The outermost expression within a fold's brackets is what the fold became. That may be its only
+// element, which then leaves its conversions to the fold.
+void Facts::recordUse(Operand operand, const FunctionDecl &instance) {
+  const SourceRange range = writtenRange(operand.core);
+  for (const CXXFoldExpr *fold : folds_) {
+    if (instance.isDependentContext() || llvm::is_contained(openFolds_, fold) ||
+        !syntax_.rangeOf(fold).contains(source_.rangeOf(range)))
+      continue;
+    openFolds_.push_back(fold);
+    record(uses_[fold->getSourceRange()], {operand, &instance}, instance);
+    operand.wrappers.clear();
+    if (operand.core->getExprLoc() == fold->getEllipsisLoc())
+      return;
+  }
+  if (!isFoldStep(operand.core, source_))
+    record(uses_[withFoldBrackets(range)], {operand, &instance}, instance);
 }
 
 void Facts::index(const Operand &operand, const FunctionDecl &instance, bool settled) {
   if (!operand.core)
     return;
-  if (const SourceRange range = writtenRange(operand.core);
-      settled && !operand.core->isTypeDependent() && range.isValid() && !isFoldStep(operand.core))
-    record(uses_[range], {operand, &instance}, instance);
+  const llvm::SaveAndRestore outside(openFolds_);
+  if (settled && !operand.core->isTypeDependent() && writtenRange(operand.core).isValid())
+    recordUse(operand, instance);
   if (const auto *statements = dyn_cast<StmtExpr>(operand.core))
     index(statements->getSubStmt(), instance);
   const Operands operands = syntax_.operandsOf(operand.core);

@@ -52,7 +52,8 @@ private:
   /// `settled` says that whatever consumes the operand has been resolved.
   void index(const Operand &operand, const clang::FunctionDecl &instance, bool settled);
   void index(const clang::VarDecl &variable, const clang::FunctionDecl &instance);
-  bool isFoldStep(const clang::Expr *core) const;
+  void recordUse(Operand operand, const clang::FunctionDecl &instance);
+  clang::SourceRange withFoldBrackets(clang::SourceRange range) const;
 
   const Source &source_;
   Syntax syntax_;
@@ -61,6 +62,8 @@ private:
   llvm::DenseMap<clang::SourceLocation, std::vector<Loop>> loops_;
   std::vector<TokenIndex> suspensions_, returns_, jumps_;
   std::vector<TokenRange> unevaluated_;
+  /// The written folds, outer before inner, and those that the walk of an instance is inside.
+  llvm::SmallVector<const clang::CXXFoldExpr *, 2> folds_, openFolds_;
 };
 
 } // namespace decoro

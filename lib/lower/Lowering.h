@@ -178,6 +178,7 @@ private:
   std::string addFlag(const Code &value, const clang::Expr &whole);
   void discard(const Operand &operand, bool keep, const clang::Expr *parent = nullptr);
   bool isBuiltIn(const clang::BinaryOperator &written) const;
+  void refuseMixedOperator(TokenRange where, const clang::FunctionDecl *instance) const;
 
   // Operands.cpp: which operands need steps, and in what order.
   struct Needs {
@@ -196,6 +197,8 @@ private:
   Needs needsInside(const clang::Expr *core);
   /// Whether the prvalue itself, unconverted, becomes an object that must not gain a move.
   bool initializesDirectly(const clang::Expr *core) const;
+  bool isDirect(const Operand &operand) const;
+  void refuseGainedMove(TokenRange where, const clang::FunctionDecl *instance = nullptr) const;
   bool needsNoPin(const Operand &operand) const;
   bool mustNotMove(const Operand &operand) const;
   std::vector<Replacement> evaluateInOrder(const clang::Expr *core, bool keep);
@@ -247,15 +250,27 @@ private:
   std::optional<Code> writeDefaults(llvm::ArrayRef<Use> uses, TokenRange call);
   std::optional<Replacement> spellDefaults(const clang::Expr *core);
 
-  // Packs.cpp: pack expansions and folds.
-  Value expand(const Operand &pattern, Demand demand, const clang::Expr *parent);
+  // Folds.cpp
   Value flattenFold(const clang::CXXFoldExpr &written, bool keep);
-  Value flattenLogicalFold(const clang::CXXFoldExpr &written);
-  Value flattenOrderedFold(const clang::CXXFoldExpr &written, const clang::FunctionDecl *instance);
-  /// Runs the pattern for each element, and returns the slot of their machines. `goesOn`, before
-  /// an element's slot, tells whether the next one runs.
-  std::string runParts(const clang::Expr &pattern, llvm::function_ref<Value(Lowering &)> element,
-                       llvm::StringRef goesOn = {});
+  Value flattenChain(const clang::CXXFoldExpr &written, bool skips);
+  Value chainOperand(const Operand &operand, const clang::CXXFoldExpr &written);
+  /// Whether `core` is a fold, one of whose operators takes another's result as a temporary.
+  bool foldMakesTemporaries(const clang::Expr *core) const;
+
+  // Packs.cpp: pack expansions.
+  struct Chain {
+    /// The pack of slots that each machine is handed, and the slot that the first one gets.
+    std::string waiting, seed;
+    std::string type;
+    bool evaluatesPattern;
+  };
+  /// Lowers one element in its own machine, given the name of its index.
+  using Element = llvm::function_ref<Value(Lowering &, const std::string &)>;
+  Value expand(const Operand &pattern, Demand demand, const clang::Expr *parent);
+  /// Runs a machine for each element of the pattern, and returns the slot that holds them all.
+  std::string runParts(const clang::Expr &pattern, Element element, const Chain *chain = nullptr);
+  /// The value in a late slot, where the runtime can find it by number.
+  Value lateResult(const Value &value, TokenRange origin, const Purpose &purpose);
   void selectElements(const clang::Expr &pattern, const std::string &index);
   Code lengthOf(const clang::Expr &pattern) const;
   bool hasKeptPack(const Code &code) const;

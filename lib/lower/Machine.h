@@ -88,7 +88,7 @@ struct Suspension {
   unsigned label = 0;
   /// Whose await_suspend to call. Empty for std::suspend_always.
   Code awaiter;
-  /// It is the end of a pack's element. `awaiter` then says whether the next element runs.
+  /// It is the end of a pack's element.
   bool ends = false;
 };
 

@@ -72,7 +72,8 @@ Subject Lowering::subjectOf(const Expr *core, const Expr *parent) const {
 Lowering::Needs Lowering::needsInside(const Expr *core) {
   if (const auto known = needs_.find(core); known != needs_.end())
     return known->second;
-  Needs needs{keepsBackingArray(core, true) || hasDefaultTemporaries(core),
+  Needs needs{keepsBackingArray(core, true) || hasDefaultTemporaries(core) ||
+                  foldMakesTemporaries(core),
               keepsBackingArray(core, false)};
   for (const Operand &operand : context_.syntax.operandsOf(core)) {
     const Needs inner = needsOf(operand, core);
@@ -111,11 +112,22 @@ bool Lowering::mustNotMove(const Operand &operand) const {
   });
 }
 
+bool Lowering::isDirect(const Operand &operand) const {
+  return planFor(operand, context_.ast, false, false).mustNotMove &&
+         llvm::none_of(operand.wrappers, llvm::IsaPred<CXXConstructExpr, CallExpr>);
+}
+
 bool Lowering::initializesDirectly(const Expr *core) const {
-  return llvm::any_of(context_.facts.usesOf(core), [this](const Use &use) {
-    return planFor(use, context_.ast, false, false).mustNotMove &&
-           llvm::none_of(use.wrappers, llvm::IsaPred<CXXConstructExpr, CallExpr>);
-  });
+  return llvm::any_of(context_.facts.usesOf(core),
+                      [this](const Use &use) { return isDirect(use); });
+}
+
+void Lowering::refuseGainedMove(TokenRange where, const FunctionDecl *instance) const {
+  context_.refuse(where,
+                  "this value is passed by value and is ready before a suspension, so it would "
+                  "gain a move that the program could notice",
+                  "give it a variable, or a std::tuple for a pack, and pass that with std::move",
+                  instance);
 }
 
 bool Lowering::needsNoPin(const Operand &operand) const {
@@ -212,10 +224,7 @@ std::vector<Replacement> Lowering::evaluateInOrder(const Expr *core, bool keep) 
     if (pin && mustNotMove(*operand)) {
       pin = false;
       if (sequenced || crosses)
-        context_.refuse(rangeOf(*operand),
-                        "this argument is passed by value and is ready before a suspension, so it "
-                        "would gain a move that the program could notice",
-                        "give it a variable, and pass that with std::move");
+        refuseGainedMove(rangeOf(*operand));
     }
     if (!pin && !works(*operand))
       continue;

@@ -164,6 +164,11 @@ std::optional<BinaryOperatorKind> opcodeOf(const Expr *core) {
   return std::nullopt;
 }
 
+bool isFoldStep(const Expr *core, const Source &source) {
+  return (opcodeOf(core) || isa<CXXRewrittenBinaryOperator>(core)) &&
+         source.kind(source.indexOf(core->getExprLoc())) == tok::ellipsis;
+}
+
 bool isBareList(const Expr *core) {
   return isa<InitListExpr, ParenListExpr, CXXStdInitializerListExpr, CXXParenListInitExpr>(core) ||
          (isa<CXXConstructExpr>(core) && !isa<CXXTemporaryObjectExpr>(core));

@@ -55,6 +55,9 @@ llvm::SmallVector<const clang::CXXDefaultArgExpr *> defaultArgumentsOf(const cla
 /// The operator of a binary expression, built in or overloaded.
 std::optional<clang::BinaryOperatorKind> opcodeOf(const clang::Expr *core);
 
+/// Whether it is one of the operators that a fold expands to.
+bool isFoldStep(const clang::Expr *core, const Source &source);
+
 /// Whether it is a brace or parenthesis list, which has no type of its own.
 bool isBareList(const clang::Expr *core);
 

@@ -111,10 +111,10 @@ struct visit {
     parked = true;
     return suspended;
   }
-  /// Ends the machine of a pack's element. A fold over `&&` or `||` may say not to go on.
-  DECORO_HD DECORO_INLINE next finish(bool go_on = true) noexcept {
+  /// Ends the machine of a pack's element.
+  DECORO_HD DECORO_INLINE next finish() noexcept {
     parked = true;
-    return go_on ? done : flowed_off;
+    return done;
   }
   /// Ends the walk. False if it was made for destroy().
   DECORO_HD DECORO_INLINE bool resume() noexcept {

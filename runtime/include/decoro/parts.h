@@ -53,33 +53,96 @@ template <class Part> struct part_storage {
   DECORO_HD DECORO_INLINE Part &get() noexcept { return *object_at<Part>(bytes, 0); }
 };
 
-template <class Each, std::size_t Index>
-using part_at = typename decltype(probe::lvalue<Each>()(index<Index>{}))::part_type;
+/// Says what a part is handed besides its index. In a plain expansion that is nothing.
+struct unchained {
+  using seed_type = unchained;
+  DECORO_EITHER_SIDE
+  template <std::size_t, class Before, class Use, class... First>
+  DECORO_HD DECORO_INLINE static decltype(auto) hand_on(Before &, Use &use, First... first) {
+    return use(first...);
+  }
+  DECORO_HD DECORO_INLINE unchained &seed() noexcept { return *this; }
+};
 
-template <class Each, class Indices> struct parts;
-template <class Each, std::size_t... Indices> struct parts<Each, indices<Indices...>> {
-  pack<part_storage<part_at<Each, Indices>>...> each;
+/// In a fold, it is the slots of the operands that wait for the next operator. A part's first late
+/// slot has the result so far. Without `Seeded`, the seed only stands in for that in the first.
+template <class Seed, bool Seeded, bool Left> struct chained {
+  using seed_type = std::remove_reference_t<Seed>;
+  static constexpr bool seeded = Seeded;
+  DECORO_EITHER_SIDE
+  template <std::size_t Index, class Before, class Use, class... First>
+  DECORO_HD DECORO_INLINE static decltype(auto) hand_on(Before &before, Use &use, First... first) {
+    if constexpr (Index == 0)
+      return use(first..., before);
+    else if constexpr (Index == 1 && !Seeded)
+      return use(first..., decoro::extension<Before::result_slot>(before));
+    else if constexpr (Left)
+      return use(first..., decoro::extension<0>(before),
+                 decoro::extension<Before::result_slot>(before));
+    else
+      return use(first..., decoro::extension<Before::result_slot>(before),
+                 decoro::extension<0>(before));
+  }
+  DECORO_HD DECORO_INLINE seed_type &seed() noexcept { return *seed_address; }
+  seed_type *seed_address;
+};
+
+/// The type of the part before `Index`, or of the seed.
+template <class Each, class Chain, std::size_t Index> struct part_before {
+  using type = typename decltype(Chain::template hand_on<Index - 1>(
+      probe::lvalue<typename part_before<Each, Chain, Index - 1>::type>(), probe::lvalue<Each>(),
+      index<Index - 1>{}))::part_type;
+};
+template <class Each, class Chain> struct part_before<Each, Chain, 0> {
+  using type = typename Chain::seed_type;
+};
+
+template <class Each, class Indices, class Chain> struct parts;
+template <class Each, std::size_t... Indices, class Chain>
+struct parts<Each, indices<Indices...>, Chain> : Chain {
+  static constexpr std::size_t count = sizeof...(Indices);
+  using all = indices<Indices...>;
+  template <std::size_t Index> using part_at = typename part_before<Each, Chain, Index + 1>::type;
+
+  pack<part_storage<part_at<Indices>>...> each;
   unsigned short current;
-  /// A `&&` or `||` has its answer.
-  bool stopped;
 
-  DECORO_HD DECORO_INLINE void reset() noexcept {
+  template <class... Seed> DECORO_HD DECORO_INLINE void reset(Seed &...seed) noexcept {
+    ((this->seed_address = &seed), ...);
     current = 0;
-    stopped = false;
     ((at<Indices>().label = 0), ...);
   }
   template <std::size_t Index> DECORO_HD DECORO_INLINE auto &at() noexcept {
     return detail::slot_at<Index>(each)->get();
   }
   template <std::size_t Index> DECORO_HD DECORO_INLINE auto &result() noexcept {
-    return decoro::extension<part_at<Each, Index>::result_slot>(at<Index>());
+    return decoro::extension<part_at<Index>::result_slot>(at<Index>());
+  }
+  template <std::size_t Index> DECORO_HD DECORO_INLINE auto &from_end(index<Index>) noexcept {
+    return result<count - 1 - Index>();
+  }
+
+  DECORO_EITHER_SIDE
+  template <std::size_t Index, class Use, class... First>
+  DECORO_HD DECORO_INLINE decltype(auto) with_waiting(Use &use, First... first) {
+    if constexpr (Index == 0)
+      return Chain::template hand_on<0>(this->seed(), use, first...);
+    else
+      return Chain::template hand_on<Index>(at<Index - 1>(), use, first...);
   }
   /// Calls `use` with the slots of all the results.
   DECORO_EITHER_SIDE
   template <class Use> DECORO_HD DECORO_INLINE decltype(auto) apply(Use use) {
     return use(result<Indices>()...);
   }
-  using all = indices<Indices...>;
+  /// Calls `use` with the slots of the operands that a fold has left for its last operator.
+  DECORO_EITHER_SIDE
+  template <class Use> DECORO_HD DECORO_INLINE decltype(auto) apply_last(Use use) {
+    if constexpr (count == 0 && !Chain::seeded)
+      return use();
+    else
+      return with_waiting<count>(use);
+  }
 };
 
 } // namespace detail
@@ -113,8 +176,10 @@ DECORO_HD DECORO_INLINE detail::part_body<Part, Body> make_part(Body body) noexc
 }
 
 /// The storage of the `Count` parts that `Each` makes.
-template <class Each, std::size_t Count>
-using parts = detail::parts<Each, detail::indices_below<Count>>;
+template <class Each, std::size_t Count, class Chain = detail::unchained>
+using parts = detail::parts<Each, detail::indices_below<Count>, Chain>;
+template <class Seed, bool Seeded> using left_fold = detail::chained<Seed, Seeded, true>;
+template <class Seed, bool Seeded> using right_fold = detail::chained<Seed, Seeded, false>;
 
 /// Steps the parts, and is their guard.
 template <class Parts, class Each, class Frame> class expansion {
@@ -145,13 +210,17 @@ private:
     return result;
   }
 
+  template <std::size_t Index> DECORO_HD DECORO_INLINE auto make() {
+    return parts_.template with_waiting<Index>(each_, detail::index<Index>{});
+  }
+
   template <std::size_t Index> DECORO_HD DECORO_INLINE bool advance(next &result) {
     if (parts_.current != Index)
       return true;
     auto &state = parts_.template at<Index>();
     // An exception has already unwound the part that it leaves.
     detail::rollback thrown([&state] { state.label = 0; });
-    const next reached = each_(detail::index<Index>{}).body(state, visit{state.label});
+    const next reached = make<Index>().body(state, visit{state.label});
     thrown.keep = true;
     if (reached.why == suspended || reached.why == transferred) {
       visit_.parked = true;
@@ -159,8 +228,7 @@ private:
       return false;
     }
     ++parts_.current;
-    parts_.stopped = reached.why == flowed_off;
-    return !parts_.stopped;
+    return true;
   }
 
   template <std::size_t... Indices>
@@ -170,7 +238,7 @@ private:
 
   template <std::size_t Index> DECORO_HD DECORO_INLINE void unwind() {
     if (auto &state = parts_.template at<Index>(); state.label != 0)
-      each_(detail::index<Index>{}).body(state, visit{state.label, true});
+      make<Index>().body(state, visit{state.label, true});
   }
 
   Parts &parts_;
