@@ -53,6 +53,11 @@ Value Lowering::flattenNew(const CXXNewExpr &written, bool keep) {
   purpose.name = "allocation";
   const Value reserved = store({"{}"}, storage, range, purpose);
 
+  if (isPiecewise(initializer, keep)) {
+    const std::string object = reserved.slot + "->object_address()";
+    buildPiecewise(initializer, object, keep);
+    return {reserved.slot + "->release(" + object + ")"};
+  }
   const Code rest = context_.splice({keyword + 1, range.end}, evaluateInOrder(&written, keep));
   return {reserved.slot + "->release(::new (" + reserved.slot + "->storage()) " + rest + ")"};
 }

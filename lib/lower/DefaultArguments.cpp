@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "lower/Lowering.h"
+#include "lower/Moves.h"
 #include "lower/Respeller.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"

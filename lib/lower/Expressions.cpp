@@ -167,7 +167,7 @@ Value Lowering::flattenComma(const BinaryOperator &written, bool keep) {
 void Lowering::discard(const Operand &operand, bool keep, const Expr *parent) {
   const Expr *core = operand.core;
   Value value;
-  if (keep || isa<StmtExpr>(core) || isPiecewise(core, keep)) {
+  if (keep || isBuiltInSlot(core, keep)) {
     const llvm::SaveAndRestore discarded(discarded_, core);
     value = operandValue(operand, keep ? Demand::Temporaries : Demand::Extended, {}, parent);
   } else {

@@ -156,6 +156,10 @@ void Facts::index(const Operand &operand, const FunctionDecl &instance, bool set
   const llvm::SaveAndRestore outside(openFolds_);
   if (settled && !operand.core->isTypeDependent() && writtenRange(operand.core).isValid())
     recordUse(operand, instance);
+  if (const auto *allocation = dyn_cast<CXXNewExpr>(operand.core);
+      allocation && allocation->getInitializer() && !allocation->isTypeDependent())
+    if (const Operand list = operandAt(allocation->getInitializer()); isa<InitListExpr>(list.core))
+      recordUse(list, instance);
   if (const auto *statements = dyn_cast<StmtExpr>(operand.core))
     index(statements->getSubStmt(), instance);
   const Operands operands = syntax_.operandsOf(operand.core);

@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "lower/Lowering.h"
+#include "lower/Moves.h"
 
 using namespace clang;
 

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "lower/Lowering.h"
+#include "lower/Moves.h"
 #include "lower/Respeller.h"
 
 using namespace clang;
@@ -66,7 +67,7 @@ bool findPieces(const InitListExpr &list, const std::string &path, const Context
     Respeller printer(context, speller, path);
     if (const auto *fallback = dyn_cast_if_present<CXXDefaultInitExpr>(core))
       pieces.back().byDefault = printer.print(operandAt(fallback->getExpr()).core);
-    return !type->isReferenceType() && printer.isComplete();
+    return printer.isComplete();
   };
   if (const ConstantArrayType *array = context.ast.getAsConstantArrayType(list.getType())) {
     for (std::uint64_t i = 0; i != array->getZExtSize(); ++i)
@@ -241,12 +242,26 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
       builder_.add(Kind::Build, consume(piece.path + " = " + evaluate()) + ";");
       continue;
     }
+    if (piece.type->isReferenceType()) {
+      const auto [owner, member] = StringRef(piece.path).rsplit('.');
+      const std::string whole = context_.freshName("whole_type");
+      builder_.add(Kind::Inert, "using " + whole + " = " +
+                                    context_.standard("remove_reference_t<decltype((") +
+                                    owner.str() + "))>;");
+      builder_.add(Kind::Build,
+                   consume(context_.runtime("reference_piece<decltype(") + piece.path + ")>(" +
+                           owner.str() + ", __builtin_offsetof(" + whole + ", " + member.str() +
+                           ")).bind(" + evaluate() + ")") +
+                       ";",
+                   "A reference member is bound where it belongs.");
+      continue;
+    }
     const std::string name = context_.numberedName("member");
     builder_.add(Kind::Replayed,
                  "auto &" + name + " = " + context_.runtime("piece(") + piece.path + ");",
                  "The member is built where it belongs, so it is never moved.");
-    if (written && isPiecewise(written->core, keep)) {
-      buildPiecewise(written->core, name, keep);
+    if (written && isPiecewise(unparenthesized(written->core), keep)) {
+      buildPiecewise(unparenthesized(written->core), name, keep);
     } else {
       const Code value = evaluate();
       const std::string declared = "<decltype(" + name + ")>";

@@ -271,7 +271,7 @@ private:
   std::string runParts(const clang::Expr &pattern, Element element, const Chain *chain = nullptr);
   /// The value in a late slot, where the runtime can find it by number.
   Value lateResult(const Value &value, TokenRange origin, const Purpose &purpose);
-  void selectElements(const clang::Expr &pattern, const std::string &index);
+  void selectElements(const clang::Expr &pattern, const std::string &index, Machine &part);
   Code lengthOf(const clang::Expr &pattern) const;
   bool hasKeptPack(const Code &code) const;
   /// An expression that evaluates `code`, in which the kept elements of packs may stand. It yields

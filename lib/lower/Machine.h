@@ -159,7 +159,7 @@ struct Machine {
   std::optional<unsigned> result;
   Layout layout;
 
-  /// The declaration of a parameter pack among the body's own parameters.
+  /// The declarations of the parameter packs among the body's own parameters.
   Code packParameter;
   /// Declarations at the top of the body, which no resume has to stop for.
   std::vector<Code> bindings;

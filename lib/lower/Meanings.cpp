@@ -2,6 +2,7 @@
 
 #include "lower/Meanings.h"
 
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Lex/Preprocessor.h"
@@ -45,6 +46,8 @@ public:
     const AutoType *placeholder = variable->getType()->getContainedAutoType();
     if (placeholder && placeholder->isDecltypeAuto() && variable->getInit())
       castToDeclared(operandAt(variable->getInit()).core);
+    if (variable->isStaticLocal() && !variable->isConstexpr() && machine_.variesByUnit)
+      keepOneCopy();
     return true;
   }
 
@@ -94,6 +97,25 @@ private:
     const auto *name = dyn_cast<DeclRefExpr>(expr);
     const auto found = context_.declaredTypes.find(name ? name->getDecl() : nullptr);
     return found == context_.declaredTypes.end() ? nullptr : &found->second;
+  }
+
+  /// Each unit's lowering of a template has static locals of its own. If the function is never
+  /// inlined, only those of the definition that the linker keeps are used.
+  void keepOneCopy() {
+    const FunctionDecl &function = *context_.coroutine.pattern;
+    const TokenIndex at = isLambdaCallOperator(&function)
+                              ? afterLambdaParameters(function)
+                              : context_.indexOf(function.getInnerLocStart());
+    if (edited_.insert(at).second)
+      context_.edits.push_back({{at, at}, " DECORO_ONE_COPY "});
+  }
+
+  TokenIndex afterLambdaParameters(const FunctionDecl &call) const {
+    const SourceLocation close = call.getFunctionTypeLoc().getRParenLoc();
+    return close.isValid() ? context_.indexOf(close) + 1
+                           : context_.syntax.partnerOf(context_.indexOf(
+                                 cast<CXXMethodDecl>(call).getParent()->getLocation())) +
+                                 1;
   }
 
   void castToDeclared(const Expr *core) {

@@ -284,6 +284,7 @@ bool Lowering::buildInSlot(Object &object) {
   const Expr *core = object.initializer.core;
   if (!core || !isBuiltInSlot(core, false) || !initializesDirectly(core))
     return false;
+  core = unparenthesized(core);
   const Variable &variable = object.variable;
   if (const auto *block = dyn_cast<StmtExpr>(core)) {
     const Value result = flattenBlock(

@@ -154,11 +154,13 @@ Value Lowering::unkept(const Operand &operand, bool keep) {
   const Purpose whole = temporaryPurpose(llvm::any_of(subject.uses, [this](const Use &use) {
     return planFor(use, context_.ast, false, false).any(&Stage::extended);
   }));
+  core = unparenthesized(core);
   const auto *block = dyn_cast<StmtExpr>(core);
   return block ? flattenBlock(*block, whole) : keepPiecewise(core, whole, keep);
 }
 
 bool Lowering::isBuiltInSlot(const Expr *core, bool keep) {
+  core = unparenthesized(core);
   return isa<StmtExpr>(core) ? hasSteps(context_.rangeOf(core)) : isPiecewise(core, keep);
 }
 

@@ -29,7 +29,8 @@ Code Lowering::lengthOf(const Expr &pattern) const {
   return "sizeof...(" + context_.source.spelling(name) + ")";
 }
 
-void Lowering::selectElements(const Expr &pattern, const std::string &index) {
+void Lowering::selectElements(const Expr &pattern, const std::string &index, Machine &part) {
+  llvm::DenseMap<const NamedDecl *, std::string> elements;
   llvm::DenseSet<TokenIndex> seen;
   for (const auto &[pack, location] : packsIn(pattern, context_.sema)) {
     const TokenIndex token = context_.indexOf(location);
@@ -43,12 +44,22 @@ void Lowering::selectElements(const Expr &pattern, const std::string &index) {
       range = {token - 2, token + 2};
       decl = nullptr;
     }
+    // A name of its own lets a lambda capture the element, and not the whole pack.
+    const auto nameElement = [&](const NamedDecl &pack) {
+      std::string &name = elements[&pack];
+      if (name.empty()) {
+        name = context_.freshName(pack.getName().str() + "_element");
+        part.bindings.emplace_back("auto &" + name + " = " + context_.runtime("nth") + at + ">(" +
+                                   pack.getName().str() + "...);");
+      }
+      return name;
+    };
     if (!decl || isa<TypeDecl>(decl))
       context_.edits.push_back({range, context_.runtime("nth_type") + at + ", " + range + "...>"});
     else if (isa<NonTypeTemplateParmDecl>(decl))
       context_.edits.push_back({range, context_.runtime("nth_value") + at + ", " + range + "...>"});
     else if (isa<VarDecl>(decl))
-      context_.edits.push_back({range, context_.runtime("nth") + at + ">(" + range + "...)"});
+      context_.edits.push_back({range, nameElement(*decl)});
     else
       context_.refuse(range, "this kind of pack cannot be expanded round a suspension",
                       "move the pattern into a coroutine of its own");
@@ -68,7 +79,7 @@ std::string Lowering::runParts(const Expr &pattern, Element element, const Chain
   part.parameters = "auto " + index + (chain ? ", auto &..." + chain->waiting : "");
   const bool evaluatesPattern = !chain || chain->evaluatesPattern;
   if (evaluatesPattern)
-    selectElements(pattern, index);
+    selectElements(pattern, index, *part.machine);
 
   Machine &machine = *part.machine;
   machine.origin = range.begin;

@@ -2,8 +2,7 @@
 
 #include "lower/Plan.h"
 
-#include "clang/AST/ASTContext.h"
-#include "clang/AST/DeclTemplate.h"
+#include "lower/Moves.h"
 
 using namespace clang;
 
@@ -50,6 +49,8 @@ public:
       add({Stage::Kind::Convert, value_, categoryOf(outer, context_)});
     else if (!isUntouched())
       return;
+    else if (byValue && operand_.core->isPRValue())
+      add({Stage::Kind::Core, value_, value_.getUnqualifiedType()});
     else if (outer.isGLValue() || byValue || !isLoaded())
       add({Stage::Kind::Core, value_, value_});
     else
@@ -86,31 +87,6 @@ private:
   unsigned arrows_ = 0;
 };
 
-bool isStandardMoveUnobservable(const CXXRecordDecl &record, const ASTContext &context) {
-  // These hand over a pointer, and touch none of the user's objects.
-  static constexpr StringRef owners[] = {
-      "basic_string",  "vector",        "deque",      "list",       "forward_list", "map",
-      "multimap",      "set",           "multiset",   "unique_ptr", "shared_ptr",   "weak_ptr",
-      "function",      "exception_ptr", "allocator",  "future",     "promise",      "thread",
-      "unordered_map", "unordered_set", "stop_token", "unique_lock"};
-  static constexpr StringRef holders[] = {"pair",  "tuple",    "optional",  "variant",
-                                          "array", "expected", "unexpected"};
-  if (llvm::is_contained(owners, record.getName()))
-    return true;
-  const auto *specialization = dyn_cast<ClassTemplateSpecializationDecl>(&record);
-  if (!specialization || !llvm::is_contained(holders, record.getName()))
-    return false;
-  const auto isQuiet = [&](const TemplateArgument &argument) {
-    return argument.getKind() != TemplateArgument::Type ||
-           isMoveUnobservable(argument.getAsType(), context);
-  };
-  return llvm::all_of(specialization->getTemplateArgs().asArray(), [&](const auto &argument) {
-    return argument.getKind() == TemplateArgument::Pack
-               ? llvm::all_of(argument.pack_elements(), isQuiet)
-               : isQuiet(argument);
-  });
-}
-
 } // namespace
 
 bool Plan::any(bool Stage::*property) const {
@@ -120,38 +96,6 @@ bool Plan::any(bool Stage::*property) const {
 
 QualType categoryOf(const Expr &expr, const ASTContext &context) {
   return context.getReferenceQualifiedType(&expr);
-}
-
-bool isMoveUnobservable(QualType type, const ASTContext &context) {
-  const CXXRecordDecl *record = context.getBaseElementType(type)->getAsCXXRecordDecl();
-  if (!record)
-    return true;
-  if (!record->hasDefinition())
-    return false;
-  if (record->getIdentifier() && record->getDeclContext()->getRedeclContext()->isFileContext() &&
-      (record->isInStdNamespace() || record->getName() == "exception_ptr") &&
-      isStandardMoveUnobservable(*record, context))
-    return !type.isConstQualified() || record->isTriviallyCopyable();
-  const auto isWritten = [](const CXXMethodDecl *member) {
-    return member && (member->isUserProvided() || member->getAccess() != AS_public);
-  };
-  bool moves = record->needsImplicitMoveConstructor() || record->needsImplicitCopyConstructor();
-  for (const CXXConstructorDecl *constructor : record->ctors()) {
-    if (!constructor->isCopyOrMoveConstructor())
-      continue;
-    if (isWritten(constructor) || (constructor->isMoveConstructor() && constructor->isDeleted()))
-      return false;
-    moves |= !constructor->isDeleted();
-  }
-  // Without a move constructor the members would be copied.
-  return moves && !isWritten(record->getDestructor()) &&
-         (record->isTriviallyCopyable() || record->hasMoveConstructor()) &&
-         llvm::all_of(
-             record->bases(),
-             [&](const auto &base) { return isMoveUnobservable(base.getType(), context); }) &&
-         llvm::all_of(record->fields(), [&](const FieldDecl *field) {
-           return isMoveUnobservable(field->getType(), context);
-         });
 }
 
 Plan planFor(const Operand &operand, const ASTContext &context, bool pin, bool discarded) {

@@ -51,9 +51,6 @@ Plan planFor(const Operand &operand, const clang::ASTContext &context, bool pin,
 /// `decltype((expr))`.
 clang::QualType categoryOf(const clang::Expr &expr, const clang::ASTContext &context);
 
-/// Whether no program can tell that an object of this type was moved once more, or destroyed early.
-bool isMoveUnobservable(clang::QualType type, const clang::ASTContext &context);
-
 } // namespace decoro
 
 #endif

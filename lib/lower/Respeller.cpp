@@ -2,6 +2,8 @@
 
 #include "lower/Respeller.h"
 
+#include "lower/Moves.h"
+
 #include "lower/Plan.h"
 
 using namespace clang;

@@ -139,10 +139,7 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
     machine_.preamble.push_back("using " + alias + " = " + context_.runtime("pack<") + type +
                                 "...>;");
     slot.type = alias;
-    if (!machine_.packParameter.empty())
-      context_.refuse(slot.origin, "a coroutine can have only one parameter pack",
-                      "pass one of the packs as a std::tuple");
-    machine_.packParameter = type + " &&..." + name;
+    machine_.packParameter += (machine_.packParameter.empty() ? "" : ", ") + type + " &&..." + name;
   }
   const SlotId id = builder_.addSlot(std::move(slot), true, Extent::Scope);
   machine_.copies.push_back("&" + machine_.names.frameType + "::" + builder_.slot(id).name);

@@ -67,13 +67,7 @@ const Expr *argumentOfPromiseCall(const Expr *core, SourceLocation keyword) {
 /// The operand of std::move, std::forward or the like.
 const Expr *forwardedBy(const CallExpr &call) {
   static constexpr StringRef names[] = {"move", "forward", "as_const"};
-  const Expr *callee = call.getCallee()->IgnoreParenImpCasts();
-  const NamedDecl *function = call.getDirectCallee();
-  if (const auto *lookup = dyn_cast<UnresolvedLookupExpr>(callee);
-      lookup && lookup->getQualifier() && lookup->getNumDecls() != 0)
-    function = *lookup->decls_begin();
-  return function && function->isInStdNamespace() && function->getIdentifier() &&
-                 llvm::is_contained(names, function->getName()) && call.getNumArgs() == 1
+  return llvm::is_contained(names, standardFunctionOf(call)) && call.getNumArgs() == 1
              ? call.getArg(0)
              : nullptr;
 }
@@ -162,6 +156,24 @@ std::optional<BinaryOperatorKind> opcodeOf(const Expr *core) {
   if (const auto *call = dyn_cast<CXXOperatorCallExpr>(core); call && call->isInfixBinaryOp())
     return BinaryOperator::getOverloadedOpcode(call->getOperator());
   return std::nullopt;
+}
+
+StringRef standardFunctionOf(const CallExpr &call) {
+  const Expr *callee = call.getCallee()->IgnoreParenImpCasts();
+  const NamedDecl *function = call.getDirectCallee();
+  if (const auto *lookup = dyn_cast<UnresolvedLookupExpr>(callee);
+      lookup && lookup->getQualifier() && lookup->getNumDecls() != 0)
+    function = *lookup->decls_begin();
+  return function && function->isInStdNamespace() && function->getIdentifier() ? function->getName()
+                                                                               : "";
+}
+
+const Expr *unparenthesized(const Expr *core) {
+  const auto *extension = dyn_cast<UnaryOperator>(core);
+  if (extension && extension->getOpcode() == UO_Extension)
+    return unparenthesized(operandAt(extension->getSubExpr()).core);
+  const auto *parentheses = dyn_cast<ParenExpr>(core);
+  return parentheses ? unparenthesized(operandAt(parentheses->getSubExpr()).core) : core;
 }
 
 bool isFoldStep(const Expr *core, const Source &source) {

@@ -55,6 +55,12 @@ llvm::SmallVector<const clang::CXXDefaultArgExpr *> defaultArgumentsOf(const cla
 /// The operator of a binary expression, built in or overloaded.
 std::optional<clang::BinaryOperatorKind> opcodeOf(const clang::Expr *core);
 
+/// The name of the function in namespace std that it calls, if it does.
+llvm::StringRef standardFunctionOf(const clang::CallExpr &call);
+
+/// The written expression inside any parentheses and `__extension__`.
+const clang::Expr *unparenthesized(const clang::Expr *core);
+
 /// Whether it is one of the operators that a fold expands to.
 bool isFoldStep(const clang::Expr *core, const Source &source);
 

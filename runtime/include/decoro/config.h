@@ -65,6 +65,12 @@
 #endif
 
 #define DECORO_INLINE inline __attribute__((__always_inline__))
+// Every call goes to the one definition that the linker keeps.
+#if defined(__clang__) || defined(__NVCC__)
+#define DECORO_ONE_COPY __attribute__((__noinline__))
+#else
+#define DECORO_ONE_COPY __attribute__((__noipa__))
+#endif
 #define DECORO_COLD __attribute__((__cold__))
 #define DECORO_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
 #define DECORO_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)

@@ -13,10 +13,27 @@
 
 namespace decoro {
 
+namespace detail {
+template <class Reference> struct reference_member {
+  DECORO_HD DECORO_INLINE void bind(Reference target) const noexcept {
+    const auto address = __builtin_addressof(target);
+    __builtin_memcpy(storage, &address, sizeof(void *));
+  }
+  void *storage;
+};
+} // namespace detail
+
 /// A member of an aggregate that is being built, as a slot.
 template <class T> DECORO_HD DECORO_INLINE slot<std::remove_cv_t<T>> &piece(T &member) noexcept {
   const volatile void *address = __builtin_addressof(member);
   return *static_cast<slot<std::remove_cv_t<T>> *>(const_cast<void *>(address));
+}
+
+/// The same for a reference, which has no address of its own.
+template <class Reference, class Whole>
+DECORO_HD DECORO_INLINE auto reference_piece(Whole &whole, std::size_t offset) noexcept {
+  return detail::reference_member<Reference>{
+      detail::object_at<void>(piece(whole).storage(), offset)};
 }
 
 /// The storage of `new T(...)`, which is allocated before the initialiser is evaluated
@@ -46,6 +63,7 @@ public:
   }
 
   DECORO_HD void *storage() const noexcept { return storage_; }
+  DECORO_HD T *object_address() const noexcept { return static_cast<T *>(storage_); }
   DECORO_HD T *release(T *built) noexcept {
     storage_ = nullptr;
     return built;

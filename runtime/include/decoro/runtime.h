@@ -32,7 +32,8 @@
 #endif
 #define DECORO_BEGIN                                                                               \
   _Pragma("GCC diagnostic push") DECORO_IGNORE_MORE DECORO_IGNORE("-Wunused-variable")             \
-      DECORO_IGNORE("-Wunused-parameter") DECORO_IGNORE("-Wignored-qualifiers")
+      DECORO_IGNORE("-Wunused-parameter") DECORO_IGNORE("-Wignored-qualifiers")                    \
+          DECORO_IGNORE("-Winvalid-offsetof")
 #define DECORO_END _Pragma("GCC diagnostic pop")
 #endif
 

@@ -1,0 +1,71 @@
+// An argument that waits for a later suspension may be moved only if its type cannot tell.
+// RUN: %check-lowered %s
+// RUN: not %decoro %s -- -I%inputs -DREFUSED 2>&1 | FileCheck %s --check-prefix=REFUSED
+#include "trace.h"
+
+struct File {
+  File(int number) : descriptor(say("open", number)) {}
+  File(File &&other) noexcept : descriptor(other.descriptor) { other.descriptor = -1; }
+  ~File() { close(); }
+  void close() {
+    if (descriptor < 0)
+      return;
+    say("close", descriptor);
+  }
+  int descriptor;
+};
+template <class T> struct Owner {
+  Owner(int number) : object(new T(number)) {}
+  Owner(Owner &&other) : object(std::exchange(other.object, nullptr)) {}
+  ~Owner() { delete object; }
+  T *object;
+};
+struct Frame {
+  Frame(int) {}
+  Frame(Frame &&other) noexcept : handle(std::exchange(other.handle, {})) {}
+  ~Frame() {
+    if (handle && handle.done())
+      handle.destroy();
+  }
+  std::coroutine_handle<> handle;
+};
+template <class... Ts> void use(Ts...) { say("use"); }
+
+template <class T> Task both() {
+  use(co_await Give<T>(1), co_await Give<>(2));
+  use(co_await Give<const File>(3), co_await Give<Frame>(4));
+}
+
+#ifdef REFUSED
+struct StillCloses : File {
+  using File::File;
+  StillCloses(StillCloses &&) = default;
+  ~StillCloses() {
+    if (descriptor != 0)
+      say("again");
+  }
+};
+struct Counted {
+  Counted(int) {}
+  Counted(Counted &&other) : moves(other.moves + 1) {}
+  int moves = 0;
+};
+struct Registered {
+  Registered(int) {}
+  Registered(Registered &&) : self(this) {}
+  Registered *self = this;
+};
+Task refused() {
+  // REFUSED: :[[@LINE+1]]:7: error: this value is passed by value
+  use(co_await Give<StillCloses>(1), co_await Give<Noisy>(2));
+  // REFUSED: :[[@LINE+1]]:7: error: this value is passed by value
+  use(co_await Give<Counted>(1), co_await Give<Noisy>(2));
+  // REFUSED: :[[@LINE+1]]:7: error: this value is passed by value
+  use(co_await Give<Registered>(1), co_await Give<Noisy>(2));
+}
+#endif
+
+int main() {
+  DRIVE(both<File>());
+  DRIVE(both<Owner<Noisy>>());
+}
