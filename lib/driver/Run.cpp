@@ -38,15 +38,6 @@ llvm::Error checkOverwritesNone(const Job &job, llvm::ArrayRef<std::string> file
   return llvm::Error::success();
 }
 
-/// Compiles as `path` itself does, wherever it lies. GCC warns about unnamed namespaces in any file
-/// but the main one.
-std::string forwardingText(const std::string &path) {
-  return "#if defined(__GNUC__) && !defined(__clang__)\n"
-         "#pragma GCC diagnostic ignored \"-Wsubobject-linkage\"\n"
-         "#endif\n" +
-         includeLine(path);
-}
-
 Outcome outcomeOf(const Job &job) {
   Outcome outcome;
   if (Scan found = job.forward ? scan(job) : Scan{}; found.keyword == Keyword::Absent)
@@ -54,7 +45,8 @@ Outcome outcomeOf(const Job &job) {
   else
     outcome = lower(job);
   if (job.forward && !outcome.assembly.changed)
-    outcome.assembly.text = forwardingText(absolutePath(job.input));
+    outcome.assembly.text =
+        "#include <decoro/main_file.h>\n" + includeLine(absolutePath(job.input));
   return outcome;
 }
 

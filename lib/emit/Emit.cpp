@@ -43,7 +43,7 @@ public:
          llvm::join(arguments, ", ") + ");");
     code_ += Code::unplaced();
     line("DECORO_END");
-    code_ += Code::dedent() + "}";
+    code_ += Code::origin(machine_.body.end - 1) + Code::dedent() + "}";
     return std::move(code_);
   }
 

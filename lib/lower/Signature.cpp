@@ -169,6 +169,13 @@ void Lowering::signature() {
   for (const ParmVarDecl *decl : context_.coroutine.pattern->parameters())
     machine_.base += ", " + parameter(*decl);
   machine_.base += ">";
+  // Clang 22 crashes where a base of a local struct in a lambda's template names a variable.
+  if (const FunctionDecl *pattern = context_.coroutine.pattern;
+      isLambdaCallOperator(pattern) && pattern->isTemplated()) {
+    const std::string alias = context_.freshName("frame_base");
+    machine_.preamble.push_back("using " + alias + " = " + machine_.base + ";");
+    machine_.base = alias;
+  }
 
   const std::uint64_t header =
       2 * context_.ast.getTypeSizeInChars(context_.ast.VoidPtrTy).getQuantity();

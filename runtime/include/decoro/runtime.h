@@ -6,6 +6,7 @@
 #include <decoro/config.h>
 #include <decoro/frame.h>
 #include <decoro/late.h>
+#include <decoro/main_file.h>
 #include <decoro/parameters.h>
 #include <decoro/parts.h>
 #include <decoro/pieces.h>
