@@ -1,6 +1,5 @@
 """Builds and runs cases, natively and lowered, and compares their traces."""
 
-import difflib
 import os
 import re
 import resource
@@ -10,16 +9,23 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 
 from grammar import Case
+from traces import difference
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
-CPU_LIMIT_SECONDS = 120
+CPU_LIMIT_SECONDS = 300
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
-# GCC 12 raises false alarms over aggregates in an arm of `?:`. The objects check this themselves.
-NO_SCOPE_CHECK = "-fno-sanitize-address-use-after-scope"
+GCC_SANITIZER_FLAGS = (
+    # GCC 12 raises false alarms over aggregates in an arm of `?:`. The objects check this too.
+    "-fno-sanitize-address-use-after-scope",
+    # These two halve the code to compile.
+    "-fsanitize-undefined-trap-on-error",
+    "--param=asan-instrumentation-with-call-threshold=0",
+)
+CLANG_FLAGS = ("-ferror-limit=0", "-fno-crash-diagnostics")
+DIAGNOSTIC = re.compile(r"(program\.(?:h|cpp)):(\d+):\d+: +(?:error|required from)")
 ASAN_OPTIONS = "detect_stack_use_after_return=1:symbolize=0"
 ENVIRONMENT = {**os.environ, "LC_ALL": "C", "ASAN_OPTIONS": ASAN_OPTIONS}
 
@@ -59,16 +65,11 @@ def definitions(cases: Sequence[Case]) -> str:
 
 def main(cases: Sequence[Case]) -> str:
     calls = "".join(f"  {case.name}::run();\n" for case in cases)
-    return f"\nint main() {{\n{calls}}}\n"
+    return f"\nint main(int, char **arguments) {{\n  skip(arguments + 1);\n{calls}}}\n"
 
 
 def program(cases: Sequence[Case]) -> str:
     return definitions(cases) + main(cases)
-
-
-def last_match(pattern: str, text: str) -> str | None:
-    found = re.findall(pattern, text, re.MULTILINE)
-    return found[-1] if found else None
 
 
 def children_seconds() -> float:
@@ -93,27 +94,40 @@ class Bench:
         clang = tools.clang, "-std=c++23" if tools.cxx23 else "-std=c++20", "-DNATIVE"
         gcc = tools.gcc, self.standard, "-fno-coroutines"
         self.native = Build("native", clang, lowered=False)
-        self.lowered = [
-            Build("sanitized", (*gcc, *SANITIZERS, NO_SCOPE_CHECK), lowered=True),
+        builds = (
+            Build("sanitized", (*gcc, *SANITIZERS, *GCC_SANITIZER_FLAGS), lowered=True),
             Build("optimized", (*gcc, "-O2"), lowered=True),
-        ]
-        self.controls = [
+            Build("clang", (tools.clang, self.standard, *CLANG_FLAGS), lowered=True),
             Build("native-sanitized", (*clang, *SANITIZERS), lowered=False),
             Build("native-optimized", (*clang, "-O2"), lowered=False),
-        ]
+        )
+        self.builds = {build.name: build for build in builds}
         self._support: dict[Build, Path] = {}
 
-    def check(self, cases: Sequence[Case], builds: Sequence[Build]) -> None:
-        """Raises Failure unless each of `builds` leaves the native trace."""
+    def check(self, cases: Sequence[Case], builds: Sequence[Build]) -> list[Failure]:
+        """One failure for each case that does not leave the native trace in all of `builds`."""
         self._write(cases)
-        expected = self._trace(self.native, self.source)
-        lowered = None
+        try:
+            if first := next((build for build in builds if build.lowered), None):
+                self._lower(first, self.source)
+            for build in (*builds, self.native):
+                self._link(build)
+        except Failure as failure:
+            blamed = self._blame(failure)
+            rest = [case for case in cases if case.name not in blamed]
+            if not blamed:
+                return [failure]
+            return [*blamed.values(), *(self.check(rest, builds) if rest else [])]
+
+        failures: dict[str | None, Failure] = {}
+        expected = self._traces(self.native, failures)
         for build in builds:
-            source = self.source
-            if build.lowered:
-                source = lowered = lowered or self._lower(build, source)
-            compare(build, expected, self._trace(build, source))
-        self.runs += expected.count("\n-- ")
+            actual = self._traces(build, failures)
+            for name, trace in expected.items():
+                if details := difference(trace, actual.get(name, "")):
+                    failures.setdefault(name, Failure(build, "compare", details, name))
+        self.runs += sum(trace.count("\n-- abandon") for trace in expected.values())
+        return list(failures.values())
 
     def _write(self, cases: Sequence[Case]) -> None:
         """Puts the first half of the cases in a header."""
@@ -125,7 +139,7 @@ class Bench:
     def _cflags(self) -> list[str]:
         return shlex.split(subprocess.check_output([self.decoro, "--cflags"], text=True))
 
-    def _call(self, build: Build, step: str, *command: str | Path) -> str:
+    def _call(self, build: Build, step: str, *command: str | Path) -> tuple[str, Failure | None]:
         before = children_seconds()
         done = subprocess.run(
             command,
@@ -138,27 +152,32 @@ class Bench:
         )
         account = step if step == "lower" else f"{build.name} {step}"
         self.milliseconds[account] += round(1000 * (children_seconds() - before))
-        if done.returncode != 0:
-            suspect = last_match(r"^== (\w+)", done.stdout) or self._case_named_in(done.stderr)
-            raise Failure(build, step, f"exit status {done.returncode}\n{done.stderr}", suspect)
-        return done.stdout
+        failure = Failure(build, step, f"exit status {done.returncode}\n{done.stderr}")
+        return done.stdout, failure if done.returncode != 0 else None
 
-    def _case_named_in(self, diagnostics: str) -> str | None:
-        location = re.search(r"(program\.(?:h|cpp)):(\d+):.*(error|required from)", diagnostics)
-        if not location:
-            return None
-        lines = (self.directory / location[1]).read_text().splitlines()[: int(location[2])]
-        return last_match(r"^namespace (\w+)", "\n".join(lines))
+    def _require(self, build: Build, step: str, *command: str | Path) -> None:
+        if failure := self._call(build, step, *command)[1]:
+            raise failure
+
+    def _blame(self, failure: Failure) -> dict[str, Failure]:
+        """Shares a compiler's diagnostics out among the cases that they point into."""
+        blamed: dict[str, Failure] = {}
+        for place in DIAGNOSTIC.finditer(failure.details):
+            lines = (self.directory / place[1]).read_text().splitlines()[: int(place[2])]
+            for name in re.findall(r"^namespace (\w+)", "\n".join(lines), re.MULTILINE)[-1:]:
+                details = failure.details[place.start() :]
+                blamed.setdefault(name, Failure(failure.build, failure.step, details, name))
+        return blamed
 
     def _lower(self, build: Build, source: Path) -> Path:
         output = source.with_suffix(".lowered.cpp")
-        flags = self.standard, "-w", f"-I{INPUTS}"
-        self._call(build, "lower", self.decoro, source, "-o", output, "--", *flags)
+        flags = self.standard, "-w", "-ferror-limit=0", f"-I{INPUTS}"
+        self._require(build, "lower", self.decoro, source, "-o", output, "--", *flags)
         return output
 
     def _compile(self, build: Build, *arguments: str | Path) -> None:
         cflags = self._cflags if build.lowered else []
-        self._call(build, "compile", *build.compiler, *cflags, "-w", f"-I{INPUTS}", *arguments)
+        self._require(build, "compile", *build.compiler, *cflags, "-w", f"-I{INPUTS}", *arguments)
 
     def _support_object(self, build: Build) -> Path:
         if build not in self._support:
@@ -172,19 +191,23 @@ class Bench:
             self._support[build] = output
         return self._support[build]
 
-    def _trace(self, build: Build, source: Path) -> str:
-        executable = self.directory / build.name
-        self._compile(build, source, self._support_object(build), "-o", executable)
-        return self._call(build, "run", executable)
+    def _link(self, build: Build) -> None:
+        source = self.output if build.lowered else self.source
+        self._compile(build, source, self._support_object(build), "-o", self.directory / build.name)
 
-
-def compare(build: Build, expected: str, actual: str) -> None:
-    """Raises Failure with the first run whose traces differ."""
-    if expected == actual:
-        return
-    runs = zip(expected.split("\n-- "), [*actual.split("\n-- "), ""], strict=False)
-    index, (wanted, got) = next((i, run) for i, run in enumerate(runs) if run[0] != run[1])
-    suspect = last_match(r"^== (\w+)", "\n".join(expected.split("\n-- ")[:index]))
-    diff = difflib.unified_diff(wanted.split("\n"), got.split("\n"), n=6, lineterm="")
-    details = [wanted.partition("\n")[0], *islice(diff, 2, 60)]
-    raise Failure(build, "compare", "\n".join(details), suspect)
+    def _traces(self, build: Build, failures: dict[str | None, Failure]) -> dict[str, str]:
+        """Runs the program. After a crash, which goes into `failures`, it runs the other cases."""
+        traces: dict[str, str] = {}
+        while True:
+            output, failure = self._call(build, "run", self.directory / build.name, *traces)
+            name = None
+            for part in f"\n{output}".split("\n== ")[1:]:
+                name = part.partition("\n")[0]
+                traces[name] = traces.get(name, "") + part.rstrip() + "\n-- "
+            if not failure:
+                return traces
+            # A leak shows only as the program ends, and may be any case's.
+            failure.suspect = None if "LeakSanitizer" in failure.details else name
+            failures.setdefault(failure.suspect, failure)
+            if not failure.suspect:
+                return traces

@@ -13,7 +13,7 @@ from builds import Bench, Failure, Tools, program
 from grammar import CXX23, FEATURES, Case, generate
 from shrink import Shrinker
 
-CASES_PER_FILE = 50
+CASES_PER_FILE = 100
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -36,7 +36,14 @@ def parse_arguments() -> argparse.Namespace:
     )
     add("--failures", type=int, default=1, help="stop after this many")
     add("--no-shrink", action="store_true", help="show failing cases as they were generated")
-    add("--control", action="store_true", help="test the generator: compare Clang with itself")
+    add(
+        "--builds",
+        nargs="+",
+        default=["sanitized", "optimized"],
+        choices=["sanitized", "optimized", "clang", "native-sanitized", "native-optimized"],
+        metavar="BUILD",
+        help="what to compare with the native build: %(choices)s; by default the first two",
+    )
     add("--print", action="store_true", help="write the programs out, and run nothing")
     return parser.parse_args()
 
@@ -66,17 +73,18 @@ def report(bench: Bench, cases: list[Case], failure: Failure, shrink: bool) -> C
 
 def run(bench: Bench, arguments: argparse.Namespace) -> int:
     """Returns the number of failures."""
+    builds = [bench.builds[name] for name in arguments.builds]
     passed = failures = 0
     for cases in batches(arguments):
-        while cases:
-            try:
-                bench.check(cases, bench.controls if arguments.control else bench.lowered)
-                break
-            except Failure as failure:
-                cases.remove(report(bench, cases, failure, not arguments.no_shrink))
-                failures += 1
-                if failures == arguments.failures:
-                    return failures
+        found = bench.check(cases, builds)
+        while found:
+            failure = found.pop(0)
+            cases.remove(report(bench, cases, failure, not arguments.no_shrink))
+            failures += 1
+            if failures == arguments.failures:
+                return failures
+            if not failure.suspect:  # It may have hidden others.
+                found = bench.check(cases, builds)
         passed += sum(case.coroutines for case in cases)
         print(f"{passed} coroutines agree", file=sys.stderr, flush=True)
     print(f"{passed} coroutines agree over {bench.runs} runs, {failures} failed")

@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from builds import Bench, Failure, Tools
+from builds import Bench, Tools
 from grammar import Case
 from grammar.tree import code
 
@@ -97,9 +97,7 @@ def main() -> None:
         bench = Bench(Path(directory), tools)
         for _ in range(3):
             chosen = cases(sorted(names))
-            try:
-                bench.check(chosen, bench.lowered[:1])
-            except Failure as failure:
+            for failure in bench.check(chosen, [bench.builds["sanitized"]]):
                 sys.exit(f"{failure.suspect}, {failure}")
             print(f"{len(names)} names in {len(chosen)} roles agree:", *sorted(names))
             written = identifiers("".join(map(str, chosen)), tools.clang)

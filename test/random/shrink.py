@@ -44,19 +44,17 @@ class Shrinker:
 
     def fails(self, cases: Sequence[Case], same_way: bool = True) -> bool:
         build = self.failure.build
-        try:
-            self.bench.check(cases, [] if build is self.bench.native else [build])
-        except Failure as failure:
+        for failure in self.bench.check(cases, [] if build is self.bench.native else [build]):
             if not same_way or failure.kind == self.failure.kind:
                 self.failure = failure
                 return True
         return False
 
     def isolate(self, cases: Sequence[Case]) -> Case:
-        """The case that fails on its own: the suspect, or else one found by bisection."""
-        suspects = [case for case in cases if case.name == self.failure.suspect]
-        if suspects and self.fails(suspects, same_way=False):
-            return suspects[0]
+        """The case at fault: the suspect, or else one found by bisection."""
+        for case in cases:
+            if case.name == self.failure.suspect:
+                return case
         while len(cases) > 1:
             half = len(cases) // 2
             cases = cases[:half] if self.fails(cases[:half], same_way=False) else cases[half:]

@@ -64,7 +64,12 @@
 #define DECORO_EITHER_SIDE
 #endif
 
+// Unoptimised, GCC's sanitizers would instrument each inlined copy, and take thrice the time.
+#if defined(__SANITIZE_ADDRESS__) && !defined(__OPTIMIZE__)
+#define DECORO_INLINE inline
+#else
 #define DECORO_INLINE inline __attribute__((__always_inline__))
+#endif
 // Every call goes to the one definition that the linker keeps.
 #if defined(__clang__) || defined(__NVCC__)
 #define DECORO_ONE_COPY __attribute__((__noinline__))

@@ -24,6 +24,7 @@ struct Parked {
 Trigger abandoning;
 Trigger throwing;
 std::vector<Parked> queue;
+char **skipped;
 
 /// Spoils whatever a suspended coroutine wrongly left on the stack.
 [[gnu::noinline]] void overwriteStack() {
@@ -98,7 +99,12 @@ void drive(const Owner &task) {
   say("result ", task.await_resume());
 }
 
+void skip(char **names) { skipped = names; }
+
 void explore(const char *name, void (*entry)()) {
+  for (char **each = skipped; *each; ++each)
+    if (std::strcmp(*each, name) == 0)
+      return;
   std::printf("== %s\n", name);
   std::fflush(stdout); // So that a crash is blamed on the right case.
   runOnce(entry, 0, 0);

@@ -13,6 +13,9 @@ template <std::size_t Index> struct std::tuple_element<Index, Halves> {
 /// Resumes parked coroutines until `task` is done, or until this run is to abandon it.
 void drive(const Owner &task);
 
+/// Makes `explore` pass over the cases in a list that ends with null.
+void skip(char **names);
+
 /// Runs `entry`, which calls `drive`: to its end, then abandoned at each suspension in turn, then
 /// with an exception at each point that can throw.
 void explore(const char *name, void (*entry)());
