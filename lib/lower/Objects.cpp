@@ -17,6 +17,25 @@
 using namespace clang;
 
 namespace decoro {
+namespace {
+
+bool fillsArrayFromString(const Expr *init) {
+  if (const auto *full = dyn_cast_if_present<FullExpr>(init))
+    init = full->getSubExpr();
+  if (const auto *list = dyn_cast_if_present<InitListExpr>(init))
+    return llvm::any_of(list->inits(), fillsArrayFromString);
+  return init && isa<StringLiteral>(init->IgnoreParens()) && init->isPRValue();
+}
+
+/// Whether it is an array whose elements have destructors and are not aggregates. GCC's `new T[]`
+/// mishandles those: version 8 elides no braces, and 12 destroys an inner array twice on a throw.
+bool isRowOfObjects(const VarDecl *variable) {
+  const ArrayType *array = variable->getType()->getAsArrayTypeUnsafe();
+  return array && array->getElementType().isDestructedType() &&
+         !array->getElementType()->isAggregateType();
+}
+
+} // namespace
 
 struct Lowering::Object {
   const Variable &variable;
@@ -254,6 +273,13 @@ void Lowering::initialize(const Object &object, const Value &value) {
     return operand.core->isPRValue() &&
            llvm::all_of(operand.wrappers, llvm::IsaPred<FullExpr, CXXBindTemporaryExpr>);
   };
+  // Before version 11, GCC finds no way from a string to an array of characters in `new T{...}`.
+  const auto list = [&](const Code &built, const Code &elements) {
+    const bool hasText = llvm::any_of(object.versions, [](const VarDecl *version) {
+      return fillsArrayFromString(version->getInit());
+    });
+    return hasText ? built + "(" + built + elements + ")" : built + elements;
+  };
 
   Code code;
   if (!object.init.empty())
@@ -262,15 +288,19 @@ void Lowering::initialize(const Object &object, const Value &value) {
     return;
   else if (object.isArray() && isa<DecompositionDecl>(object.decl))
     code = slot + ".build([&]() -> decltype(auto) { return (" + value.code + "); })";
+  // Before version 10, GCC destroys the first elements after a throw only in an array's own `new`.
+  else if (form != Form::None && !object.versions.empty() &&
+           llvm::all_of(object.versions, isRowOfObjects))
+    code = at + context_.runtime("declared") + declared + value.code;
   else if (object.isArray())
-    code = at + context_.runtime("array_in") + declared +
-           (form == Form::None ? Code() : "{" + value.code + "}");
+    code = at + list(context_.runtime("array_in") + declared,
+                     form == Form::None ? Code() : "{" + value.code + "}");
   else if (object.isAssignable() && form == Form::Copy)
     code = (object.isBound ? name : "*" + slot) + " = " + value.code;
   else if (!object.slot)
     code = name + " = " + type + value.code;
   else if (form != Form::Copy || value.bare)
-    code = at + type + value.code;
+    code = at + list(type, value.code);
   else if (value.slot.empty() && all(isElided) && !context_.ast.getLangOpts().CUDA)
     code = at + type + "(" + value.code + ")";
   else

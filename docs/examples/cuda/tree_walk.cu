@@ -104,7 +104,8 @@ int grow(std::vector<Node> &tree, int low, int high) {
   const int root = static_cast<int>(tree.size());
   const int key = (low + high) / 2;
   tree.emplace_back();
-  tree[root] = {key, grow(tree, low, key), grow(tree, key + 1, high)};
+  const Node node{key, grow(tree, low, key), grow(tree, key + 1, high)};
+  tree[root] = node;
   return root;
 }
 

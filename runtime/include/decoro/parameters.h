@@ -89,7 +89,7 @@ DECORO_HD DECORO_INLINE void copy_parameter([[maybe_unused]] Frame &frame,
     if constexpr (std::is_reference<type>::value)
       copy.bind(static_cast<type>(argument));
     else
-      ::new (copy.storage()) type(static_cast<type &&>(argument));
+      ::new (copy.storage()) type(static_cast<Argument &&>(argument));
   }
 }
 

@@ -119,6 +119,11 @@ template <class Reference> struct reference_slot {
 template <class T, std::size_t Align> struct slot<T &, Align> : detail::reference_slot<T &> {};
 template <class T, std::size_t Align> struct slot<T &&, Align> : detail::reference_slot<T &&> {};
 
+/// `__restrict` is only a promise to the optimiser, and GCC cannot cast to a pointer to it.
+template <class T, std::size_t Align> struct slot<T *__restrict, Align> : slot<T *, Align> {};
+template <class T, std::size_t Align>
+struct slot<T *const __restrict, Align> : slot<T *const, Align> {};
+
 /// In a template, an operand may turn out to have no value.
 template <std::size_t Align> struct slot<void, Align> {
   using type = void;
