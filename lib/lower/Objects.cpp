@@ -273,7 +273,7 @@ void Lowering::initialize(const Object &object, const Value &value) {
     return operand.core->isPRValue() &&
            llvm::all_of(operand.wrappers, llvm::IsaPred<FullExpr, CXXBindTemporaryExpr>);
   };
-  // Before version 11, GCC finds no way from a string to an array of characters in `new T{...}`.
+  // GCC 8 finds no way from a string to an array of characters in `new T{...}`.
   const auto list = [&](const Code &built, const Code &elements) {
     const bool hasText = llvm::any_of(object.versions, [](const VarDecl *version) {
       return fillsArrayFromString(version->getInit());
@@ -288,7 +288,7 @@ void Lowering::initialize(const Object &object, const Value &value) {
     return;
   else if (object.isArray() && isa<DecompositionDecl>(object.decl))
     code = slot + ".build([&]() -> decltype(auto) { return (" + value.code + "); })";
-  // Before version 10, GCC destroys the first elements after a throw only in an array's own `new`.
+  // GCC 8 destroys the first elements after a throw only in an array's own `new`.
   else if (form != Form::None && !object.versions.empty() &&
            llvm::all_of(object.versions, isRowOfObjects))
     code = at + context_.runtime("declared") + declared + value.code;

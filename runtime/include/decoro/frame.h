@@ -20,7 +20,7 @@
 namespace decoro {
 
 /// Why a body returned.
-enum outcome {
+enum outcome : unsigned {
   not_suspended, ///< await_suspend said false. The body carries on, and never returns this.
   suspended,     ///< Control goes back to whoever resumed the coroutine.
   transferred,   ///< Suspended, and another coroutine runs in its place.

@@ -56,11 +56,14 @@ DECORO_HD inline void request_destroy(void *frame) {
   static_cast<header *>(frame)->resume_entry(object_at<void>(frame, destroy_request));
 }
 
-/// Reads an entry of a frame of any make.
-DECORO_HD DECORO_INLINE header header_of(void *frame) noexcept {
-  header copy;
-  __builtin_memcpy(&copy, frame, sizeof(copy));
-  return copy;
+/// The start of a frame of any make, which may declare its entries with other types.
+struct __attribute__((__may_alias__)) any_header {
+  void (*resume_entry)(void *);
+  void (*destroy_entry)(void *);
+};
+
+DECORO_HD DECORO_INLINE const any_header &header_of(void *frame) noexcept {
+  return *static_cast<any_header *>(frame);
 }
 
 /// Runs `frame`, and whatever it transfers to.
@@ -76,6 +79,23 @@ DECORO_CALLS_ENTRY DECORO_HD inline void run(void *frame) {
 }
 
 template <class Frame, class Body, class Parameters> struct machine;
+
+/// Where size counts more than speed, all coroutines share the code that reads a request.
+#if defined(__OPTIMIZE_SIZE__) && !DECORO_TAIL_CALL
+constexpr bool shares_entry = true;
+#else
+constexpr bool shares_entry = false;
+#endif
+
+DECORO_HD __attribute__((__noinline__)) inline void shared_entry(void *argument,
+                                                                 void *(*step)(void *, bool)) {
+  const std::uintptr_t asked = reinterpret_cast<std::uintptr_t>(argument) & request_bits;
+  void *const pointer = static_cast<unsigned char *>(argument) - asked;
+  if (asked == step_request)
+    *static_cast<void **>(pointer) = step(*static_cast<void **>(pointer), false);
+  else if (void *const target = step(pointer, asked == destroy_request))
+    detail::run(target);
+}
 
 template <class Frame, class Body, class... Parameters>
 struct machine<Frame, Body, parameter_list<Parameters...>> {
@@ -164,6 +184,14 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
     release(address);
   }
 
+  /// The coroutine's own part of shared_entry().
+  DECORO_HD static void *step_or_release(void *address, bool destroying) {
+    Frame &frame = *static_cast<Frame *>(address);
+    if (destroying && (!visits || frame.label == 0))
+      return release_unfinished(address), nullptr;
+    return step(frame, visits && destroying);
+  }
+
   DECORO_EITHER_SIDE
   template <class... Elements>
   DECORO_HD DECORO_INLINE static next call_body(Frame &frame, [[maybe_unused]] bool destroying,
@@ -218,6 +246,8 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
   DECORO_CALLS_ENTRY DECORO_HD static void enter(void *argument) {
     if constexpr (!takes_requests) {
       step(*static_cast<Frame *>(argument), false);
+    } else if constexpr (shares_entry) {
+      detail::shared_entry(argument, &step_or_release);
     } else {
       const std::uintptr_t asked = reinterpret_cast<std::uintptr_t>(argument) & request_bits;
       void *const pointer = static_cast<unsigned char *>(argument) - asked;
