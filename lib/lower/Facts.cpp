@@ -158,7 +158,8 @@ void Facts::index(const Operand &operand, const FunctionDecl &instance, bool set
     recordUse(operand, instance);
   if (const auto *allocation = dyn_cast<CXXNewExpr>(operand.core);
       allocation && allocation->getInitializer() && !allocation->isTypeDependent())
-    if (const Operand list = operandAt(allocation->getInitializer()); isa<InitListExpr>(list.core))
+    if (const Operand list = operandAt(allocation->getInitializer());
+        isa<InitListExpr, CXXParenListInitExpr>(list.core))
       recordUse(list, instance);
   if (const auto *statements = dyn_cast<StmtExpr>(operand.core))
     index(statements->getSubStmt(), instance);

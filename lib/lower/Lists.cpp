@@ -19,16 +19,27 @@ using namespace clang;
 namespace decoro {
 namespace {
 
-/// The semantic list of an aggregate or a backing array.
-const InitListExpr *aggregateOf(const Expr *core) {
+/// The initialiser of each member or element, written or not.
+struct Aggregate {
+  QualType type;
+  ArrayRef<Expr *> inits;
+  const FieldDecl *unionField;
+};
+
+/// That of an aggregate or a backing array, in braces or in parentheses.
+std::optional<Aggregate> aggregateOf(const Expr *core) {
   if (const auto *array = backingArrayOf(core))
     core = operandAt(array).core;
   else if (const auto *cast = dyn_cast<CXXFunctionalCastExpr>(core))
     core = operandAt(cast->getSubExpr()).core;
+  if (const auto *list = dyn_cast<CXXParenListInitExpr>(core))
+    return Aggregate{list->getType(), list->getInitExprs(), list->getInitializedFieldInUnion()};
   const auto *list = dyn_cast<InitListExpr>(core);
   if (list && !list->isSemanticForm())
     list = list->getSemanticForm();
-  return list && !list->isTransparent() && list->getType()->isAggregateType() ? list : nullptr;
+  if (!list || list->isTransparent() || !list->getType()->isAggregateType())
+    return std::nullopt;
+  return Aggregate{list->getType(), list->inits(), list->getInitializedFieldInUnion()};
 }
 
 /// Whether a standard container copies the elements, after which nothing can tell that they died.
@@ -53,14 +64,15 @@ struct Piece {
 };
 
 /// Returns false if a member cannot be built by itself.
-bool findPieces(const InitListExpr &list, const std::string &path, const Context &context,
+bool findPieces(const Aggregate &list, const std::string &path, const Context &context,
                 const Speller &speller, std::vector<Piece> &pieces) {
   const auto add = [&](const std::string &member, QualType type, const Expr *init,
                        bool isBitField = false) {
     const Expr *core = init ? operandAt(init).core : nullptr;
     if (const auto *inner = dyn_cast_if_present<InitListExpr>(core);
         inner && !context.syntax.isWritten(*inner) && inner->getNumInits() != 0)
-      return findPieces(*inner, member, context, speller, pieces);
+      return findPieces({inner->getType(), inner->inits(), inner->getInitializedFieldInUnion()},
+                        member, context, speller, pieces);
     const bool isWritten = core && writtenRange(core).isValid() &&
                            context.source.kind(context.rangeOf(core).begin) != tok::r_brace;
     pieces.push_back({member, type, isWritten ? "" : "{}", isBitField});
@@ -69,26 +81,25 @@ bool findPieces(const InitListExpr &list, const std::string &path, const Context
       pieces.back().byDefault = printer.print(operandAt(fallback->getExpr()).core);
     return printer.isComplete();
   };
-  if (const ConstantArrayType *array = context.ast.getAsConstantArrayType(list.getType())) {
+  if (const ConstantArrayType *array = context.ast.getAsConstantArrayType(list.type)) {
     for (std::uint64_t i = 0; i != array->getZExtSize(); ++i)
       if (!add(path + "[" + std::to_string(i) + "]", array->getElementType(),
-               i < list.getNumInits() ? list.getInit(i) : nullptr))
+               i < list.inits.size() ? list.inits[i] : nullptr))
         return false;
     return true;
   }
-  const CXXRecordDecl *record = list.getType()->getAsCXXRecordDecl();
+  const CXXRecordDecl *record = list.type->getAsCXXRecordDecl();
   unsigned index = 0;
   for (const CXXBaseSpecifier &base : record->bases()) {
     const auto spelled = speller.spell(base.getType());
     if (!spelled || !add("static_cast<const " + *spelled + " &>(" + path + ")", base.getType(),
-                         list.getInit(index++)))
+                         list.inits[index++]))
       return false;
   }
   return llvm::all_of(record->fields(), [&](const FieldDecl *field) {
-    return field->isUnnamedBitField() ||
-           (record->isUnion() && field != list.getInitializedFieldInUnion()) ||
+    return field->isUnnamedBitField() || (record->isUnion() && field != list.unionField) ||
            (field->getIdentifier() && add(path + "." + field->getName().str(), field->getType(),
-                                          list.getInit(index++), field->isBitField()));
+                                          list.inits[index++], field->isBitField()));
   });
 }
 
@@ -96,7 +107,7 @@ bool findPieces(const InitListExpr &list, const std::string &path, const Context
 
 bool Lowering::hasImmovablePiece(const Expr *core, bool keep) {
   if (llvm::none_of(context_.facts.usesOf(core),
-                    [](const Use &use) { return aggregateOf(use.core); }))
+                    [](const Use &use) { return aggregateOf(use.core).has_value(); }))
     return false;
   if (!hasSteps(context_.rangeOf(core)) &&
       !(keep ? needsInside(core).temporaries : needsInside(core).extended))
@@ -216,7 +227,7 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
   std::vector<Piece> pieces;
   for (const Use &use : context_.facts.usesOf(core)) {
     std::vector<Piece> own;
-    const InitListExpr *list = aggregateOf(use.core);
+    const std::optional<Aggregate> list = aggregateOf(use.core);
     if (!list ||
         !findPieces(*list, "(*" + slot + ")", context_,
                     context_.speller.inside(context_.sema, *use.instance, false), own) ||

@@ -34,6 +34,15 @@ bool mayBindReference(const Operand &operand, const Expr *parent) {
          !isa_and_present<ParenExpr, ConditionalOperator>(parent);
 }
 
+bool isAggregateInParentheses(const Use &use) {
+  const Expr *core = use.core;
+  if (const auto *cast = dyn_cast<CXXFunctionalCastExpr>(core))
+    core = cast->getSubExpr();
+  else if (const auto *allocation = dyn_cast<CXXNewExpr>(core))
+    core = allocation->getInitializer();
+  return core && isa<CXXParenListInitExpr>(operandAt(core).core);
+}
+
 /// Whether the language fixes the order of the operands, even in the residual.
 bool isSequenced(const Expr *core, const Context &context) {
   if (const auto opcode = opcodeOf(core))
@@ -41,7 +50,8 @@ bool isSequenced(const Expr *core, const Context &context) {
            BinaryOperator::isLogicalOp(*opcode) || BinaryOperator::isPtrMemOp(*opcode) ||
            *opcode == BO_Comma;
   const tok::TokenKind last = context.source.kind(context.rangeOf(core).end - 1);
-  return !isa<LambdaExpr>(core) && (last == tok::r_brace || last == tok::r_square);
+  return (!isa<LambdaExpr>(core) && (last == tok::r_brace || last == tok::r_square)) ||
+         llvm::any_of(context.facts.usesOf(core), isAggregateInParentheses);
 }
 
 } // namespace

@@ -47,6 +47,7 @@ public:
                            body.getReturnStmtOnAllocFailure()};
     for (const Stmt *part : parts)
       checkCallees(part, instance);
+    checkAwaiters(body.getBody(), instance);
   }
 
   void checkClosure(const CXXMethodDecl &call) {
@@ -86,6 +87,19 @@ private:
                     "use std::vector<char> and its data()");
     const TokenIndex keyword = context_.facts.firstSuspensionIn(rest);
     context_.note({keyword, keyword + 1}, "the coroutine suspends here");
+  }
+
+  void checkAwaiters(const Stmt *statement, const FunctionDecl &instance) {
+    if (!statement || isa<LambdaExpr>(statement))
+      return;
+    if (const auto *suspension = dyn_cast<CoroutineSuspendExpr>(statement)) {
+      checkCallees(suspension->getSuspendExpr(), instance);
+      return checkAwaiters(partsOf(suspension).operand.core, instance);
+    }
+    if (const auto *result = dyn_cast<CoreturnStmt>(statement))
+      return checkAwaiters(result->getOperand(), instance);
+    for (const Stmt *child : statement->children())
+      checkAwaiters(child, instance);
   }
 
   void checkCallees(const Stmt *statement, const FunctionDecl &instance) {
