@@ -97,7 +97,7 @@ void Builder::passSuspensions(std::size_t count) {
 
 std::string Builder::fieldName(const std::string &wanted) {
   std::string name = wanted;
-  while (!members_.insert(name).second)
+  while (context_.speller.isTemplateParameter(name) || !members_.insert(name).second)
     name = wanted + "_" + std::to_string(++namesakes_[wanted] + 1);
   return name;
 }
@@ -234,7 +234,8 @@ void Builder::fullExpression(TokenRange range, llvm::function_ref<Ending()> fill
 }
 
 void Builder::blockResult(TokenRange range, llvm::function_ref<Ending()> fill) {
-  llvm::append_range(open_.back().survivors, enclose(range, fill, false));
+  const std::vector<Survivor> survivors = enclose(range, fill, false);
+  llvm::append_range(open_.back().survivors, survivors);
 }
 
 void Builder::statementBlock(TokenRange range, llvm::function_ref<void()> fill) {

@@ -76,6 +76,8 @@ Value Lowering::flattenFold(const CXXFoldExpr &written, bool keep) {
   const bool skips = isLogical && llvm::none_of(links, isOverloaded);
   if (isLogical && !skips && !llvm::all_of(links, isOverloaded))
     refuseMixedOperator(range, llvm::find_if(links, isOverloaded)->instance);
+  if (leavesSeedAlone(written) && hasWork(pattern, &written, keep))
+    return flattenChain(written, skips);
   for (const Use &use : context_.facts.usesOf(&written))
     if (!isFoldStep(use.core, context_.source) && hasWork(pattern, &written, keep) && isDirect(use))
       refuseGainedMove(range, use.instance);
@@ -106,6 +108,20 @@ Value Lowering::flattenFold(const CXXFoldExpr &written, bool keep) {
   if (initFollows)
     lowerInit(demand);
   return {context_.splice(range, std::move(replacements))};
+}
+
+bool Lowering::leavesSeedAlone(const CXXFoldExpr &written) const {
+  if (!written.getInit() || !written.isLeftFold())
+    return false;
+  bool alone = false;
+  for (const Use &use : context_.facts.usesOf(operandAt(written.getInit()).core)) {
+    const bool isAlone = llvm::any_of(context_.facts.usesOf(&written),
+                                      [&](const Use &whole) { return whole.core == use.core; });
+    if (!isAlone && (isDirect(use) || !planFor(use, context_.ast, false, false).later.empty()))
+      return false;
+    alone |= isAlone && isDirect(use);
+  }
+  return alone;
 }
 
 /// Puts an operand of the chain into a slot, as it is.
@@ -145,9 +161,21 @@ Value Lowering::flattenChain(const CXXFoldExpr &written, bool skips) {
       });
   Purpose seedPurpose = temporaryPurpose(false);
   seedPurpose.crosses = true;
-  const Value seed = isSeeded ? chainOperand(operandAt(written.getInit()), written)
-                              : store({isAnd ? "true" : "false"},
-                                      storageFor({context_.ast.BoolTy}, false), range, seedPurpose);
+  const auto ifEmpty = [&](const Code &empty, const Code &otherwise) {
+    return "[&]() -> decltype(auto) { if constexpr (" + lengthOf(*pattern.core) +
+           " == 0) return (" + empty + "); else return (" + otherwise + "); }()";
+  };
+  Code alone;
+  Value seed;
+  if (leavesSeedAlone(written)) {
+    alone = unkept(operandAt(written.getInit()), true).code;
+    seed = store({ifEmpty("false", alone)}, Storage(), range, seedPurpose);
+  } else if (isSeeded) {
+    seed = chainOperand(operandAt(written.getInit()), written);
+  } else {
+    seed = store({isAnd ? "true" : "false"}, storageFor({context_.ast.BoolTy}, false), range,
+                 seedPurpose);
+  }
   const Chain chain{context_.freshName("waiting"), seed.slot,
                     context_.runtime(toLeft ? "left_fold<" : "right_fold<") + "decltype(" +
                         seed.slot + ")" + (isSeeded ? ", true>" : ", false>"),
@@ -167,7 +195,7 @@ Value Lowering::flattenChain(const CXXFoldExpr &written, bool skips) {
   keptPacks_.emplace_back(context_.numberedName("last"), parts + "->apply_last(");
   const Code result = applied(keptPacks_.back().first);
   if (isSeeded || !written.getInit())
-    return {result};
+    return {alone.empty() ? result : ifEmpty(alone, result)};
 
   const std::string open = addFlag(goesOn(result), written);
   Value last;

@@ -103,6 +103,18 @@ bool findPieces(const Aggregate &list, const std::string &path, const Context &c
   });
 }
 
+/// The array whose elements the pieces are, if each has an initialiser. Otherwise empty.
+StringRef arrayOf(ArrayRef<Piece> pieces) {
+  const auto ownerOf = [](const Piece &piece) {
+    const StringRef path = piece.path;
+    return path.ends_with("]") && piece.byDefault.empty() ? path.rsplit('[').first : StringRef();
+  };
+  return !pieces.empty() && llvm::all_equal(llvm::map_range(pieces, ownerOf)) ? ownerOf(pieces[0])
+                                                                              : StringRef();
+}
+
+bool isExpansion(const Operand &element) { return isa<PackExpansionExpr>(element.core); }
+
 } // namespace
 
 bool Lowering::hasImmovablePiece(const Expr *core, bool keep) {
@@ -115,6 +127,8 @@ bool Lowering::hasImmovablePiece(const Expr *core, bool keep) {
   bool workFollows = false;
   const Operands elements = context_.syntax.operandsOf(core);
   for (const Operand &element : llvm::reverse(elements)) {
+    // In an expansion, each element is followed by the next one's work.
+    workFollows |= isExpansion(element) && !isPlace(element.core) && hasWork(element, core, keep);
     if ((workFollows && mustNotMove(element)) ||
         (isBuiltInSlot(element.core, keep) && initializesDirectly(element.core)))
       return true;
@@ -224,6 +238,7 @@ Value Lowering::storePiecewise(const Expr *core, const Storage &storage, const P
 void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool keep) {
   const TokenRange range = context_.rangeOf(core);
   const Operands elements = context_.syntax.operandsOf(core);
+  const bool expands = llvm::any_of(elements, isExpansion);
   std::vector<Piece> pieces;
   for (const Use &use : context_.facts.usesOf(core)) {
     std::vector<Piece> own;
@@ -231,9 +246,8 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
     if (!list ||
         !findPieces(*list, "(*" + slot + ")", context_,
                     context_.speller.inside(context_.sema, *use.instance, false), own) ||
-        llvm::any_of(elements,
-                     [](const Operand &each) { return isa<PackExpansionExpr>(each.core); }) ||
-        (!pieces.empty() && own != pieces))
+        (expands && arrayOf(own).empty()) ||
+        (!pieces.empty() && (expands ? arrayOf(own) != arrayOf(pieces) : own != pieces)))
       return context_.refuse(range,
                              "this aggregate has to be built member by member round a suspension, "
                              "and one of its members cannot be",
@@ -241,6 +255,8 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
                              use.instance);
     pieces = std::move(own);
   }
+  if (expands)
+    return buildElements(core, arrayOf(pieces).str(), keep);
 
   std::vector<std::string> guards;
   const Operand *element = elements.begin();
@@ -267,25 +283,71 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
                    "A reference member is bound where it belongs.");
       continue;
     }
-    const std::string name = context_.numberedName("member");
-    builder_.add(Kind::Replayed,
-                 "auto &" + name + " = " + context_.runtime("piece(") + piece.path + ");",
-                 "The member is built where it belongs, so it is never moved.");
-    if (written && isPiecewise(unparenthesized(written->core), keep)) {
-      buildPiecewise(unparenthesized(written->core), name, keep);
-    } else {
-      const Code value = evaluate();
-      const std::string declared = "<decltype(" + name + ")>";
-      builder_.add(Kind::Build,
-                   consume(piece.type->isArrayType()
-                               ? "::new (" + name + ".storage()) " + context_.runtime("array_in") +
+    const std::string name = nameMember(piece.path);
+    if (written)
+      buildMember(name, *written, core, keep);
+    else
+      initializeMember(name, piece.byDefault, piece.type->isArrayType());
+    guards.push_back(builder_.guard(name));
+  }
+  dismissMembers(guards);
+}
+
+/// For a list with a pack expansion, where the machine of each element builds it and guards it.
+void Lowering::buildElements(const Expr *core, const std::string &array, bool keep) {
+  const std::string incomplete = addFlag("true", *core);
+  std::vector<std::string> guards;
+  std::string position = "0";
+  for (const Operand &element : context_.syntax.operandsOf(core)) {
+    if (!isExpansion(element)) {
+      const std::string name = nameMember(array + "[" + position + "]");
+      buildMember(name, element, core, keep);
+      guards.push_back(builder_.guard(name));
+      position += " + 1";
+      continue;
+    }
+    const Operand pattern = operandAt(cast<PackExpansionExpr>(element.core)->getPattern());
+    runParts(*pattern.core, [&](Lowering &inner, const std::string &index) {
+      const std::string name =
+          inner.nameMember(array + "[" + position + " + decltype(" + index + ")::value]");
+      inner.buildMember(name, pattern, core, true);
+      inner.builder_.when(incomplete, [&] { inner.builder_.guard(name); });
+      return Value{"true"};
+    });
+    position += " + " + context_.text(lengthOf(*pattern.core));
+  }
+  builder_.add(Kind::Build, incomplete + " = false;");
+  dismissMembers(guards);
+}
+
+std::string Lowering::nameMember(const std::string &path) {
+  std::string name = context_.numberedName("member");
+  builder_.add(Kind::Replayed, "auto &" + name + " = " + context_.runtime("piece(") + path + ");",
+               "The member is built where it belongs, so it is never moved.");
+  return name;
+}
+
+void Lowering::buildMember(const std::string &name, const Operand &written, const Expr *list,
+                           bool keep) {
+  if (isPiecewise(unparenthesized(written.core), keep))
+    return buildPiecewise(unparenthesized(written.core), name, keep);
+  const bool isArray = llvm::any_of(context_.facts.usesOf(written.core), [](const Use &use) {
+    return use.outer()->getType()->isArrayType();
+  });
+  initializeMember(name, operandValue(written, Demand::Temporaries, {}, list).code, isArray);
+}
+
+void Lowering::initializeMember(const std::string &name, const Code &value, bool isArray) {
+  const std::string declared = "<decltype(" + name + ")>";
+  builder_.add(Kind::Build,
+               consume(isArray ? "::new (" + name + ".storage()) " + context_.runtime("array_in") +
                                      declared + "{" + value + "}"
                                : name + ".build([&]() -> " + context_.runtime("declared") +
                                      declared + " { return " + value + "; })") +
-                       ";");
-    }
-    guards.push_back(builder_.guard(name));
-  }
+                   ";");
+}
+
+void Lowering::dismissMembers(ArrayRef<std::string> guards) {
   for (const std::string &guard : guards)
     builder_.add(Kind::Replayed, guard + ".dismiss();",
                  "The whole object is complete, and owns its members.");

@@ -136,7 +136,7 @@ Value Lowering::rangeIterator(const CXXForRangeStmt &written, const Value &range
   Storage storage = storageFor(types, whole.isTypeDependent());
   storage.decays = true;
   if (const auto spelled = context_.speller.spell(whole.getType());
-      spelled && !storage.early && !types.empty()) {
+      spelled && !storage.early && !types.empty() && !whole.getType()->isVoidType()) {
     storage.type = context_.runtime(name + "_of<") + *spelled + ">";
     storage.early = true;
   }

@@ -239,6 +239,13 @@ private:
   Value storePiecewise(const clang::Expr *core, const Storage &storage, const Purpose &purpose,
                        bool keep);
   void buildPiecewise(const clang::Expr *core, const std::string &slot, bool keep);
+  void buildElements(const clang::Expr *core, const std::string &array, bool keep);
+  /// Declares the member at `path` as a slot, and returns its name.
+  std::string nameMember(const std::string &path);
+  void buildMember(const std::string &name, const Operand &written, const clang::Expr *list,
+                   bool keep);
+  void initializeMember(const std::string &name, const Code &value, bool isArray);
+  void dismissMembers(llvm::ArrayRef<std::string> guards);
 
   // Allocations.cpp: new-expressions.
   Value flattenNew(const clang::CXXNewExpr &written, bool keep);
@@ -253,6 +260,8 @@ private:
   // Folds.cpp
   Value flattenFold(const clang::CXXFoldExpr &written, bool keep);
   Value flattenChain(const clang::CXXFoldExpr &written, bool skips);
+  /// Whether an empty pack leaves the fold as its first operand, a prvalue that must stay one.
+  bool leavesSeedAlone(const clang::CXXFoldExpr &written) const;
   Value chainOperand(const Operand &operand, const clang::CXXFoldExpr &written);
   /// Whether `core` is a fold, one of whose operators takes another's result as a temporary.
   bool foldMakesTemporaries(const clang::Expr *core) const;

@@ -2,6 +2,8 @@
 
 #include "lower/Speller.h"
 
+#include "find/Coroutines.h"
+
 #include "clang/AST/CXXInheritance.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
@@ -154,7 +156,7 @@ bool Speller::isReachable(const NamedDecl &decl) const {
                  : specialization->getSpecializedTemplate()->getTemplatedDecl();
   if (!isMember && (needed->getLocation().isInvalid() ||
                     !context_.getSourceManager().isBeforeInTranslationUnit(
-                        needed->getLocation(), coroutine_.getBody()->getEndLoc())))
+                        needed->getLocation(), writtenBody(coroutine_).getEndLoc())))
     return false;
   return !isa<TypeDecl>(decl) ||
          llvm::all_of(scope->getRedeclContext()->lookup(decl.getDeclName()),
