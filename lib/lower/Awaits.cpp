@@ -87,6 +87,9 @@ Value Lowering::awaitableOf(const Expr *written, Subject &subject) {
   Value operand = unkept(parts.operand, true);
   if (!uses.empty() && called.uses.empty())
     return operand;
+  for (const Use &use : called.uses)
+    if (hasDefaultTemporaries(use))
+      refuseDefault(called.range, use.instance);
   operand = keepForRuntime(operand, subject);
   subject = Subject{{}, called.range, true};
   return {context_.runtime("awaitable_of(*") + machine_.names.root + ".promise, " + operand.code +

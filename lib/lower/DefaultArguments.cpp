@@ -60,6 +60,13 @@ bool Lowering::hasDefaultTemporaries(const Expr *core) const {
                       [this](const Use &use) { return hasDefaultTemporaries(use); });
 }
 
+void Lowering::refuseDefault(TokenRange call, const FunctionDecl *instance) const {
+  context_.refuse(call,
+                  "a default argument of this call is a temporary that must outlive a "
+                  "suspension, and it cannot be written out here",
+                  "pass that argument explicitly", instance);
+}
+
 /// For a call that has one such argument in some instantiations, and another or none in the rest.
 /// It becomes a pack of one element, or of none.
 std::optional<Code> Lowering::chooseDefault(ArrayRef<Use> uses, TokenRange call) {
@@ -99,25 +106,29 @@ std::optional<Code> Lowering::chooseDefault(ArrayRef<Use> uses, TokenRange call)
 }
 
 std::optional<Code> Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call) {
-  std::vector<std::string> texts;
+  using Printed = Respeller::Printed;
+  std::vector<Printed> common;
   std::vector<Subject> subjects;
   const Use *failed = nullptr;
   for (const bool useParameters : {false, true}) {
-    texts.clear();
     subjects.clear();
     failed = nullptr;
     for (const Use &use : uses) {
       Respeller printer(context_,
                         context_.speller.inside(context_.sema, *use.instance, useParameters));
-      std::vector<std::string> own;
-      for (const Operand &argument : defaultsToWrite(use, context_.ast)) {
-        own.push_back(printer.print(argument.core));
-        subjects.resize(std::max(subjects.size(), own.size()), Subject{{}, call, useParameters});
-        subjects[own.size() - 1].uses.push_back({argument, use.instance});
-      }
-      if (!printer.isComplete() || (&use != &uses.front() && own != texts))
+      std::vector<Printed> own;
+      printer.collectInto(own);
+      for (const Operand &argument : defaultsToWrite(use, context_.ast))
+        own.push_back({argument, printer.print(argument.core), false});
+      subjects.resize(own.size(), Subject{{}, call, useParameters});
+      for (const auto &[subject, printed] : llvm::zip(subjects, own))
+        subject.uses.push_back({printed.operand, use.instance});
+      const auto isSame = [](const Printed &a, const Printed &b) {
+        return a.text == b.text && a.isInner == b.isInner;
+      };
+      if (!printer.isComplete() || (&use != &uses.front() && !llvm::equal(own, common, isSame)))
         failed = &use;
-      texts = std::move(own);
+      common = std::move(own);
     }
     if (!failed)
       break;
@@ -125,16 +136,19 @@ std::optional<Code> Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call)
   if (failed) {
     if (auto chosen = chooseDefault(uses, call))
       return chosen;
-    context_.refuse(call,
-                    "a default argument of this call is a temporary that must outlive a "
-                    "suspension, and it cannot be written out here",
-                    "pass that argument explicitly", failed->instance);
+    refuseDefault(call, failed->instance);
     return std::nullopt;
   }
   Code arguments;
-  for (const auto &[text, subject] : llvm::zip(texts, subjects))
-    arguments +=
-        (arguments.empty() ? "" : ", ") + keep({text}, subject, Demand::Temporaries, {}).code;
+  for (const auto &[index, printed, subject] : llvm::enumerate(common, subjects)) {
+    const Code kept = keep({printed.text}, subject, Demand::Temporaries, {}).code;
+    if (!printed.isInner)
+      arguments += (arguments.empty() ? "" : ", ") + kept;
+    const std::string mark = Respeller::markOf(index);
+    for (Printed &outer : llvm::drop_begin(common, index + 1))
+      if (const std::size_t at = outer.text.find(mark); at != std::string::npos)
+        outer.text.replace(at, mark.size(), context_.text(kept));
+  }
   return arguments;
 }
 

@@ -68,9 +68,9 @@ Value Lowering::flatten(const Expr *core, bool keep) {
       inner.code = "(" + inner.code + ")";
     return inner;
   }
-  if (const auto *binary = dyn_cast<BinaryOperator>(core);
-      binary && (binary->isLogicalOp() || binary->isCommaOp()) && isBuiltIn(*binary))
-    return binary->isCommaOp() ? flattenComma(*binary, keep) : flattenLogical(*binary, keep);
+  if (const auto opcode = opcodeOf(core);
+      opcode && (BinaryOperator::isLogicalOp(*opcode) || opcode == BO_Comma) && isBuiltIn(*core))
+    return opcode == BO_Comma ? flattenComma(*core, keep) : flattenLogical(*core, keep);
   return flattenOperands(core, keep);
 }
 
@@ -83,11 +83,12 @@ Value Lowering::flattenOperands(const Expr *core, bool keep) {
           isBareList(core)};
 }
 
-bool Lowering::isBuiltIn(const BinaryOperator &written) const {
+bool Lowering::isBuiltIn(const Expr &written) const {
   const ArrayRef<Use> uses = context_.facts.usesOf(&written);
   const auto isOverloaded = [](const Use &use) { return isa<CXXOperatorCallExpr>(use.core); };
   const auto *overloaded = llvm::find_if(uses, isOverloaded);
-  if (overloaded != uses.end() && !llvm::all_of(uses, isOverloaded) && !written.isCommaOp())
+  if (overloaded != uses.end() && !llvm::all_of(uses, isOverloaded) &&
+      opcodeOf(&written) != BO_Comma)
     refuseMixedOperator(context_.rangeOf(&written), overloaded->instance);
   return overloaded == uses.end();
 }
@@ -113,11 +114,11 @@ std::string Lowering::addFlag(const Code &value, const Expr &whole) {
   return "*" + flag.slot;
 }
 
-Value Lowering::flattenLogical(const BinaryOperator &written, bool keep) {
-  const Operand left = operandAt(written.getLHS());
-  const Operand right = operandAt(written.getRHS());
+Value Lowering::flattenLogical(const Expr &written, bool keep) {
+  const Operand left = context_.syntax.operandsOf(&written).front();
+  const Operand right = context_.syntax.operandsOf(&written).back();
   const Demand demand = keep ? Demand::Temporaries : Demand::Extended;
-  const bool isAnd = written.getOpcode() == BO_LAnd;
+  const bool isAnd = opcodeOf(&written) == BO_LAnd;
   if (!hasWork(right, &written, keep))
     return {operandValue(left, demand, {}, &written).code + (isAnd ? " && " : " || ") +
             context_.rangeOf(right.core)};
@@ -156,9 +157,9 @@ Value Lowering::flattenChoice(const ConditionalOperator &written, bool keep) {
   return {decision + " ? " + results[0] + " : " + results[1]};
 }
 
-Value Lowering::flattenComma(const BinaryOperator &written, bool keep) {
-  const Operand left = operandAt(written.getLHS());
-  const Operand right = operandAt(written.getRHS());
+Value Lowering::flattenComma(const Expr &written, bool keep) {
+  const Operand left = context_.syntax.operandsOf(&written).front();
+  const Operand right = context_.syntax.operandsOf(&written).back();
   discard(left, true, &written);
   Value result = operandValue(right, keep ? Demand::Temporaries : Demand::Extended, {}, &written);
   return {result.code, result.slot, result.stable && !result.slot.empty()};

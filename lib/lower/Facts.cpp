@@ -27,6 +27,15 @@ std::size_t countIn(const std::vector<TokenIndex> &sorted, TokenRange range) {
              : llvm::lower_bound(sorted, range.end) - llvm::lower_bound(sorted, range.begin);
 }
 
+/// For `const T &name{1}`, Clang makes a `T{1}` and says that its type is written at `name`. Moving
+/// that to the brace makes it a bare list like any other.
+void repairListLocation(const VarDecl &variable) {
+  const auto *made = dyn_cast<CXXTemporaryObjectExpr>(operandAt(variable.getInit()).core);
+  if (made && made->getBeginLoc() == variable.getLocation())
+    made->getTypeSourceInfo()->getTypeLoc().initialize(variable.getASTContext(),
+                                                       made->getParenOrBraceRange().getBegin());
+}
+
 void sortUnique(std::vector<TokenIndex> &tokens) {
   llvm::sort(tokens);
   tokens.erase(llvm::unique(tokens), tokens.end());
@@ -71,6 +80,8 @@ void Facts::scanWritten(const Stmt *statement, bool inExpression) {
 
   if (const auto *fold = dyn_cast<CXXFoldExpr>(statement))
     folds_.push_back(fold);
+  if (isa<CXXNewExpr>(statement))
+    allocationEnds_[statement->getBeginLoc()] = statement->getEndLoc();
   const std::size_t before = suspensions_.size();
   for (const Stmt *child : statement->children())
     scanWritten(child, inExpression || isa<StmtExpr>(statement));
@@ -113,12 +124,16 @@ void Facts::index(const VarDecl &variable, const FunctionDecl &instance) {
   const bool settled = !variable.getType()->isDependentType();
   if (settled)
     record(variables_[variable.getLocation()], &variable, instance);
-  if (variable.getInit())
-    index(operandAt(variable.getInit()), instance, settled);
+  if (!variable.getInit())
+    return;
+  repairListLocation(variable);
+  index(operandAt(variable.getInit()), instance, settled);
 }
 
-// An instance has no brackets round a fold, so whatever starts or ends with one looks shorter.
-SourceRange Facts::withFoldBrackets(SourceRange range) const {
+// An instance has no brackets round a fold, and its `new T` ends at the first token. So whatever
+// starts or ends with one of those looks shorter than it is.
+SourceRange Facts::asWritten(SourceRange range) const {
+  range.setEnd(allocationEnds_.lookup_or(range.getEnd(), range.getEnd()));
   if (folds_.empty())
     return range;
   const TokenRange tokens = source_.rangeOf(range);
@@ -147,7 +162,7 @@ void Facts::recordUse(Operand operand, const FunctionDecl &instance) {
       return;
   }
   if (!isFoldStep(operand.core, source_))
-    record(uses_[withFoldBrackets(range)], {operand, &instance}, instance);
+    record(uses_[asWritten(range)], {operand, &instance}, instance);
 }
 
 void Facts::index(const Operand &operand, const FunctionDecl &instance, bool settled) {

@@ -53,7 +53,7 @@ private:
   void index(const Operand &operand, const clang::FunctionDecl &instance, bool settled);
   void index(const clang::VarDecl &variable, const clang::FunctionDecl &instance);
   void recordUse(Operand operand, const clang::FunctionDecl &instance);
-  clang::SourceRange withFoldBrackets(clang::SourceRange range) const;
+  clang::SourceRange asWritten(clang::SourceRange range) const;
 
   const Source &source_;
   Syntax syntax_;
@@ -62,6 +62,7 @@ private:
   llvm::DenseMap<clang::SourceLocation, std::vector<Loop>> loops_;
   std::vector<TokenIndex> suspensions_, returns_, jumps_;
   std::vector<TokenRange> unevaluated_;
+  llvm::DenseMap<clang::SourceLocation, clang::SourceLocation> allocationEnds_;
   /// The written folds, outer before inner, and those that the walk of an instance is inside.
   llvm::SmallVector<const clang::CXXFoldExpr *, 2> folds_, openFolds_;
 };

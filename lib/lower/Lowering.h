@@ -171,13 +171,14 @@ private:
   // Expressions.cpp
   Value flatten(const clang::Expr *core, bool keep);
   Value flattenOperands(const clang::Expr *core, bool keep);
-  Value flattenLogical(const clang::BinaryOperator &written, bool keep);
+  Value flattenLogical(const clang::Expr &written, bool keep);
   Value flattenChoice(const clang::ConditionalOperator &written, bool keep);
-  Value flattenComma(const clang::BinaryOperator &written, bool keep);
+  Value flattenComma(const clang::Expr &written, bool keep);
   Value flattenBlock(const clang::StmtExpr &written, const Purpose &purpose);
   std::string addFlag(const Code &value, const clang::Expr &whole);
   void discard(const Operand &operand, bool keep, const clang::Expr *parent = nullptr);
-  bool isBuiltIn(const clang::BinaryOperator &written) const;
+  /// In a template, an operator looks like a call wherever an overload of it is visible.
+  bool isBuiltIn(const clang::Expr &written) const;
   void refuseMixedOperator(TokenRange where, const clang::FunctionDecl *instance) const;
 
   // Operands.cpp: which operands need steps, and in what order.
@@ -253,6 +254,7 @@ private:
   // DefaultArguments.cpp
   bool hasDefaultTemporaries(const clang::Expr *core) const;
   bool hasDefaultTemporaries(const Use &use) const;
+  void refuseDefault(TokenRange call, const clang::FunctionDecl *instance) const;
   std::optional<Code> chooseDefault(llvm::ArrayRef<Use> uses, TokenRange call);
   std::optional<Code> writeDefaults(llvm::ArrayRef<Use> uses, TokenRange call);
   std::optional<Replacement> spellDefaults(const clang::Expr *core);

@@ -66,11 +66,11 @@ Subject Lowering::subjectOf(const Expr *core, const Expr *parent) const {
   subject.range = context_.rangeOf(core);
   subject.dependent = core->isTypeDependent();
   subject.constant = !hasSteps(subject.range) && isConstant(core, context_.ast);
-  const auto *binary = dyn_cast_if_present<BinaryOperator>(parent);
+
   const auto *cast = dyn_cast_if_present<ExplicitCastExpr>(parent);
   subject.discarded = core == discarded_ || (cast && cast->getType()->isVoidType()) ||
-                      (binary && binary->isCommaOp() && isBuiltIn(*binary) &&
-                       operandAt(binary->getLHS()).core == core);
+                      (parent && opcodeOf(parent) == BO_Comma && isBuiltIn(*parent) &&
+                       context_.syntax.operandsOf(parent).front().core == core);
   if (const auto *named = dyn_cast_if_present<CXXNamedCastExpr>(parent)) {
     // The closing bracket may be half of a `>>`, so the cast's own brackets are used again.
     const TokenRange brackets = context_.source.rangeOf(named->getAngleBrackets());

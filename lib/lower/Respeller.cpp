@@ -3,8 +3,9 @@
 #include "lower/Respeller.h"
 
 #include "lower/Moves.h"
-
 #include "lower/Plan.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -23,6 +24,13 @@ std::string Respeller::print(const Expr *core) {
     core->printPretty(out, nullptr, context_.ast.getPrintingPolicy());
     return text;
   }
+  if (const auto *literal = dyn_cast<UserDefinedLiteral>(core))
+    return userLiteral(*literal);
+  // These speak of the call either way. GCC has no built-in for the column.
+  if (const auto *where = dyn_cast<SourceLocExpr>(core))
+    return where->getIdentKind() == SourceLocIdentKind::Column
+               ? "0U"
+               : where->getBuiltinStr().str() + "()";
   if (const auto *name = dyn_cast<DeclRefExpr>(core))
     return need(name->hasExplicitTemplateArgs() ? std::nullopt : speller_.spell(*name->getDecl()));
   if (const auto *substituted = dyn_cast<SubstNonTypeTemplateParmExpr>(core))
@@ -35,7 +43,7 @@ std::string Respeller::print(const Expr *core) {
     const Expr *object = operandAt(member->getBase()).core;
     return (isa<CXXThisExpr>(object) && !self_.empty()
                 ? self_ + "."
-                : print(object) + (member->isArrow() ? "->" : ".")) +
+                : operand(operandAt(member->getBase()), core) + (member->isArrow() ? "->" : ".")) +
            member->getMemberDecl()->getNameAsString();
   }
   if (isa<ParenExpr>(core))
@@ -44,8 +52,12 @@ std::string Respeller::print(const Expr *core) {
     const std::string sign = UnaryOperator::getOpcodeStr(unary->getOpcode()).str();
     return unary->isPostfix() ? operands(core) + sign : sign + " " + operands(core);
   }
-  if (const auto *binary = dyn_cast<BinaryOperator>(core))
-    return operands(core, " " + binary->getOpcodeStr().str() + " ");
+  if (const auto opcode = opcodeOf(core)) {
+    // An operand that may be skipped cannot be evaluated ahead.
+    const llvm::SaveAndRestore inPlace(printed_,
+                                       BinaryOperator::isLogicalOp(*opcode) ? nullptr : printed_);
+    return operands(core, " " + BinaryOperator::getOpcodeStr(*opcode).str() + " ");
+  }
   if (const auto *call = dyn_cast<CallExpr>(core);
       call && !isa<CXXOperatorCallExpr, UserDefinedLiteral>(call)) {
     const unsigned callee = context_.syntax.operandsOf(core).size() -
@@ -53,6 +65,17 @@ std::string Respeller::print(const Expr *core) {
     return print(operandAt(call->getCallee()).core) + "(" + operands(core, ", ", callee) + ")";
   }
   return construction(core);
+}
+
+std::string Respeller::userLiteral(const UserDefinedLiteral &literal) {
+  const std::string token = context_.source.spelling(context_.rangeOf(&literal).begin);
+  const auto *home = dyn_cast<NamespaceDecl>(literal.getDirectCallee()->getDeclContext());
+  if (!home)
+    return token;
+  const std::string space = home->isStdNamespace() || home->isInStdNamespace()
+                                ? context_.standard("literals")
+                                : need(speller_.spell(*home));
+  return "[] { using namespace " + space + "; return " + token + "; }()";
 }
 
 std::string Respeller::construction(const Expr *core) {
@@ -67,20 +90,29 @@ std::string Respeller::construction(const Expr *core) {
   return type + (braced ? "{" + operands(core) + "}" : "(" + operands(core) + ")");
 }
 
+std::string Respeller::operand(const Operand &inner, const Expr *parent) {
+  std::string text = print(inner.core);
+  if (!planFor(inner, context_.ast, false, false).any(&Stage::temporary))
+    return text;
+  if (printed_) {
+    printed_->push_back({inner, std::move(text)});
+    return markOf(printed_->size() - 1);
+  }
+  // Its early end would show through a destructor, or a reference that is kept.
+  const CXXRecordDecl *result = parent->getType()->getAsCXXRecordDecl();
+  const CXXRecordDecl *given = inner.outer()->getType()->getAsCXXRecordDecl();
+  complete_ &= (given && given->isInStdNamespace() && given->getName() == "source_location") ||
+               (parent->isPRValue() &&
+                (result ? result->isInStdNamespace() : !parent->getType()->isPointerType()) &&
+                isMoveUnobservable(inner.outer()->getType().getUnqualifiedType(), context_.ast));
+  return text;
+}
+
 std::string Respeller::operands(const Expr *core, const std::string &separator, unsigned skip) {
-  const CXXRecordDecl *result = core->getType()->getAsCXXRecordDecl();
   const Operands all = context_.syntax.operandsOf(core);
   std::vector<std::string> printed;
-  for (const Operand &operand : llvm::drop_begin(all, skip)) {
-    // An inner temporary gets no slot. That shows through a destructor, or a reference that is
-    // kept.
-    if (planFor(operand, context_.ast, false, false).any(&Stage::temporary))
-      complete_ &=
-          core->isPRValue() &&
-          (result ? result->isInStdNamespace() : !core->getType()->isPointerType()) &&
-          isMoveUnobservable(operand.outer()->getType().getUnqualifiedType(), context_.ast);
-    printed.push_back(print(operand.core));
-  }
+  for (const Operand &inner : llvm::drop_begin(all, skip))
+    printed.push_back(operand(inner, core));
   return llvm::join(printed, separator);
 }
 

@@ -17,11 +17,24 @@ public:
   Respeller(const Context &context, Speller speller, std::string self = {})
       : context_(context), speller_(std::move(speller)), self_(std::move(self)) {}
 
+  /// A temporary inside a printed expression, or such an expression itself.
+  struct Printed {
+    Operand operand;
+    std::string text;
+    bool isInner = true;
+  };
+  /// Makes print() add the inner temporaries to `printed`, and write a mark in the place of each.
+  void collectInto(std::vector<Printed> &printed) { printed_ = &printed; }
+  /// No source text has a null character.
+  static std::string markOf(std::size_t index) { return '\0' + std::to_string(index) + '\0'; }
+
   std::string print(const clang::Expr *core);
   /// False once something could not be printed. The text is then of no use.
   bool isComplete() const { return complete_; }
 
 private:
+  std::string operand(const Operand &inner, const clang::Expr *parent);
+  std::string userLiteral(const clang::UserDefinedLiteral &literal);
   std::string construction(const clang::Expr *core);
   std::string operands(const clang::Expr *core, const std::string &separator = ", ",
                        unsigned skip = 0);
@@ -31,6 +44,7 @@ private:
   Speller speller_;
   std::string self_;
   bool complete_ = true;
+  std::vector<Printed> *printed_ = nullptr;
 };
 
 } // namespace decoro

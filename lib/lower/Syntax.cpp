@@ -182,8 +182,10 @@ bool isFoldStep(const Expr *core, const Source &source) {
 }
 
 bool isBareList(const Expr *core) {
-  return isa<InitListExpr, ParenListExpr, CXXStdInitializerListExpr, CXXParenListInitExpr>(core) ||
-         (isa<CXXConstructExpr>(core) && !isa<CXXTemporaryObjectExpr>(core));
+  if (const auto *made = dyn_cast<CXXTemporaryObjectExpr>(core))
+    return made->getBeginLoc() == made->getParenOrBraceRange().getBegin();
+  return isa<InitListExpr, ParenListExpr, CXXStdInitializerListExpr, CXXParenListInitExpr,
+             CXXConstructExpr>(core);
 }
 
 bool isPlace(const Expr *expr) {

@@ -60,6 +60,14 @@ Task references() {
   say("all", extended.id + alias.id + member + awaited.id + holder.held.id + function(list.begin()->id));
 }
 
+template <class T> Task listed() {
+  const T &dependent{1}, &copied = {2}, &empty{}, &same{dependent}, &awaited{co_await Give<>(3)};
+  Noisy &&known{4};
+  const int &scalar{5}, (&array)[2]{6, 7};
+  co_await Give<>(0);
+  say("all", copied.id + empty.id + same.id + awaited.id + known.id + scalar + array[1]);
+}
+
 Task bindings() {
   auto [first, bits] = Pair{1, 2};
   auto [zero, one] = Elements();
@@ -100,6 +108,7 @@ Task names(int value) {
 int main() {
   DRIVE(kinds());
   DRIVE(references());
+  DRIVE(listed<Noisy>());
   DRIVE(bindings());
   DRIVE(names(1));
 }

@@ -29,6 +29,17 @@ template <class T> Task converts(T &&value) {
   co_await peek(std::forward<T>(value));
   static_assert(std::is_same_v<decltype(value), T &&>);
 }
+Noisy operator&&(const ByOperator &, int);
+Noisy operator,(const ByOperator &, int);
+template <class T> Task builtIn(T zero) {
+  say("skipped", zero && co_await Give<T>(1));
+  say("comma", (Noisy(zero), co_await Give<T>(2)));
+}
+struct Adopts : Noisy {
+  Adopts(Noisy *object) : Noisy(*object) { delete[] object; }
+};
+Give<> adopt(const Adopts &value) { return Give<>(value.id); }
+template <class T> Task allocates() { co_await adopt(new T[1]); }
 template <class... As> struct Outer {
   template <class... Bs> static Task twoPacks(As... as, Bs &&...bs) {
     co_await Give<>(0);
@@ -77,6 +88,8 @@ int main() {
   DRIVE(operators(Give<long>(3)));
   Noisy object(4);
   int number = 5;
+  DRIVE(builtIn(0));
+  DRIVE(allocates<Noisy>());
   DRIVE(converts(object));
   DRIVE(converts(number));
   DRIVE(Outer<int, long>::twoPacks(1, 2, object, number));
