@@ -7,6 +7,8 @@
 
 #include "emit/Emit.h"
 
+#include "emit/Marks.h"
+#include "emit/Metadata.h"
 #include "emit/Route.h"
 #include "lower/Builder.h"
 
@@ -19,6 +21,12 @@ namespace {
 
 using Kind = Statement::Kind;
 
+std::string sentenceOf(std::string clause) {
+  if (!clause.empty())
+    clause[0] = llvm::toUpper(clause[0]);
+  return clause + ".";
+}
+
 class Emitter {
 public:
   Emitter(const Machine &machine, const Options &options)
@@ -27,9 +35,10 @@ public:
 
   Code coroutine() {
     const Code resume = capture([this] { lambda("auto " + names_.resume + " = ", ";"); });
-    open("{");
+    open(mark(Mark::Begin) + "{");
     code_ += Code::unplaced();
-    line("DECORO_BEGIN");
+    line(Code::note("Turns off the warnings that only generated code would earn.") +
+         "DECORO_BEGIN");
     frameStruct(machine_.variesByUnit ? fingerprint(resume) : "");
     code_ += resume;
     std::vector<std::string> fields{names_.frameType};
@@ -37,13 +46,14 @@ public:
     llvm::append_range(fields, machine_.copies);
     llvm::append_range(arguments, machine_.arguments);
     code_ += Code::origin(machine_.origin);
-    code_ += Code::note("Allocates the frame, copies the parameters into it, builds the promise, "
-                        "gets the return object and awaits initial_suspend().");
-    line("return " + names_.runtime + "start<" + llvm::join(fields, ", ") + ">(" +
-         llvm::join(arguments, ", ") + ");");
+    code_ += Code::note(
+        "Allocates the frame, copies the parameters into it, builds the promise, "
+        "gets the return object and awaits initial_suspend() ([dcl.fct.def.coroutine]).");
+    line(mark(Mark::Start) + "return " + names_.runtime + "start<" + llvm::join(fields, ", ") +
+         ">(" + llvm::join(arguments, ", ") + ");");
     code_ += Code::unplaced();
     line("DECORO_END");
-    code_ += Code::origin(machine_.body.end - 1) + Code::dedent() + "}";
+    code_ += Code::origin(machine_.body.end - 1) + Code::dedent() + mark(Mark::End) + "}";
     return std::move(code_);
   }
 
@@ -54,6 +64,10 @@ public:
   }
 
 private:
+  /// The machine of a pack's element has none: it is part of its coroutine's.
+  Code mark(Mark what, std::size_t index = 0) const {
+    return machine_.result ? Code() : Code::mark(keyOf(machine_, what, index));
+  }
   void line(const Code &text) {
     code_ += text;
     code_ += Code::newLine();
@@ -90,7 +104,9 @@ private:
 
   void field(SlotId id) {
     const Slot &slot = machine_.slots[id];
-    code_ += Code::note(slot.reason + ".");
+    code_ += Code::origin(slot.origin.empty() ? machine_.origin : slot.origin.begin);
+    code_ += Code::unplaced();
+    code_ += mark(Mark::Field, id) + Code::note(sentenceOf(slot.reason));
     line((slot.role == Slot::Role::Pack ? slot.type : slotType(machine_, slot)) + " " + slot.name +
          ";");
   }
@@ -100,17 +116,20 @@ private:
       line(declaration);
     code_ += Code::note("The frame holds what must survive a suspension. Its base holds the "
                         "promise, and the two pointers that a coroutine_handle calls.");
-    open("struct " + names_.frameType + suffix + " : " + machine_.base + " {");
+    open(mark(Mark::Frame) + "struct " + names_.frameType + suffix + " : " + machine_.base + " {");
     if (options_.maxFrameSize != 0 && !machine_.result)
-      line("using size_limit = " + names_.runtime + "frame_limit<" +
-           std::to_string(options_.maxFrameSize) + "U>;");
+      line(Code::note("A larger frame is a compile error.") + "using size_limit = " +
+           names_.runtime + "frame_limit<" + std::to_string(options_.maxFrameSize) + "U>;");
     if (machine_.lateSlots != 0)
-      line("enum { late_slots = " + std::to_string(machine_.lateSlots) + " };");
+      line(Code::note("The body adds this many slots, whose types cannot be named here.") +
+           "enum { late_slots = " + std::to_string(machine_.lateSlots) + " };");
     if (machine_.result)
-      line("enum { result_slot = " + std::to_string(*machine_.result) + " };");
+      line(Code::note("The slot that holds the element's value.") +
+           "enum { result_slot = " + std::to_string(*machine_.result) + " };");
     const Layout &layout = machine_.layout;
     for (std::size_t i = 0; i <= layout.groups.size(); ++i) {
       if (i == layout.labelPosition) {
+        code_ += Code::origin(machine_.origin) + Code::unplaced();
         code_ += Code::note("Which suspension the coroutine is at. Zero is the start.");
         line(names_.standard + "uint" + std::to_string(layout.labelBytes * 8) + "_t label;");
       }
@@ -124,9 +143,15 @@ private:
       if (shares)
         close("};");
     }
+    code_ += Code::origin(machine_.origin) + Code::unplaced();
+    if (!machine_.result)
+      line(Code::note("For debuggers: the line of each label, and the labels at which each "
+                      "variable is alive. It takes no room.") +
+           metadataOf(machine_));
     close("};");
     if (!suffix.empty())
-      line("using " + names_.frameType + " = " + names_.frameType + suffix + ";");
+      line(Code::note("The suffix keeps apart two translation units that lower this differently.") +
+           "using " + names_.frameType + " = " + names_.frameType + suffix + ";");
   }
 
   void lambda(const std::string &before, const std::string &after) {
@@ -140,6 +165,7 @@ private:
     open(before + "[&](" + parameters + ") -> " + names_.runtime + "next {");
     for (const Code &binding : machine_.bindings)
       line(binding);
+    code_ += mark(Mark::Resume, 0);
     steps(machine_.steps);
     close("}" + after);
   }
@@ -223,7 +249,13 @@ private:
 
   void print(const Suspension &suspension) {
     const std::string number = std::to_string(suspension.label);
-    line(names_.frame + ".label = " + number + ";");
+    line(mark(Mark::Suspend, suspension.label) + names_.frame + ".label = " + number + ";");
+    if (!suspension.ends)
+      code_ +=
+          Code::note(suspension.awaiter.empty()
+                         ? "Control returns to whoever resumed the coroutine ([expr.await])."
+                         : "await_suspend() gets the handle. Unless it says false, control goes to "
+                           "the resumer, or to the coroutine that it returns ([expr.await]).");
     if (suspension.ends)
       line("return " + names_.visit + ".finish();");
     else if (!suspension.awaiter.empty())
@@ -231,17 +263,18 @@ private:
            ", " + names_.root + ")) return " + names_.next + ";");
     else
       line("return " + (visits_ ? names_.visit + ".suspend();" : names_.runtime + "suspended;"));
-    code_ += Code::note(visits_ ? "A resume lands here. So does destroy(), which returns at once, "
-                                  "and so runs the guards that it has passed."
-                                : "A resume lands here.");
+    code_ += mark(Mark::Resume, suspension.label) + Code::note("A resume lands here.");
     label(names_.resumeLabel + number + (!visits_ && isLast_ ? ":;" : ":"));
     if (visits_)
-      line("if (!" + names_.visit + ".resume()) return " + names_.runtime + "done;");
+      line(Code::note("destroy() comes this way too, and returns, so that each guard that it has "
+                      "passed destroys its object ([dcl.fct.def.coroutine]).") +
+           "if (!" + names_.visit + ".resume()) return " + names_.runtime + "done;");
   }
 
   void print(const Expansion &expansion) {
-    line("if (auto " + names_.next + " = " + expansion.runner + ".run(" +
-         std::to_string(expansion.label) + ")) return " + names_.next + ";");
+    line(mark(Mark::Suspend, expansion.label) + mark(Mark::Resume, expansion.label) + "if (auto " +
+         names_.next + " = " + expansion.runner + ".run(" + std::to_string(expansion.label) +
+         ")) return " + names_.next + ";");
   }
 
   void print(const Part &part) {

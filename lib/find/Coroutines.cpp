@@ -8,11 +8,13 @@
 #include "find/Coroutines.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 #include <map>
@@ -86,6 +88,31 @@ const Stmt &writtenBody(const FunctionDecl &function) {
   const CompoundStmt *body = coroutineBody(function).getBody();
   // Clang puts a function-try-block into braces of its own, which have no place in the source.
   return body->getLBracLoc().isValid() ? *body : *body->body_front();
+}
+
+std::string titleOf(const FunctionDecl &function, bool withTemplateArguments) {
+  PrintingPolicy policy = function.getASTContext().getPrintingPolicy();
+  policy.AnonymousTagLocations = false;
+  policy.SuppressUnwrittenScope = true;
+  SmallVector<std::string> words;
+  for (const DeclContext *scope = &function; scope; scope = scope->getParent()) {
+    const auto *named = dyn_cast<NamedDecl>(scope);
+    if (!named || !named->getDeclName() || scope->isInlineNamespace())
+      continue;
+    const auto *inner = dyn_cast<FunctionDecl>(named);
+    const bool isLambda = inner && isLambdaCallOperator(inner);
+    // Among instances, a plain lambda tells none apart, and the lowering may have added it.
+    if (withTemplateArguments && isLambda && inner != &function && !inner->getPrimaryTemplate())
+      continue;
+    llvm::raw_string_ostream word(words.emplace_back(isLambda ? "lambda" : ""));
+    if (!withTemplateArguments)
+      word << (isLambda ? "" : named->getNameAsString());
+    else if (!isLambda)
+      named->getNameForDiagnostic(word, policy, /*Qualified=*/false);
+    else if (const TemplateArgumentList *arguments = inner->getTemplateSpecializationArgs())
+      printTemplateArgumentList(word, arguments->asArray(), policy);
+  }
+  return llvm::join(llvm::reverse(words), "::");
 }
 
 std::vector<Coroutine> findCoroutines(ASTContext &context, const Source &source,

@@ -7,6 +7,7 @@
 #include "source/Source.h"
 
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace clang {
@@ -33,6 +34,9 @@ struct Coroutine {
 const clang::CoroutineBodyStmt &coroutineBody(const clang::FunctionDecl &function);
 /// The compound statement or try block that the user wrote.
 const clang::Stmt &writtenBody(const clang::FunctionDecl &function);
+
+/// The qualified name, for people: `Counter::next`, and `Counter::next::lambda` for a lambda in it.
+std::string titleOf(const clang::FunctionDecl &function, bool withTemplateArguments = false);
 
 /// The coroutines in the files that `options` selects, in source order.
 std::vector<Coroutine> findCoroutines(clang::ASTContext &context, const Source &source,

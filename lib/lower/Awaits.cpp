@@ -137,16 +137,19 @@ Value Lowering::suspend(const Expr *written) {
     const Code code = consume(awaiter.code);
     if (subject.dependent)
       builder_.add(Kind::Build,
-                   context_.runtime("expect<") + context_.standard(trivial) + ">(" + code + ");");
+                   context_.runtime("expect<") + context_.standard(trivial) + ">(" + code + ");",
+                   "In each instantiation the awaiter is std::" + trivial.str() +
+                       ", which need not be kept.");
     else if (call && !call->hasUnusedResultAttr(context_.ast))
       builder_.add(Kind::Build, code + ";",
                    "The result is std::" + trivial.str() + ", which need not be kept.");
     else if (!awaiter.stable &&
              !(isBareList(sample.IgnoreParenCasts()) && !sample.HasSideEffects(context_.ast)))
-      builder_.add(Kind::Build, "static_cast<void>(" + code + ");");
+      builder_.add(Kind::Build, "static_cast<void>(" + code + ");",
+                   "The operand is evaluated, but need not be kept.");
     if (trivial == "suspend_always")
       builder_.add({Suspension{builder_.addState(range), {}}, range.begin,
-                    "The label says where to go on, and control returns to whoever resumed."});
+                    "The label records where the coroutine is suspended."});
     builder_.passSuspensions(1);
     return {"void()", {}, true};
   }
@@ -162,7 +165,7 @@ Value Lowering::suspend(const Expr *written) {
                                        "The label is set first: once await_suspend() runs, the "
                                        "frame may be resumed or destroyed."});
   builder_.add({std::move(unlessReady), range.begin,
-                "The coroutine suspends only if the awaiter has no result yet."});
+                "The coroutine suspends only if the awaiter has no result yet ([expr.await])."});
   builder_.passSuspensions(1);
   return {memberOf(awaiter) + "await_resume()"};
 }

@@ -57,12 +57,16 @@ void Builder::addAll(Steps steps) {
     add(std::move(step));
 }
 
-void Builder::comments(TokenIndex before) { add(Kind::Comment, Code::trivia(before)); }
+/// A closing brace that follows belongs to its own line, or a breakpoint on the last statement
+/// would stop whenever the coroutine leaves the block to suspend.
+void Builder::comments(TokenIndex before) {
+  add(Kind::Comment, Code::trivia(before) + Code::origin(before));
+}
 
-void Builder::block(Steps steps) {
+void Builder::block(Steps steps, std::string note) {
   Scope scope;
   scope.arms.push_back({{}, std::move(steps)});
-  add({std::move(scope), origin, {}});
+  add({std::move(scope), origin, std::move(note)});
 }
 
 Steps Builder::collect(llvm::function_ref<void()> fill) {
@@ -86,7 +90,7 @@ std::optional<Code> Builder::takeStatementAfter(std::size_t count) {
 
 unsigned Builder::addState(TokenRange expression) {
   const unsigned label = machine_.states.size() + 1;
-  machine_.states.push_back({label, expression});
+  machine_.states.push_back({label, expression, context_.source.place(expression.begin).getLine()});
   return label;
 }
 
@@ -136,7 +140,8 @@ SlotId Builder::addSlot(Slot slot, bool early, Extent extent, bool jumpable) {
       slot.home = Slot::Home::Late;
       declareLate(slot, extent, jumpable);
     } else if (const Code declaration = slotType(machine_, slot) + " " + slot.name + ";"; early) {
-      machine_.bindings.push_back(declaration);
+      machine_.bindings.push_back(Code::note("No suspension comes while this is needed.") +
+                                  declaration);
     } else {
       add(Kind::Inert, declaration, "No suspension comes while this is needed.");
     }
@@ -145,6 +150,7 @@ SlotId Builder::addSlot(Slot slot, bool early, Extent extent, bool jumpable) {
                                   ">(" + machine_.names.frame + ")"
                             : slot.name);
   }
+  slot.stays.push_back({static_cast<unsigned>(machine_.states.size()), slot.life});
   machine_.slots.push_back(std::move(slot));
   return machine_.slots.size() - 1;
 }
@@ -155,7 +161,7 @@ void Builder::declareGuard(const std::string &object, std::optional<SlotId> id,
   const std::string code = context_.runtime("guard ") + name + "{" + object + ", " +
                            machine_.names.visit + (condition.empty() ? "" : ", " + condition) +
                            "};";
-  add({Statement{Kind::Replayed, code, id}, origin,
+  add({Statement{Kind::Replayed, code, id, name}, origin,
        "It is destroyed at the end of this scope, on an exception, or with the coroutine."});
 }
 
@@ -190,8 +196,9 @@ void Builder::dismiss(const Survivor &survivor, Steps &steps) const {
   if (const auto *last = std::get_if<Statement>(&steps.back().what);
       last && last->guards == survivor.slot)
     return steps.pop_back();
-  steps.push_back({Statement{Kind::Plain, survivor.guard + ".dismiss();", std::nullopt}, origin,
-                   "It outlives the temporaries of its initialiser."});
+  steps.push_back(
+      {Statement{Kind::Plain, survivor.guard + ".dismiss();", std::nullopt, survivor.guard, true},
+       origin, "It outlives the temporaries of its initialiser."});
 }
 
 std::vector<Builder::Survivor> Builder::enclose(TokenRange range, llvm::function_ref<Ending()> fill,
@@ -214,12 +221,15 @@ std::vector<Builder::Survivor> Builder::enclose(TokenRange range, llvm::function
   }
   for (const Survivor &survivor : llvm::reverse(expression.survivors))
     dismiss(survivor, steps);
-  block(std::move(steps));
+  block(std::move(steps), "Temporaries live to the end of the full-expression, which this block "
+                          "stands for ([class.temporary]).");
   for (const Survivor &survivor : expression.survivors) {
     if (const Slot &kept = slot(survivor.slot);
         kept.home == Slot::Home::Late && survivor.declaredInside) {
-      add(Kind::Replayed, "auto &" + kept.name + " = " + context_.runtime("extension<") +
-                              std::to_string(kept.lateNumber) + ">(" + machine_.names.frame + ");");
+      add(Kind::Replayed,
+          "auto &" + kept.name + " = " + context_.runtime("extension<") +
+              std::to_string(kept.lateNumber) + ">(" + machine_.names.frame + ");",
+          "The slot outlives the block that added it.");
       lastVariable_ = "decltype(" + kept.name + ")";
     }
     if (!survivor.guard.empty())
@@ -264,7 +274,8 @@ void Builder::finish() {
         }))
       continue;
     const std::string alias = context_.freshName(fieldName(field.name + "_type"));
-    machine_.preamble.push_back("using " + alias + " = " + field.type + ";");
+    machine_.preamble.push_back(Code::note("A field's name would hide part of this type.") +
+                                "using " + alias + " = " + field.type + ";");
     field.type = alias;
   }
 }

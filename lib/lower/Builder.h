@@ -24,7 +24,7 @@ public:
   /// Adds the comments that stand before a token.
   void comments(TokenIndex before);
   /// Puts `steps` in braces of their own.
-  void block(Steps steps);
+  void block(Steps steps, std::string note = {});
   /// The steps that `fill` adds, as the inside of a scope.
   Steps collect(llvm::function_ref<void()> fill);
 

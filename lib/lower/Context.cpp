@@ -108,8 +108,7 @@ Code Context::splice(TokenRange range, std::vector<Replacement> replacements) co
 
 std::string Context::describeSuspension(TokenRange range) const {
   const TokenIndex keyword = facts.firstSuspensionIn(range);
-  const SourceManager &sources = ast.getSourceManager();
-  const PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(source.location(keyword)));
+  const PresumedLoc place = source.place(keyword);
   return ("the `" + source.name(keyword) + "` at " + Twine(place.getLine()) + ":" +
           Twine(place.getColumn()))
       .str();

@@ -184,9 +184,11 @@ void Lowering::discard(const Operand &operand, bool keep, const Expr *parent) {
       core->getType()->isVoidType() || (call && !parent) ||
       (binary && (binary->isAssignmentOp() || binary->isShiftOp())) ||
       (isa<UnaryOperator>(bare) && cast<UnaryOperator>(bare)->isIncrementDecrementOp());
-  builder_.add(Kind::Build,
-               consume(isQuiet ? value.code : "static_cast<void>(" + value.code + ")") + ";",
-               isSuspension(bare) ? "await_resume() gives the value of the co_await." : "");
+  builder_.add(
+      Kind::Build, consume(isQuiet ? value.code : "static_cast<void>(" + value.code + ")") + ";",
+      isSuspension(bare) ? "await_resume() is called, and its value is dropped ([expr.await])."
+                         : "What is left of the expression runs. await_resume() gives the value of "
+                           "a co_await ([expr.await]).");
 }
 
 Value Lowering::flattenBlock(const StmtExpr &written, const Purpose &purpose) {

@@ -349,8 +349,8 @@ void Lowering::initializeMember(const std::string &name, const Code &value, bool
 
 void Lowering::dismissMembers(ArrayRef<std::string> guards) {
   for (const std::string &guard : guards)
-    builder_.add(Kind::Replayed, guard + ".dismiss();",
-                 "The whole object is complete, and owns its members.");
+    builder_.add({Statement{Kind::Replayed, guard + ".dismiss();", std::nullopt, guard, true},
+                  builder_.origin, "The whole object is complete, and owns its members."});
 }
 
 } // namespace decoro

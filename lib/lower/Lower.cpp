@@ -7,6 +7,7 @@
 #include "lower/Refusals.h"
 
 #include "clang/AST/ASTLambda.h"
+#include "llvm/Support/Path.h"
 
 #include <deque>
 
@@ -21,8 +22,11 @@ constexpr unsigned coroutineNestingLimit = 64;
 void nameThings(Context &context, Machine &machine) {
   const FunctionDecl &function = *context.coroutine.pattern;
   const bool isLambda = isLambdaCallOperator(&function);
-  machine.title = isLambda ? "lambda" : function.getQualifiedNameAsString();
+  machine.title = titleOf(function);
   machine.origin = context.indexOf(function.getLocation());
+  const PresumedLoc place = context.source.place(machine.origin);
+  machine.file = llvm::sys::path::filename(place.getFilename());
+  machine.line = place.getLine();
   machine.body = context.coroutine.body;
   machine.variesByUnit = function.isDependentContext();
 
@@ -55,7 +59,7 @@ void Lowering::run() {
   builder_.origin = machine_.body.end - 1;
   if (!block || !isa_and_present<CoreturnStmt>(block->body_back()))
     builder_.add(Kind::Build, "return " + context_.runtime("flowed_off;"),
-                 "Flowing off the end is `co_return;`.");
+                 "Flowing off the end is `co_return;` ([stmt.return.coroutine]).");
   builder_.finish();
 }
 

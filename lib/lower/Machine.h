@@ -44,6 +44,12 @@ struct Slot {
   unsigned lateNumber = 0;
   /// The source over which it holds something. Fields whose lives do not overlap may share storage.
   TokenRange life;
+  /// One object's time in the slot. Variables of one name and type take turns in one slot.
+  struct Stay {
+    unsigned statesBefore; ///< How many of the machine's states come before it.
+    TokenRange life;
+  };
+  std::vector<Stay> stays;
   /// The variable's name, or the expression whose value it holds.
   TokenRange origin;
   /// The largest over all instantiations: good for choosing an order, not for offsets.
@@ -69,6 +75,9 @@ struct Statement {
   Code code;
   /// The slot whose object this statement undertakes to destroy.
   std::optional<SlotId> guards;
+  /// The guard that it declares, or else dismisses.
+  std::string guard = {};
+  bool dismisses = false;
 };
 
 /// A statement with braces that have steps in them: a block, a loop, an `if`, a `try`.
@@ -121,6 +130,7 @@ struct Step {
 struct State {
   unsigned label = 0;
   TokenRange expression;
+  unsigned line = 0;
 };
 
 /// How the frame struct arranges its fields.
@@ -137,6 +147,9 @@ struct Machine {
   std::string title;
   /// The function's name, or a lambda's opening bracket.
   TokenIndex origin = 0;
+  /// Where that is. The file has no folder, which translation units may spell differently.
+  std::string file;
+  unsigned line = 0;
   TokenRange body;
 
   /// Generated names, none of which means anything else in the body.

@@ -190,13 +190,17 @@ bool Lowering::placeAtTop(Object &object) {
   if (found->second.type != kind)
     return false;
   if (isFirst && isPlain) {
-    machine_.bindings.push_back(object.type + " " + name + "{};");
+    machine_.bindings.push_back(
+        Code::note("No suspension comes while this is needed, so it stays on the stack.") +
+        object.type + " " + name + "{};");
   } else if (isFirst) {
     found->second.slot = builder_.addSlot(std::move(slot), true, Extent::Scope);
-    machine_.bindings.push_back("auto &" + name + " = *" + builder_.access(*found->second.slot) +
-                                ";");
+    machine_.bindings.push_back(Code::note("The name means the object in its slot.") + "auto &" +
+                                name + " = *" + builder_.access(*found->second.slot) + ";");
   } else if (!isPlain) {
-    builder_.slot(*found->second.slot).life.end = slot.life.end;
+    Slot &shared = builder_.slot(*found->second.slot);
+    shared.life.end = slot.life.end;
+    shared.stays.push_back({static_cast<unsigned>(machine_.states.size()), slot.life});
   }
   object.slot = found->second.slot;
   object.isBound = true;
@@ -379,7 +383,8 @@ void Lowering::declareObject(const Variable &variable, const Declarator &declara
     stays = !variable.inTheWay && !object.isPlaced && !builder_.hasCleanups() &&
             !hasKeptPack(value.code);
     if (stays) {
-      builder_.add(Kind::Plain, declarator.with(value.code));
+      builder_.add(Kind::Plain, declarator.with(value.code),
+                   "No suspension comes while this variable is needed, so it stays on the stack.");
       return Ending::Open;
     }
     if (object.type.empty())

@@ -55,10 +55,12 @@ std::optional<Code> Lowering::objectParameter() {
   }
   machine_.arguments.emplace_back("*this");
   const std::string alias = context_.freshName("self_type");
-  machine_.preamble.emplace_back("using " + alias + " = " +
-                                 (method->getRefQualifier() == RQ_RValue
-                                      ? context_.standard("remove_reference_t<decltype(*this)> &&;")
-                                      : "decltype(*this);"));
+  machine_.preamble.push_back(
+      Code::note("The object counts as the first parameter when the promise is chosen.") +
+      "using " + alias + " = " +
+      (method->getRefQualifier() == RQ_RValue
+           ? context_.standard("remove_reference_t<decltype(*this)> &&;")
+           : "decltype(*this);"));
   return alias;
 }
 
@@ -136,8 +138,8 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
   measure(slot, types, context_.ast);
   if (isPack) {
     const std::string alias = context_.freshName(name + "_pack");
-    machine_.preamble.push_back("using " + alias + " = " + context_.runtime("pack<") + type +
-                                "...>;");
+    machine_.preamble.push_back(Code::note("One slot for each element of the pack.") + "using " +
+                                alias + " = " + context_.runtime("pack<") + type + "...>;");
     slot.type = alias;
     machine_.packParameter += (machine_.packParameter.empty() ? "" : ", ") + type + " &&..." + name;
   }
@@ -155,7 +157,9 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
     return type + "...";
   }
   if (isUsed)
-    machine_.bindings.emplace_back("auto &" + name + " = *" + builder_.access(id) + ";");
+    machine_.bindings.push_back(
+        Code::note("The name means the frame's copy of the parameter ([dcl.fct.def.coroutine]).") +
+        "auto &" + name + " = *" + builder_.access(id) + ";");
   if (!decl.getType()->isLValueReferenceType())
     context_.declaredTypes[&decl] =
         context_.runtime("declared<decltype(") + builder_.access(id) + ")>";

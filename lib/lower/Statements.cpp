@@ -136,7 +136,8 @@ void Lowering::expressionStatement(const Expr *expr) {
 
 void Lowering::returnStatement(const CoreturnStmt &written) {
   const Operand operand = operandOf(written);
-  const char *note = "co_return hands its value to the promise before the locals are destroyed.";
+  const char *note = "co_return hands its value to the promise before the locals are destroyed "
+                     "([stmt.return.coroutine]).";
   const auto isVoid = [](const Use &use) { return use.core->getType()->isVoidType(); };
   const ArrayRef<Use> uses = operand.core ? context_.facts.usesOf(operand.core) : ArrayRef<Use>();
   const bool hasValue =

@@ -43,6 +43,7 @@ public:
     Origin,   ///< Later generated text belongs to the source line of the token `range.begin`.
     Unplaced, ///< Later generated text runs no code, so it needs no `#line` until the next Origin.
     Note,     ///< `text` explains the next line: which rule of the language it carries out.
+    Mark,     ///< `text` is a key by which to find the line that takes the next text.
   };
   struct Piece {
     Kind kind;
@@ -69,6 +70,7 @@ public:
   static Code origin(TokenIndex token) { return Code({Kind::Origin, {}, {token, token}}); }
   static Code unplaced() { return Code({Kind::Unplaced, {}, {}}); }
   static Code note(std::string sentence) { return Code({Kind::Note, std::move(sentence), {}}); }
+  static Code mark(std::string key) { return Code({Kind::Mark, std::move(key), {}}); }
 
   Code &operator+=(const Code &more) {
     pieces_.insert(pieces_.end(), more.pieces_.begin(), more.pieces_.end());

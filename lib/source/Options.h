@@ -8,6 +8,20 @@
 
 namespace decoro {
 
+/// docs/warnings.md describes each.
+enum class Warning : std::uint8_t {
+  TemporaryClosure,
+  TemporaryObject,
+  TemporaryArgument,
+  ParameterAddress
+};
+
+constexpr const char *nameOf(Warning warning) {
+  constexpr const char *names[] = {"temporary-closure", "temporary-object", "temporary-argument",
+                                   "parameter-address"};
+  return names[static_cast<int>(warning)];
+}
+
 struct Options {
   /// Absolute, real paths of the files and folders to lower. Empty means everything.
   std::vector<std::string> only;
@@ -21,6 +35,7 @@ struct Options {
   std::vector<std::string> embeddedRuntime;
   /// The largest frame, in bytes, that the building compiler may accept. Zero means no limit.
   std::uint64_t maxFrameSize = 0;
+  std::vector<Warning> silenced;
 };
 
 } // namespace decoro

@@ -166,6 +166,9 @@ void Printer::printCode(const Code &code) {
     case Code::Kind::Note:
       writer_.note(piece.text);
       break;
+    case Code::Kind::Mark:
+      writer_.mark(piece.text);
+      break;
     }
   }
   printText(text);

@@ -26,6 +26,11 @@ SourceLocation Source::location(TokenIndex token) const {
   return transcript_->tokens[token].location;
 }
 
+PresumedLoc Source::place(TokenIndex token) const {
+  const SourceManager &sources = preprocessor_.getSourceManager();
+  return sources.getPresumedLoc(sources.getFileLoc(location(token)));
+}
+
 StringRef Source::name(TokenIndex token) const {
   const IdentifierInfo *identifier = transcript_->tokens[token].identifier;
   return identifier ? identifier->getName() : StringRef();

@@ -28,6 +28,8 @@ public:
   TokenIndex size() const;
   clang::tok::TokenKind kind(TokenIndex token) const;
   clang::SourceLocation location(TokenIndex token) const;
+  /// Where a message would point for the token.
+  clang::PresumedLoc place(TokenIndex token) const;
   /// The name of an identifier or keyword; empty for any other token.
   llvm::StringRef name(TokenIndex token) const;
   /// The token as the parser read it, without line splices.

@@ -4,6 +4,8 @@
 #include "clang/Basic/CharInfo.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/raw_ostream.h"
 
 #include <array>
 
@@ -14,6 +16,20 @@ namespace decoro {
 bool isIdentifierByte(char byte) {
   return isAsciiIdentifierContinue(static_cast<unsigned char>(byte), /*AllowDollar=*/true) ||
          !isASCII(byte);
+}
+
+std::string stringLiteral(StringRef text) {
+  std::string literal = "\"";
+  for (const char byte : text) {
+    const bool startsTrigraph = byte == '?' && literal.back() == '?';
+    if (byte == '"' || byte == '\\' || startsTrigraph)
+      literal += {'\\', byte};
+    else if (static_cast<unsigned char>(byte) < ' ')
+      llvm::raw_string_ostream(literal) << llvm::format("\\%03o", byte);
+    else
+      literal += byte;
+  }
+  return literal + '"';
 }
 
 bool wouldGlue(StringRef left, StringRef right) {

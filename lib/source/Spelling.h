@@ -16,6 +16,9 @@ constexpr llvm::StringLiteral lineBreaks = "\r\n";
 
 bool isIdentifierByte(char byte);
 
+/// The C++ literal whose value is `text`.
+std::string stringLiteral(llvm::StringRef text);
+
 /// Whether the end of `left` and the start of `right` could be read as one token.
 bool wouldGlue(llvm::StringRef left, llvm::StringRef right);
 

@@ -4,8 +4,6 @@
 #include "source/Spelling.h"
 
 #include "clang/Basic/SourceManager.h"
-#include "llvm/Support/Format.h"
-#include "llvm/Support/raw_ostream.h"
 
 #include <algorithm>
 #include <utility>
@@ -14,20 +12,6 @@ using namespace clang;
 
 namespace decoro {
 namespace {
-
-std::string stringLiteral(StringRef text) {
-  std::string literal = "\"";
-  for (const char byte : text) {
-    const bool startsTrigraph = byte == '?' && literal.back() == '?';
-    if (byte == '"' || byte == '\\' || startsTrigraph)
-      literal += {'\\', byte};
-    else if (static_cast<unsigned char>(byte) < ' ')
-      llvm::raw_string_ostream(literal) << llvm::format("\\%03o", byte);
-    else
-      literal += byte;
-  }
-  return literal + '"';
-}
 
 std::string spaces(int columns) {
   std::string text;
@@ -177,6 +161,7 @@ void Writer::startLine() {
   if (inLineComment_)
     endLine();
   flushEnded();
+  llvm::append_range(line_.marks, std::exchange(marks_, {}));
   const StringRef space = std::exchange(space_, {});
   if (!line_.text.empty()) {
     if (line_.text.back() != ' ')
@@ -235,7 +220,8 @@ void Writer::flush(StringRef lineBreak) {
     put(directive, lineBreak_);
     position_ = line.place;
   }
-  put(line.text, lineBreak, {line.place.file.str(), line.place.line, std::move(line.note)});
+  put(line.text, lineBreak,
+      {line.place.file.str(), line.place.line, std::move(line.note), std::move(line.marks)});
   ended_ = inLineComment_ = false;
   space_ = {};
 }

@@ -23,6 +23,7 @@ struct LineOrigin {
   std::string file;
   unsigned line = 0; ///< Zero for a line that stands for no source line.
   std::string note;  ///< The Code::note that precedes it, if any.
+  std::vector<std::string> marks = {};
 };
 
 class Writer {
@@ -45,6 +46,7 @@ public:
   /// Writes a directive above the line being written, where C++ allows that.
   void directiveAbove(llvm::StringRef text);
   void note(llvm::StringRef sentence);
+  void mark(const std::string &key) { marks_.push_back(key); }
 
   /// Separates the next text from the last, if they share a line.
   void space(llvm::StringRef spaces = " ") { space_ = spaces; }
@@ -88,6 +90,7 @@ private:
     Place place;
     Hold hold = Hold::Free;
     std::string note;
+    std::vector<std::string> marks;
   };
 
   Place placeOf(clang::SourceLocation location) const;
@@ -114,6 +117,7 @@ private:
   char lastCode_ = ';';
   llvm::StringRef space_;
   std::string note_;
+  std::vector<std::string> marks_;
 };
 
 } // namespace decoro

@@ -7,6 +7,7 @@
 //
 //   DECORO_NO_POOL   take each frame straight from the global operator new
 //   DECORO_NO_HEAP   refuse to compile a coroutine whose promise brings no storage
+//   DECORO_DEBUG     keep a list of the live coroutines: see <decoro/debug.h>
 //
 //===----------------------------------------------------------------------===//
 

@@ -55,10 +55,14 @@ struct alignas(larger(alignof(void *), 4)) header {
   void (*destroy_entry)(void *);
 };
 
+/// A string, as a type: see <decoro/debug.h>.
+template <int... Bytes> struct text;
+
 template <class Result, class Promise> struct frame : header {
   using result_type = Result;
   using promise_type = Promise;
   using size_limit = frame_limit<~std::size_t{}>;
+  using decoro_metadata = text<> *;
   /// How many slots the body may add: see <decoro/late.h>.
   enum { late_slots = 0 };
 

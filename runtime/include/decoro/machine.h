@@ -18,6 +18,7 @@
 
 #include <decoro/allocation.h>
 #include <decoro/config.h>
+#include <decoro/debug.h>
 #include <decoro/edge.h>
 #include <decoro/frame.h>
 #include <decoro/late.h>
@@ -129,8 +130,11 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
   static constexpr std::size_t alignment =
       larger(larger(extent<Frame>::alignment, alignof(Body)),
              larger(alignof(initial_edge), alignof(final_edge)));
-  static constexpr std::size_t size =
+  static constexpr std::size_t end =
       round_up(body_offset + (std::is_empty<Body>::value ? 0 : sizeof(Body)), alignment);
+  static constexpr std::size_t size = round_up(end + record_size, alignment);
+  /// A debugger finds the frame's layout through a variable of this type in each entry.
+  using described = typename description<Frame>::type;
   using storage = allocation<promise_type, size, alignment, Frame>;
 
   DECORO_HD DECORO_INLINE static Body &body(Frame &frame) noexcept {
@@ -165,7 +169,9 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
   }
 
   DECORO_HD static void release(void *address) noexcept {
+    [[maybe_unused]] described decoro_description;
     Frame &frame = *static_cast<Frame *>(address);
+    detail::unlist_frame(address, end);
     frame.promise.destroy();
     detail::destroy_parameters(parameter_list<Parameters...>{}, frame, sizeof...(Parameters));
     storage::deallocate(address);
@@ -173,6 +179,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
 
   /// The destroy entry of a frame that is suspended on an edge.
   template <class Edge> DECORO_HD static void release_at(void *address) noexcept {
+    [[maybe_unused]] described decoro_description;
     edge_in<Edge>(*static_cast<Frame *>(address)).destroy();
     release(address);
   }
@@ -244,6 +251,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
 
   /// The resume entry.
   DECORO_CALLS_ENTRY DECORO_HD static void enter(void *argument) {
+    [[maybe_unused]] described decoro_description;
     if constexpr (!takes_requests) {
       step(*static_cast<Frame *>(argument), false);
     } else if constexpr (shares_entry) {

@@ -178,6 +178,7 @@ struct ramp<Frame, Body, parameter_list<Parameters...>> {
     ((detail::copy_parameter<Parameters>(frame, args), ++copied), ...);
     detail::construct_promise(frame.promise, detail::parameter_copy<Parameters>(frame, args)...);
     allocated.keep = true;
+    detail::list_frame(frame, core::end);
     return frame;
   }
 

@@ -1,0 +1,34 @@
+//===- Lives.h - The states in which a slot holds something -----------------------------------===//
+#ifndef DECORO_LAYOUT_LIVES_H
+#define DECORO_LAYOUT_LIVES_H
+
+#include "lower/Machine.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace decoro {
+
+struct Labels {
+  unsigned first = 0, last = 0;
+};
+
+/// Labels are numbered in the order of the steps, so those of one stay are consecutive.
+inline std::vector<Labels> labelsAliveAt(const Machine &machine, const Slot &slot) {
+  if (slot.role == Slot::Role::Parameter || slot.role == Slot::Role::Pack)
+    return {{0, static_cast<unsigned>(machine.states.size())}};
+  std::vector<Labels> labels;
+  for (const Slot::Stay &stay : slot.stays) {
+    const auto during = llvm::ArrayRef(machine.states)
+                            .drop_front(stay.statesBefore)
+                            .take_while([&](const State &state) {
+                              return stay.life.contains(state.expression.begin);
+                            });
+    if (!during.empty() && slot.home != Slot::Home::Stack)
+      labels.push_back({during.front().label, during.back().label});
+  }
+  return labels;
+}
+
+} // namespace decoro
+
+#endif
