@@ -32,6 +32,8 @@ target_link_libraries(decoro-lib PUBLIC decoro-options)
 target_include_directories(decoro-lib PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_precompile_headers(decoro-lib PRIVATE lib/Precompiled.h)
 configure_file(lib/driver/Config.h.in generated/driver/Config.h)
+include(lib/explain/Page.cmake)
+decoro_embed_page(generated/explain/Page.h)
 
 add_subdirectory(tool)
 

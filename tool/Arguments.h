@@ -2,6 +2,9 @@
 #ifndef DECORO_TOOL_ARGUMENTS_H
 #define DECORO_TOOL_ARGUMENTS_H
 
+#include "explain/Views.h"
+#include "source/Options.h"
+
 #include "llvm/Support/CommandLine.h"
 
 #include <cstdint>
@@ -10,6 +13,10 @@
 namespace decoro {
 
 namespace cl = llvm::cl;
+
+inline cl::OptionEnumValue warning(Warning which, llvm::StringRef description) {
+  return {nameOf(which), static_cast<int>(which), description};
+}
 
 /// docs/command.md and tool/decoro.1 describe each of them.
 struct Arguments {
@@ -40,6 +47,27 @@ struct Arguments {
                         cl::desc("With nothing to lower, write an #include of the input")};
   cl::opt<std::uint64_t> maxFrameSize{"max-frame-size", cl::value_desc("bytes"),
                                       cl::desc("Make a larger frame a compile error")};
+
+  cl::list<Warning> silenced{
+      "no-warn", cl::CommaSeparated, cl::value_desc("warnings"),
+      cl::desc("Turn off these lifetime warnings"),
+      cl::values(
+          warning(Warning::TemporaryClosure, "A lambda coroutine outlives its closure"),
+          warning(Warning::TemporaryObject, "A member coroutine outlives its object"),
+          warning(Warning::TemporaryArgument, "A coroutine outlives what a parameter refers to"),
+          warning(Warning::ParameterAddress, "A by-value parameter's address outlives its call"))};
+
+  cl::opt<explain::View> view{
+      "explain", cl::ValueOptional, cl::desc("Write what was built and why, in place of the code"),
+      cl::values(clEnumValN(explain::View::Text, "", ""),
+                 clEnumValN(explain::View::Text, "text", "Frames and states; the default"),
+                 clEnumValN(explain::View::Json, "json", "The same, for programs"),
+                 clEnumValN(explain::View::Dot, "dot", "The state graphs, for Graphviz"),
+                 clEnumValN(explain::View::Html, "html", "One interactive page"))};
+  cl::list<std::string> picked{"coroutine", cl::value_desc("name"),
+                               cl::desc("Explain only this one; may be a glob, and be repeated")};
+  cl::opt<bool> annotate{"annotate",
+                         cl::desc("Comment each generated step, and format the result")};
 
   cl::opt<bool> launch{"launch", cl::desc("Lower, then run the compiler command that follows")};
   cl::opt<bool> cflags{"cflags", cl::desc("Print the flags that compiling the output needs")};

@@ -26,6 +26,7 @@ constexpr llvm::StringLiteral overview = R"(Rewrites C++20 coroutines to plain C
 
   decoro --launch g++ -std=c++17 -Iinclude -c in.cpp
   decoro -p build --out-dir lowered
+  decoro --explain in.cpp
 
 The exit status is 0 when done, 1 for errors in the input, and 2 for a wrong call.
 )";
@@ -45,6 +46,11 @@ void printFlags(const Words &flags) {
 llvm::StringRef misuse(const Arguments &arguments) {
   const bool many = !arguments.outDir.empty();
   const bool named = !arguments.output.empty() && arguments.output != "-";
+  if (arguments.view.getNumOccurrences() == 0 && !arguments.picked.empty())
+    return "--coroutine needs --explain";
+  if (arguments.view.getNumOccurrences() != 0 &&
+      (arguments.launch || many || arguments.forward || arguments.annotate || arguments.standalone))
+    return "--explain excludes --launch, --out-dir, --forward, --standalone and --annotate";
   if (arguments.launch) {
     const bool writes = many || named || !arguments.depfile.empty() || arguments.forward;
     const bool reads =
@@ -66,8 +72,12 @@ llvm::StringRef misuse(const Arguments &arguments) {
 
 llvm::Expected<Options> optionsFrom(const Arguments &arguments) {
   Options options;
-  options.lineDirectives = !arguments.noLineDirectives;
-  options.maxFrameSize = arguments.maxFrameSize;
+  options.lineDirectives = !arguments.noLineDirectives && !arguments.annotate;
+  options.annotate = arguments.annotate;
+  // A frame that is too large is the one to explain.
+  if (arguments.view.getNumOccurrences() == 0)
+    options.maxFrameSize = arguments.maxFrameSize;
+  options.silenced = {arguments.silenced.begin(), arguments.silenced.end()};
   for (const std::string &path : arguments.only) {
     llvm::SmallString<256> real;
     if (const std::error_code error = llvm::sys::fs::real_path(path, real))
@@ -96,6 +106,9 @@ llvm::Expected<std::vector<Job>> jobsFrom(const Arguments &arguments, const Opti
   common.output = arguments.output == "-" ? "" : arguments.output.getValue();
   common.depfile = arguments.depfile;
   common.forward = arguments.forward;
+  if (arguments.view.getNumOccurrences() != 0)
+    common.view = arguments.view.getValue();
+  common.picked = {arguments.picked.begin(), arguments.picked.end()};
   const Words program = arguments.compiler.empty() ? Words{} : Words{arguments.compiler};
   if (llvm::Error error = Command::parse(program, flags).moveInto(common.command))
     return error;

@@ -4,8 +4,10 @@
 
 #include "driver/Command.h"
 #include "driver/Compiler.h"
+#include "explain/Views.h"
 #include "source/Options.h"
 
+#include <optional>
 #include <string>
 
 namespace decoro {
@@ -21,6 +23,10 @@ struct Job {
   Options options;
   /// With nothing to lower, write an #include of the input in place of a copy.
   bool forward = false;
+  /// Write an explanation in place of the lowered text.
+  std::optional<explain::View> view;
+  /// The names of the coroutines to explain; empty for all.
+  Words picked;
 };
 
 } // namespace decoro

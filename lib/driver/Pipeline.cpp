@@ -3,6 +3,10 @@
 #include "driver/Identity.h"
 #include "driver/Invocation.h"
 #include "emit/Rewrite.h"
+#include "explain/Describe.h"
+#include "explain/Listing.h"
+#include "explain/Measure.h"
+#include "warn/Lifetimes.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -10,6 +14,7 @@
 #include "clang/Frontend/TextDiagnosticPrinter.h"
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/thread.h"
 
 #include <optional>
@@ -53,6 +58,7 @@ public:
   std::string messages;
   bool parsed = false;
   Assembly assembly;
+  explain::Report report;
 
 private:
   void ExecuteAction() override {
@@ -69,7 +75,30 @@ private:
     const Rewrite result = rewrite(compiler.getSema(), source, job_.options);
     if (diagnostics.hasErrorOccurred())
       return;
-    assembly = assemble(source, result.edits, job_.options, job_.output);
+    warnOfLifetimes(compiler.getASTContext(), result.coroutines, job_.options);
+    // What is explained is parsed again, in the input's place.
+    assembly = assemble(source, result.edits, job_.options, job_.view ? job_.input : job_.output);
+    if (diagnostics.hasErrorOccurred())
+      return;
+    if (llvm::Error error = job_.view ? describe(result, source) : format(result))
+      diagnostics.Report(diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0"))
+          << toString(std::move(error));
+  }
+
+  llvm::Error format(const Rewrite &result) {
+    if (!job_.options.annotate)
+      return llvm::Error::success();
+    return explain::formatListing(assembly, result.machines, job_.input).moveInto(assembly.text);
+  }
+
+  llvm::Error describe(const Rewrite &result, const Source &source) {
+    Options plain = job_.options;
+    plain.lineDirectives = false;
+    clang::DiagnosticsEngine &diagnostics = getCompilerInstance().getDiagnostics();
+    diagnostics.setSuppressAllDiagnostics(true); // The first assembly has given them.
+    const Assembly shown = assemble(source, result.edits, plain, job_.input);
+    diagnostics.setSuppressAllDiagnostics(false);
+    return explain::describe(result, source, job_.picked, shown, assembly).moveInto(report);
   }
 
   /// The refusal takes the place of Clang's errors, which would blame a missing file.
@@ -87,6 +116,20 @@ private:
   }
 
   const Job &job_;
+};
+
+class MeasureAction : public clang::SyntaxOnlyAction {
+public:
+  explicit MeasureAction(explain::Report &report) : report_(report) {}
+
+private:
+  void ExecuteAction() override {
+    SyntaxOnlyAction::ExecuteAction();
+    if (!getCompilerInstance().getDiagnostics().hasErrorOccurred())
+      explain::measure(report_, getCompilerInstance().getASTContext());
+  }
+
+  explain::Report &report_;
 };
 
 class ScanAction : public clang::PreprocessorFrontendAction {
@@ -151,6 +194,25 @@ Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identi
   return pass;
 }
 
+/// Parses the lowered text for the layout of its frames, and puts the explanation in its place.
+bool explainAs(const Job &job, clang::CompilerInvocation invocation, Identity identity,
+               LowerAction &lowered) {
+  clang::PreprocessorOptions &options = invocation.getPreprocessorOpts();
+  for (const std::string &header : std::exchange(lowered.assembly.absorbedIncludes, {}))
+    std::erase(options.Includes, header);
+  const auto text = llvm::MemoryBuffer::getMemBuffer(lowered.assembly.text, job.input);
+  options.addRemappedFile(job.input, text.get());
+  options.RetainRemappedFileBuffers = true;
+  MeasureAction action(lowered.report);
+  if (!lowered.report.coroutines.empty() &&
+      !runPass(job, invocation, identity, action, llvm::errs()).succeeded) {
+    fail(Failed, "Clang does not accept the lowered text, so its frames cannot be measured");
+    return false;
+  }
+  lowered.assembly.text = explain::render(lowered.report, *job.view);
+  return true;
+}
+
 Outcome lowerAs(const Job &job, const clang::CompilerInvocation &invocation, Identity identity) {
   LowerAction action(job);
   llvm::raw_string_ostream messages(action.messages);
@@ -159,6 +221,8 @@ Outcome lowerAs(const Job &job, const clang::CompilerInvocation &invocation, Ide
   if (!action.parsed && identity == Identity::BuildingCompiler)
     return lowerAs(job, invocation, Identity::Clang);
   llvm::errs() << action.messages;
+  if (pass.succeeded && job.view)
+    pass.succeeded = explainAs(job, invocation, identity, action);
   return {pass.succeeded ? Done : Failed, std::move(action.assembly), std::move(pass.files)};
 }
 

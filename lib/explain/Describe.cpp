@@ -1,0 +1,267 @@
+//===- Describe.cpp - From machines to a report -----------------------------------------------===//
+#include "explain/Describe.h"
+
+#include "emit/Marks.h"
+#include "explain/Flow.h"
+#include "layout/Lives.h"
+#include "source/Spelling.h"
+
+#include "clang/AST/ASTLambda.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/GlobPattern.h"
+
+using namespace clang;
+
+namespace decoro::explain {
+namespace {
+
+/// An output, by lines.
+struct Output {
+  explicit Output(const Assembly &assembly) : origins(assembly.lines) {
+    for (StringRef rest = assembly.text; !rest.empty();)
+      texts.push_back(dropLineBreak(takeLine(rest)));
+    for (const auto &[index, line] : llvm::enumerate(origins))
+      for (const std::string &key : line.marks)
+        marks[key].push_back(index);
+  }
+
+  std::optional<std::size_t> find(const std::string &key) const {
+    const auto found = marks.find(key);
+    return found == marks.end() ? std::nullopt : std::optional(found->second.front());
+  }
+
+  ArrayRef<LineOrigin> origins;
+  std::vector<StringRef> texts;
+  llvm::StringMap<std::vector<std::size_t>> marks;
+};
+
+/// A name is matched with any number of its scopes.
+bool picks(StringRef pattern, StringRef title) {
+  const auto glob = llvm::expectedToOptional(llvm::GlobPattern::create(pattern));
+  for (; !title.empty(); title = title.split("::").second)
+    if (title == pattern || (glob && glob->match(title)))
+      return true;
+  return false;
+}
+
+const char *nameOf(Slot::Role role) {
+  switch (role) {
+  case Slot::Role::Parameter:
+  case Slot::Role::Pack:
+    return "parameter";
+  case Slot::Role::Variable:
+    return "variable";
+  case Slot::Role::Awaiter:
+    return "awaiter";
+  case Slot::Role::Temporary:
+  case Slot::Role::Flag:
+    break;
+  }
+  return "temporary";
+}
+
+class Describer {
+public:
+  Describer(const Coroutine &coroutine, const Machine &machine, const Source &source,
+            const Output &output)
+      : coroutine_(coroutine), machine_(machine), source_(source), output_(output),
+        sources_(source.preprocessor().getSourceManager()), final_(machine.states.size() + 1) {}
+
+  Entry run() {
+    const PresumedLoc place = source_.place(machine_.origin);
+    entry_.name = machine_.title;
+    entry_.file = place.getFilename();
+    entry_.line = place.getLine();
+    entry_.column = place.getColumn();
+    copySource();
+    copyLowered();
+    addMembers();
+    addStates();
+    return std::move(entry_);
+  }
+
+private:
+  void copySource() {
+    const FunctionDecl &function = *coroutine_.pattern;
+    const SourceLocation close =
+        sources_.getExpansionRange(source_.location(machine_.body.end - 1)).getEnd();
+    const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate();
+    SourceLocation open = isLambdaCallOperator(&function) ? source_.location(machine_.origin)
+                          : generic && generic->getBeginLoc().isValid()
+                              ? generic->getBeginLoc()
+                              : function.getOuterLocStart();
+    open = sources_.getExpansionLoc(open);
+    const auto [file, end] = sources_.getDecomposedLoc(close);
+    if (sources_.getFileID(open) != file)
+      open = sources_.getExpansionLoc(source_.location(machine_.body.begin));
+    entry_.firstLine = sources_.getPresumedLineNumber(open);
+    const StringRef whole = sources_.getBufferData(file);
+    StringRef rest =
+        whole.substr(sources_.getFileOffset(open) + 1 - sources_.getSpellingColumnNumber(open));
+    rest.consume_front(byteOrderMark);
+    while (!rest.empty() && rest.begin() <= whole.begin() + end)
+      entry_.source.emplace_back(dropLineBreak(takeLine(rest)));
+  }
+
+  unsigned sourceLineOf(std::size_t index) const {
+    const LineOrigin &origin = output_.origins[index];
+    return origin.file == entry_.file && origin.line - entry_.firstLine < entry_.source.size()
+               ? origin.line
+               : 0;
+  }
+
+  void copyLowered() {
+    first_ = *output_.find(keyOf(machine_, Mark::Begin));
+    while (first_ > 0 && sourceLineOf(first_ - 1) != 0 &&
+           sourceLineOf(first_ - 1) < sourceLineOf(first_))
+      --first_;
+    const std::size_t last = *output_.find(keyOf(machine_, Mark::End));
+    for (std::size_t index = first_; index <= last; ++index)
+      entry_.lowered.push_back(
+          {output_.texts[index].str(), sourceLineOf(index), output_.origins[index].note});
+  }
+
+  std::optional<std::size_t> loweredLine(Mark what, std::size_t index = 0) const {
+    const std::optional<std::size_t> line = output_.find(keyOf(machine_, what, index));
+    return line ? std::optional(*line - first_) : std::nullopt;
+  }
+
+  std::string text(const Code &code) const {
+    std::string line;
+    for (const Code::Piece &piece : code.pieces())
+      if (piece.kind == Code::Kind::Text || piece.kind == Code::Kind::Tokens)
+        line += piece.text + source_.text(piece.range);
+    return line;
+  }
+
+  void addBuiltIn(const char *name, const char *role, const char *reason, unsigned first,
+                  unsigned last) {
+    Member &member = entry_.members.emplace_back(Member{name, {}, role, {}, reason});
+    llvm::append_range(member.alive, llvm::seq_inclusive(first, last));
+  }
+
+  void addMembers() {
+    addBuiltIn(resumeEntry, "runtime", "resume() calls it, and done() asks whether it is null", 0,
+               final_);
+    addBuiltIn(destroyEntry, "runtime", "destroy() calls it", 0, final_);
+    addBuiltIn(promiseName, "promise", "it lives as long as the frame, where any handle finds it",
+               0, final_);
+    addBuiltIn(labelName, "runtime", "it says which suspension the coroutine is at", 0, final_ - 1);
+    for (const Slot &slot : machine_.slots) {
+      if (slot.home == Slot::Home::Stack)
+        continue;
+      Member &member = entry_.members.emplace_back(
+          Member{slot.name, slot.variable, nameOf(slot.role), text(slot.type), slot.reason});
+      if (slot.home == Slot::Home::Late)
+        member.lateNumber = slot.lateNumber;
+      if (!slot.origin.empty())
+        member.line = source_.place(slot.origin.begin).getLine();
+      for (const Labels labels : labelsAliveAt(machine_, slot))
+        llvm::append_range(member.alive, llvm::seq_inclusive(labels.first, labels.last));
+      if (member.role == "parameter")
+        member.alive.push_back(final_);
+    }
+    addBuiltIn(initialAwaiter, "awaiter", "the awaiter of initial_suspend() has state", 0, 0);
+    addBuiltIn(finalAwaiter, "awaiter", "the awaiter of final_suspend() has state", final_, final_);
+    addBuiltIn(closureName, "runtime",
+               "the body reaches `this`, or a lambda's captures, through it", 0, final_ - 1);
+  }
+
+  void addState(std::string kind, std::string expression, TokenIndex token, Mark suspension) {
+    const std::size_t label = entry_.states.size();
+    const PresumedLoc place = source_.place(token);
+    State &state = entry_.states.emplace_back(
+        State{std::move(kind), std::move(expression), place.getLine(), place.getColumn()});
+    state.suspendsAt = loweredLine(suspension, suspension == Mark::Suspend ? label : 0);
+    state.resumesAt = loweredLine(Mark::Resume, label);
+  }
+
+  void addStates() {
+    addState("initial", "co_await promise.initial_suspend()", machine_.origin, Mark::Start);
+    for (const decoro::State &state : machine_.states)
+      addState(source_.kind(state.expression.begin) == tok::kw_co_yield ? "yield" : "await",
+               source_.text(state.expression), state.expression.begin, Mark::Suspend);
+    addState("final", "co_await promise.final_suspend()", machine_.body.end - 1, Mark::End);
+
+    entry_.states.front().destroys = {initialAwaiter};
+    entry_.states.back().destroys = {finalAwaiter};
+    findCleanups(machine_.steps, {});
+    std::vector<std::vector<unsigned>> next = successorsOf(coroutine_, machine_, source_);
+    for (const auto &[index, state] : llvm::enumerate(entry_.states)) {
+      state.next = std::move(next[index]);
+      state.destroys.emplace_back(promiseName);
+      for (const Member &member : llvm::reverse(entry_.members))
+        if (member.role == "parameter")
+          state.destroys.push_back(member.name);
+    }
+  }
+
+  /// destroy() walks to the label as a resume does, and returns through the guards on its way.
+  void findCleanups(const Steps &steps, std::vector<const Statement *> guards) {
+    const auto arriveAt = [&](unsigned label) {
+      for (const Statement *guard : llvm::reverse(guards))
+        entry_.states[label].destroys.push_back(
+            guard->guards ? machine_.slots[*guard->guards].name
+                          : StringRef(guard->guard).rsplit("_guard").first.str());
+    };
+    for (const Step &step : steps) {
+      if (const auto *statement = std::get_if<Statement>(&step.what)) {
+        if (statement->dismisses)
+          std::erase_if(guards, [&](auto *each) { return each->guard == statement->guard; });
+        else if (statement->guards || !statement->guard.empty())
+          guards.push_back(statement);
+      } else if (const auto *scope = std::get_if<Scope>(&step.what)) {
+        for (const Scope::Arm &arm : scope->arms)
+          findCleanups(arm.steps, guards);
+      } else if (const auto *suspension = std::get_if<Suspension>(&step.what)) {
+        arriveAt(suspension->label);
+      } else if (const auto *expansion = std::get_if<Expansion>(&step.what)) {
+        arriveAt(expansion->label);
+        entry_.states[expansion->label].kind = "pack";
+        entry_.states[expansion->label].expression += "...";
+      }
+    }
+  }
+
+  const Coroutine &coroutine_;
+  const Machine &machine_;
+  const Source &source_;
+  const Output &output_;
+  const SourceManager &sources_;
+  const unsigned final_;  ///< The index of the final state.
+  std::size_t first_ = 0; ///< The line of the output at which the coroutine starts.
+  Entry entry_;
+};
+
+} // namespace
+
+llvm::Expected<Report> describe(const Rewrite &rewrite, const Source &source,
+                                ArrayRef<std::string> names, const Assembly &shown,
+                                const Assembly &compiled) {
+  for (const std::string &name : names)
+    if (llvm::none_of(rewrite.machines, [&](const Machine &m) { return picks(name, m.title); }))
+      return llvm::createStringError("no coroutine is named '" + name + "'");
+
+  const SourceManager &sources = source.preprocessor().getSourceManager();
+  const Output output(shown), measured(compiled);
+  Report report;
+  report.input = sources.getBufferName(sources.getLocForStartOfFile(sources.getMainFileID()));
+  for (const auto &[coroutine, machine] : llvm::zip(rewrite.coroutines, rewrite.machines)) {
+    const StringRef title = machine.title;
+    const bool isPicked =
+        names.empty() ? !sources.isInSystemHeader(source.location(machine.origin))
+                      : llvm::any_of(names, [title](StringRef name) { return picks(name, title); });
+    // A lambda in an operand that is never evaluated may have left no text.
+    if (!isPicked || !output.find(keyOf(machine, Mark::Begin)))
+      continue;
+    for (const std::size_t index : measured.marks.lookup(keyOf(machine, Mark::Frame)))
+      report.frames[index + 1] = report.coroutines.size();
+    report.coroutines.push_back(Describer(coroutine, machine, source, output).run());
+  }
+  return report;
+}
+
+} // namespace decoro::explain

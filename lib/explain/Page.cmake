@@ -1,0 +1,10 @@
+# Puts the style and the script into the page, and the page into a header.
+function(decoro_embed_page header)
+  set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  foreach(kind css js html)
+    file(READ ${folder}/page/page.${kind} ${kind})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/page/page.${kind})
+  endforeach()
+  string(CONFIGURE "${html}" page @ONLY)
+  configure_file(${folder}/Page.h.in ${header} @ONLY)
+endfunction()
