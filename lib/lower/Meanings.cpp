@@ -103,9 +103,12 @@ private:
   /// inlined, only those of the definition that the linker keeps are used.
   void keepOneCopy() {
     const FunctionDecl &function = *context_.coroutine.pattern;
-    const TokenIndex at = isLambdaCallOperator(&function)
-                              ? afterLambdaParameters(function)
-                              : context_.indexOf(function.getInnerLocStart());
+    // Before the return type, the attribute would be copied with it into the frame's base.
+    const NestedNameSpecifierLoc scope = function.getQualifierLoc();
+    const TokenIndex at =
+        isLambdaCallOperator(&function)
+            ? afterLambdaParameters(function)
+            : context_.indexOf(scope ? scope.getBeginLoc() : function.getLocation());
     if (edited_.insert(at).second)
       context_.edits.push_back({{at, at}, " DECORO_ONE_COPY "});
   }
