@@ -37,8 +37,9 @@ public:
     const Code resume = capture([this] { lambda("auto " + names_.resume + " = ", ";"); });
     open(mark(Mark::Begin) + "{");
     code_ += Code::unplaced();
-    line(Code::note("Turns off the warnings that only generated code would earn.") +
-         "DECORO_BEGIN");
+    if (machine_.takesPragmas)
+      line(Code::note("Turns off the warnings that only generated code would earn.") +
+           "DECORO_BEGIN");
     frameStruct(machine_.variesByUnit ? fingerprint(resume) : "");
     code_ += resume;
     std::vector<std::string> fields{names_.frameType};
@@ -52,7 +53,8 @@ public:
     line(mark(Mark::Start) + "return " + names_.runtime + "start<" + llvm::join(fields, ", ") +
          ">(" + llvm::join(arguments, ", ") + ");");
     code_ += Code::unplaced();
-    line("DECORO_END");
+    if (machine_.takesPragmas)
+      line("DECORO_END");
     code_ += Code::origin(machine_.body.end - 1) + Code::dedent() + mark(Mark::End) + "}";
     return std::move(code_);
   }

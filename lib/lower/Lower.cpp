@@ -19,6 +19,15 @@ namespace {
 /// The most that lambda coroutines may nest.
 constexpr unsigned coroutineNestingLimit = 64;
 
+bool isInDefault(const FunctionDecl &function) {
+  for (const DeclContext *scope = &function; scope; scope = scope->getParent())
+    if (const auto *closure = dyn_cast<CXXRecordDecl>(scope);
+        closure && closure->isLambda() &&
+        isa_and_present<FieldDecl, ParmVarDecl>(closure->getLambdaContextDecl()))
+      return true;
+  return false;
+}
+
 void nameThings(Context &context, Machine &machine) {
   const FunctionDecl &function = *context.coroutine.pattern;
   const bool isLambda = isLambdaCallOperator(&function);
@@ -29,6 +38,7 @@ void nameThings(Context &context, Machine &machine) {
   machine.line = place.getLine();
   machine.body = context.coroutine.body;
   machine.variesByUnit = function.isDependentContext();
+  machine.takesPragmas = !isInDefault(function);
 
   Machine::Names &names = machine.names;
   names.runtime = context.runtime("");

@@ -186,6 +186,8 @@ struct Machine {
   std::vector<std::string> arguments;
   /// Another translation unit may lower the same function differently.
   bool variesByUnit = false;
+  /// GCC cannot parse a pragma in a default member initialiser or a default argument.
+  bool takesPragmas = true;
 
   /// Changes to the user's text that the steps copy, and to the signature.
   Edits edits;

@@ -20,7 +20,7 @@ bool isConstant(const Expr *core, const ASTContext &ast) {
   if (isa<CXXThisExpr, SizeOfPackExpr, CXXNullPtrLiteralExpr>(core))
     return true;
   if (const auto *name = dyn_cast<DeclRefExpr>(core))
-    return isa<EnumConstantDecl, NonTypeTemplateParmDecl>(name->getDecl()) ||
+    return isa<EnumConstantDecl, NonTypeTemplateParmDecl, FunctionDecl>(name->getDecl()) ||
            (!name->isValueDependent() && isa<VarDecl>(name->getDecl()) &&
             name->getType()->isScalarType() && name->isCXX11ConstantExpr(ast));
   return !isBareList(core) && !core->isValueDependent() && core->isPRValue() &&

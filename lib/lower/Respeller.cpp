@@ -26,6 +26,8 @@ std::string Respeller::print(const Expr *core) {
   }
   if (const auto *literal = dyn_cast<UserDefinedLiteral>(core))
     return userLiteral(*literal);
+  if (const auto *lambda = dyn_cast<LambdaExpr>(core))
+    return closedLambda(*lambda);
   // These speak of the call either way. GCC has no built-in for the column.
   if (const auto *where = dyn_cast<SourceLocExpr>(core))
     return where->getIdentKind() == SourceLocIdentKind::Column
@@ -65,6 +67,21 @@ std::string Respeller::print(const Expr *core) {
     return print(operandAt(call->getCallee()).core) + "(" + operands(core, ", ", callee) + ")";
   }
   return construction(core);
+}
+
+/// A lambda means the same everywhere if it names nothing but its own parameters.
+std::string Respeller::closedLambda(const LambdaExpr &lambda) {
+  const TokenRange range = context_.rangeOf(&lambda);
+  for (TokenIndex token = range.begin; token != range.end; ++token)
+    complete_ &=
+        context_.source.kind(token) != tok::kw_this &&
+        context_.source.kind(token) != tok::kw_static &&
+        (context_.source.kind(token) != tok::identifier ||
+         llvm::any_of(lambda.getCallOperator()->parameters(), [&](const ParmVarDecl *each) {
+           return each->getName() == context_.source.name(token);
+         }));
+  complete_ &= lambda.capture_size() == 0 && !isa<CoroutineBodyStmt>(lambda.getBody());
+  return context_.source.text(range);
 }
 
 std::string Respeller::userLiteral(const UserDefinedLiteral &literal) {

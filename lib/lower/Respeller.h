@@ -34,6 +34,7 @@ public:
 
 private:
   std::string operand(const Operand &inner, const clang::Expr *parent);
+  std::string closedLambda(const clang::LambdaExpr &lambda);
   std::string userLiteral(const clang::UserDefinedLiteral &literal);
   std::string construction(const clang::Expr *core);
   std::string operands(const clang::Expr *core, const std::string &separator = ", ",
