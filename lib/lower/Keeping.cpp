@@ -200,7 +200,10 @@ Slot Lowering::slotFor(const Storage &storage, TokenRange origin, const Purpose 
 
 Value Lowering::store(const Value &value, const Storage &storage, TokenRange origin,
                       const Purpose &purpose) {
-  Slot slot = slotFor(storage, origin, purpose);
+  // A value may be used up before the next suspension, but it is destroyed after it.
+  Purpose kept = purpose;
+  kept.crosses |= storage.needsDestruction && builder_.suspendsLater();
+  Slot slot = slotFor(storage, origin, kept);
   const Code &code = value.code;
   std::string init;
   if (storage.type.empty()) {

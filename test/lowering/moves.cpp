@@ -36,6 +36,20 @@ template <class T> Task both() {
   use(co_await Give<const File>(3), co_await Give<Frame>(4));
 }
 
+// The left operand waits only for the right one's temporary, but what is left of it is destroyed
+// after the suspension, when the stack has been used for something else.
+struct Race : Give<> {
+  File left, right;
+};
+Race operator||(File left, File right) { return {Give<>(3), std::move(left), std::move(right)}; }
+File openFor(const Noisy &value) { return value.id; }
+Task race() { co_await (File(1) || openFor(2)); }
+[[gnu::no_sanitize_address]] void overwriteStack() {
+  volatile char bytes[8192];
+  for (volatile char &byte : bytes)
+    byte = 1;
+}
+
 #ifdef REFUSED
 struct StillCloses : File {
   using File::File;
@@ -68,4 +82,8 @@ Task refused() {
 int main() {
   DRIVE(both<File>());
   DRIVE(both<Owner<Noisy>>());
+  const Task racing = race();
+  for (; !racing.handle.done(); overwriteStack())
+    racing.handle.resume();
+  racing.handle.destroy();
 }
