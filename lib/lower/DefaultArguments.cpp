@@ -6,53 +6,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "lower/Lowering.h"
-#include "lower/Moves.h"
 #include "lower/Respeller.h"
-
-#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
 namespace decoro {
-namespace {
-
-/// An empty object with no destructor to speak of, such as an allocator, cannot dangle to any
-/// effect.
-bool isInert(QualType type, const ASTContext &ast) {
-  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  return record && record->isEmpty() &&
-         (record->hasTrivialDestructor() || isMoveUnobservable(type.getUnqualifiedType(), ast));
-}
-
-bool hasTemporary(const Stmt *statement, const ASTContext &ast) {
-  if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement))
-    return hasTemporary(argument->getExpr(), ast);
-  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(statement);
-      temporary && !isInert(temporary->getType(), ast))
-    return true;
-  return !isa<LambdaExpr>(statement) && llvm::any_of(statement->children(), [&](const Stmt *child) {
-    return child && hasTemporary(child, ast);
-  });
-}
-
-/// The default arguments up to the last that has a temporary.
-SmallVector<Operand> defaultsToWrite(const Use &use, const ASTContext &ast) {
-  const Expr *call = use.core;
-  if (const auto *cast = dyn_cast<ExplicitCastExpr>(call))
-    call = cast->getSubExpr()->IgnoreImplicit();
-  auto defaults = defaultArgumentsOf(call);
-  if (call != use.core && !isa<CXXFunctionalCastExpr>(use.core))
-    defaults.clear();
-  while (!defaults.empty() && !hasTemporary(defaults.back(), ast))
-    defaults.pop_back();
-  return llvm::map_to_vector(
-      defaults, [](const CXXDefaultArgExpr *argument) { return operandAt(argument->getExpr()); });
-}
-
-} // namespace
 
 bool Lowering::hasDefaultTemporaries(const Use &use) const {
-  return !defaultsToWrite(use, context_.ast).empty();
+  return !defaultsToWrite(use.core, context_.ast).empty();
 }
 
 bool Lowering::hasDefaultTemporaries(const Expr *core) const {
@@ -73,7 +34,7 @@ std::optional<Code> Lowering::chooseDefault(ArrayRef<Use> uses, TokenRange call)
   llvm::MapVector<StringRef, std::string> arms;
   llvm::StringSet<> tests;
   for (const Use &use : uses) {
-    const SmallVector<Operand> arguments = defaultsToWrite(use, context_.ast);
+    const SmallVector<Operand> arguments = defaultsToWrite(use.core, context_.ast);
     if (arguments.empty())
       continue;
     const Speller speller = context_.speller.inside(context_.sema, *use.instance, false);
@@ -106,50 +67,39 @@ std::optional<Code> Lowering::chooseDefault(ArrayRef<Use> uses, TokenRange call)
 }
 
 std::optional<Code> Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call) {
-  using Printed = Respeller::Printed;
-  std::vector<Printed> common;
-  std::vector<Subject> subjects;
+  const auto write = [&](const Use &use, bool useParameters, const Respeller::Keeper &keeper) {
+    Respeller printer(context_,
+                      context_.speller.inside(context_.sema, *use.instance, useParameters), keeper);
+    std::string text = printer.arguments(defaultsToWrite(use.core, context_.ast));
+    return printer.isComplete() ? std::optional(std::move(text)) : std::nullopt;
+  };
   const Use *failed = nullptr;
   for (const bool useParameters : {false, true}) {
-    subjects.clear();
-    failed = nullptr;
-    for (const Use &use : uses) {
-      Respeller printer(context_,
-                        context_.speller.inside(context_.sema, *use.instance, useParameters));
-      std::vector<Printed> own;
-      printer.collectInto(own);
-      for (const Operand &argument : defaultsToWrite(use, context_.ast))
-        own.push_back({argument, printer.print(argument.core), false});
-      subjects.resize(own.size(), Subject{{}, call, useParameters});
-      for (const auto &[subject, printed] : llvm::zip(subjects, own))
-        subject.uses.push_back({printed.operand, use.instance});
-      const auto isSame = [](const Printed &a, const Printed &b) {
-        return a.text == b.text && a.isInner == b.isInner;
-      };
-      if (!printer.isComplete() || (&use != &uses.front() && !llvm::equal(own, common, isSame)))
-        failed = &use;
-      common = std::move(own);
-    }
-    if (!failed)
-      break;
+    // A dry run finds each temporary in every instance, and whether one text serves them all.
+    std::vector<Subject> subjects;
+    std::optional<std::string> common;
+    failed = llvm::find_if_not(uses, [&](const Use &use) {
+      std::size_t count = 0;
+      const auto text = write(use, useParameters, [&](const Operand &kept, const std::string &own) {
+        if (count == subjects.size())
+          subjects.push_back({{}, call, useParameters});
+        subjects[count++].uses.push_back({kept, use.instance});
+        return "@(" + own + ")";
+      });
+      return text && (common ? common == text : (common = text, true));
+    });
+    if (failed != uses.end())
+      continue;
+    auto subject = subjects.begin();
+    return write(uses.front(), useParameters, [&](const Operand &, const std::string &text) {
+      const Value value{text, {}, false, text.starts_with('{')};
+      return context_.text(keep(value, *subject++, Demand::Temporaries, {}).code);
+    });
   }
-  if (failed) {
-    if (auto chosen = chooseDefault(uses, call))
-      return chosen;
-    refuseDefault(call, failed->instance);
-    return std::nullopt;
-  }
-  Code arguments;
-  for (const auto &[index, printed, subject] : llvm::enumerate(common, subjects)) {
-    const Code kept = keep({printed.text}, subject, Demand::Temporaries, {}).code;
-    if (!printed.isInner)
-      arguments += (arguments.empty() ? "" : ", ") + kept;
-    const std::string mark = Respeller::markOf(index);
-    for (Printed &outer : llvm::drop_begin(common, index + 1))
-      if (const std::size_t at = outer.text.find(mark); at != std::string::npos)
-        outer.text.replace(at, mark.size(), context_.text(kept));
-  }
-  return arguments;
+  if (auto chosen = chooseDefault(uses, call))
+    return chosen;
+  refuseDefault(call, failed->instance);
+  return std::nullopt;
 }
 
 std::optional<Replacement> Lowering::spellDefaults(const Expr *core) {

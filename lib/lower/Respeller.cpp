@@ -5,11 +5,60 @@
 #include "lower/Moves.h"
 #include "lower/Plan.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace decoro {
+namespace {
+
+/// An empty object with no destructor to speak of, such as an allocator, cannot dangle to any
+/// effect.
+bool isInert(QualType type, const ASTContext &ast) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return record && record->isEmpty() &&
+         (record->hasTrivialDestructor() || isMoveUnobservable(type.getUnqualifiedType(), ast));
+}
+
+bool isConstantValue(const Stmt *statement, const ASTContext &ast) {
+  const auto *expr = dyn_cast<Expr>(statement);
+  return expr && expr->isPRValue() && !expr->isValueDependent() && expr->isCXX11ConstantExpr(ast);
+}
+
+bool hasTemporary(const Stmt *statement, const ASTContext &ast) {
+  if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement))
+    return hasTemporary(argument->getExpr(), ast);
+  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(statement);
+      temporary && !isInert(temporary->getType(), ast))
+    return true;
+  return !isa<LambdaExpr>(statement) && llvm::any_of(statement->children(), [&](const Stmt *child) {
+    return child && hasTemporary(child, ast);
+  }) && !isConstantValue(statement, ast);
+}
+
+/// Whether the operator is found by the types of its operands, wherever it is written.
+bool isFoundAnywhere(const CXXOperatorCallExpr &call) {
+  const FunctionDecl *callee = call.getDirectCallee();
+  return callee && llvm::any_of(call.arguments(), [callee](const Expr *argument) {
+           const TagDecl *type = operandAt(argument).core->getType()->getAsTagDecl();
+           return isa<CXXMethodDecl>(callee)
+                      ? callee->getAccess() == AS_public
+                      : type && callee->getEnclosingNamespaceContext()->InEnclosingNamespaceSetOf(
+                                    type->getEnclosingNamespaceContext());
+         });
+}
+
+} // namespace
+
+Operands defaultsToWrite(const Expr *core, const ASTContext &ast) {
+  const auto *cast = dyn_cast<CXXFunctionalCastExpr>(core);
+  auto defaults = defaultArgumentsOf(cast ? cast->getSubExpr()->IgnoreImplicit() : core);
+  while (!defaults.empty() && !hasTemporary(defaults.back(), ast))
+    defaults.pop_back();
+  return llvm::map_to_vector<2>(
+      defaults, [](const CXXDefaultArgExpr *argument) { return operandAt(argument->getExpr()); });
+}
 
 std::string Respeller::need(const std::optional<std::string> &text) {
   complete_ &= text.has_value();
@@ -17,6 +66,12 @@ std::string Respeller::need(const std::optional<std::string> &text) {
 }
 
 std::string Respeller::print(const Expr *core) {
+  const llvm::SaveAndRestore constant(inConstant_,
+                                      inConstant_ || isConstantValue(core, context_.ast));
+  return compose(core);
+}
+
+std::string Respeller::compose(const Expr *core) {
   if (isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, StringLiteral, CXXBoolLiteralExpr,
           CXXNullPtrLiteralExpr, GNUNullExpr>(core)) {
     std::string text;
@@ -24,8 +79,6 @@ std::string Respeller::print(const Expr *core) {
     core->printPretty(out, nullptr, context_.ast.getPrintingPolicy());
     return text;
   }
-  if (const auto *literal = dyn_cast<UserDefinedLiteral>(core))
-    return userLiteral(*literal);
   if (const auto *lambda = dyn_cast<LambdaExpr>(core))
     return closedLambda(*lambda);
   // These speak of the call either way. GCC has no built-in for the column.
@@ -33,8 +86,8 @@ std::string Respeller::print(const Expr *core) {
     return where->getIdentKind() == SourceLocIdentKind::Column
                ? "0U"
                : where->getBuiltinStr().str() + "()";
-  if (const auto *name = dyn_cast<DeclRefExpr>(core))
-    return need(name->hasExplicitTemplateArgs() ? std::nullopt : speller_.spell(*name->getDecl()));
+  if (const auto *written = dyn_cast<DeclRefExpr>(core))
+    return name(*written);
   if (const auto *substituted = dyn_cast<SubstNonTypeTemplateParmExpr>(core))
     return print(operandAt(substituted->getReplacement()).core);
   if (isa<CXXThisExpr>(core) && !self_.empty())
@@ -42,30 +95,27 @@ std::string Respeller::print(const Expr *core) {
   if (const auto *member = dyn_cast<MemberExpr>(core);
       member && member->getMemberDecl()->getAccess() == AS_public &&
       !member->hasExplicitTemplateArgs()) {
-    const Expr *object = operandAt(member->getBase()).core;
-    return (isa<CXXThisExpr>(object) && !self_.empty()
+    const Operand object = operandAt(member->getBase());
+    return (isa<CXXThisExpr>(object.core) && !self_.empty()
                 ? self_ + "."
-                : operand(operandAt(member->getBase()), core) + (member->isArrow() ? "->" : ".")) +
+                : operand(object, core) + (member->isArrow() ? "->" : ".")) +
            member->getMemberDecl()->getNameAsString();
   }
   if (isa<ParenExpr>(core))
-    return "(" + operands(core) + ")";
+    return "(" + operands(core).front() + ")";
   if (const auto *unary = dyn_cast<UnaryOperator>(core)) {
     const std::string sign = UnaryOperator::getOpcodeStr(unary->getOpcode()).str();
-    return unary->isPostfix() ? operands(core) + sign : sign + " " + operands(core);
+    const std::string inner = operands(core).front();
+    return unary->isPostfix() ? inner + sign : sign + " " + inner;
   }
-  if (const auto opcode = opcodeOf(core)) {
-    // An operand that may be skipped cannot be evaluated ahead.
-    const llvm::SaveAndRestore inPlace(printed_,
-                                       BinaryOperator::isLogicalOp(*opcode) ? nullptr : printed_);
-    return operands(core, " " + BinaryOperator::getOpcodeStr(*opcode).str() + " ");
+  if (const auto *binary = dyn_cast<BinaryOperator>(core))
+    return llvm::join(operands(core), " " + binary->getOpcodeStr().str() + " ");
+  if (isa<ConditionalOperator>(core)) {
+    const std::vector<std::string> parts = operands(core);
+    return parts[0] + " ? " + parts[1] + " : " + parts[2];
   }
-  if (const auto *call = dyn_cast<CallExpr>(core);
-      call && !isa<CXXOperatorCallExpr, UserDefinedLiteral>(call)) {
-    const unsigned callee = context_.syntax.operandsOf(core).size() -
-                            (call->getNumArgs() - defaultArgumentsOf(core).size());
-    return print(operandAt(call->getCallee()).core) + "(" + operands(core, ", ", callee) + ")";
-  }
+  if (const auto *written = dyn_cast<CallExpr>(core))
+    return call(*written);
   return construction(core);
 }
 
@@ -84,15 +134,48 @@ std::string Respeller::closedLambda(const LambdaExpr &lambda) {
   return context_.source.text(range);
 }
 
-std::string Respeller::userLiteral(const UserDefinedLiteral &literal) {
-  const std::string token = context_.source.spelling(context_.rangeOf(&literal).begin);
-  const auto *home = dyn_cast<NamespaceDecl>(literal.getDirectCallee()->getDeclContext());
-  if (!home)
-    return token;
-  const std::string space = home->isStdNamespace() || home->isInStdNamespace()
-                                ? context_.standard("literals")
-                                : need(speller_.spell(*home));
-  return "[] { using namespace " + space + "; return " + token + "; }()";
+std::string Respeller::name(const DeclRefExpr &written) {
+  std::vector<std::string> list;
+  for (const TemplateArgumentLoc &each : written.template_arguments())
+    if (const TemplateArgument &argument = each.getArgument();
+        argument.getKind() == TemplateArgument::Expression)
+      list.push_back("(" + print(operandAt(argument.getAsExpr()).core) + ")");
+    else
+      list.push_back(need(argument.getKind() == TemplateArgument::Type
+                              ? speller_.spell(argument.getAsType())
+                              : std::nullopt));
+  const std::string qualified = need(speller_.spell(*written.getDecl()));
+  return written.hasExplicitTemplateArgs() ? qualified + "<" + llvm::join(list, ", ") + ">"
+                                           : qualified;
+}
+
+std::string Respeller::call(const CallExpr &written) {
+  if (const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(&written))
+    return operatorCall(*overloaded);
+  if (const auto *literal = dyn_cast<UserDefinedLiteral>(&written)) {
+    const auto *space = dyn_cast<NamespaceDecl>(literal->getDirectCallee()->getDeclContext());
+    while (space && space->isAnonymousNamespace())
+      space = dyn_cast<NamespaceDecl>(space->getDeclContext());
+    const TokenRange tokens = context_.rangeOf(literal);
+    return "[]() -> decltype(auto) { using " + (space ? need(speller_.spell(*space)) : "") +
+           "::operator\"\"" + literal->getUDSuffix()->getName().str() + "; return " +
+           context_.text(tokens) + "; }()";
+  }
+  const unsigned callee = context_.syntax.operandsOf(&written).size() -
+                          (written.getNumArgs() - defaultArgumentsOf(&written).size());
+  const std::string function = print(operandAt(written.getCallee()).core);
+  return function + "(" + llvm::join(operands(&written, callee), ", ") + ")";
+}
+
+std::string Respeller::operatorCall(const CXXOperatorCallExpr &written) {
+  complete_ &= isFoundAnywhere(written);
+  const std::string sign = getOperatorSpelling(written.getOperator());
+  const std::vector<std::string> parts = operands(&written);
+  if (sign == "()" || sign == "[]")
+    return parts[0] + sign[0] + llvm::join(llvm::drop_begin(parts), ", ") + sign[1];
+  if (written.isInfixBinaryOp())
+    return llvm::join(parts, " " + sign + " ");
+  return written.getNumArgs() == 2 ? parts[0] + sign : sign + " " + parts[0];
 }
 
 std::string Respeller::construction(const Expr *core) {
@@ -103,19 +186,65 @@ std::string Respeller::construction(const Expr *core) {
   std::string type = need(speller_.spell(core->getType().getUnqualifiedType()));
   if (type.find_first_of(" *[") != std::string::npos)
     type = context_.runtime("type<") + type + ">";
+  const std::string list = llvm::join(operands(core), ", ");
+  if (const auto *array = backingArrayOf(core); array && keeper_ && !inConstant_)
+    return type + "(" + context_.runtime("list_of(") + keep(operandAt(array), "{" + list + "}") +
+           "))";
   const bool braced = context_.source.kind(context_.rangeOf(core).end - 1) == tok::r_brace;
-  return type + (braced ? "{" + operands(core) + "}" : "(" + operands(core) + ")");
+  return type + (braced ? "{" + list + "}" : "(" + list + ")");
+}
+
+/// The `.name = ` that an element of a list has, if any.
+std::string Respeller::designatorOf(const Operand &element) const {
+  const Source &source = context_.source;
+  TokenIndex field = context_.rangeOf(element.core).begin - 1;
+  if (source.kind(field) == tok::equal)
+    --field;
+  const bool isDesignated = source.kind(field) == tok::identifier &&
+                            source.kind(field - 1) == tok::period &&
+                            llvm::is_contained({tok::l_brace, tok::comma}, source.kind(field - 2));
+  return isDesignated ? "." + source.spelling(field) + " = " : "";
+}
+
+std::vector<std::string> Respeller::operands(const Expr *core, unsigned skip) {
+  Operands all = context_.syntax.operandsOf(core);
+  const std::size_t written = all.size();
+  if (keeper_ && !inConstant_)
+    all.append(defaultsToWrite(core, context_.ast));
+  const bool isList = context_.source.kind(context_.rangeOf(core).end - 1) == tok::r_brace;
+  const auto opcode = opcodeOf(core);
+  const bool isConditional =
+      isa<ConditionalOperator>(core) || (opcode && BinaryOperator::isLogicalOp(*opcode));
+  const bool isOrdered =
+      isList ||
+      (opcode && (BinaryOperator::isShiftOp(*opcode) || BinaryOperator::isCommaOp(*opcode)));
+  // What gets a slot is evaluated before the rest, and on every path.
+  bool mayBeKept = true;
+  std::vector<std::string> printed;
+  for (std::size_t i = skip; i != all.size(); ++i) {
+    const unsigned before = kept_;
+    printed.push_back((isList && i < written ? designatorOf(all[i]) : "") + operand(all[i], core));
+    complete_ &= mayBeKept || kept_ == before;
+    const bool isDone = isa<MaterializeTemporaryExpr>(all[i].outer()) ||
+                        !all[i].outer()->HasSideEffects(context_.ast);
+    mayBeKept &= !isConditional && (!isOrdered || isDone);
+  }
+  return printed;
+}
+
+std::string Respeller::arguments(ArrayRef<Operand> all) {
+  return llvm::join(
+      llvm::map_to_vector(all, [this](const Operand &each) { return operand(each, nullptr); }),
+      ", ");
 }
 
 std::string Respeller::operand(const Operand &inner, const Expr *parent) {
   std::string text = print(inner.core);
-  if (!planFor(inner, context_.ast, false, false).any(&Stage::temporary))
+  if (inConstant_ || !planFor(inner, context_.ast, false, false).any(&Stage::temporary))
     return text;
-  if (printed_) {
-    printed_->push_back({inner, std::move(text)});
-    return markOf(printed_->size() - 1);
-  }
-  // Its early end would show through a destructor, or a reference that is kept.
+  if (keeper_)
+    return keep(inner, text);
+  // It gets no slot. That shows through a destructor, or a reference that is kept.
   const CXXRecordDecl *result = parent->getType()->getAsCXXRecordDecl();
   const CXXRecordDecl *given = inner.outer()->getType()->getAsCXXRecordDecl();
   complete_ &= (given && given->isInStdNamespace() && given->getName() == "source_location") ||
@@ -125,12 +254,9 @@ std::string Respeller::operand(const Operand &inner, const Expr *parent) {
   return text;
 }
 
-std::string Respeller::operands(const Expr *core, const std::string &separator, unsigned skip) {
-  const Operands all = context_.syntax.operandsOf(core);
-  std::vector<std::string> printed;
-  for (const Operand &inner : llvm::drop_begin(all, skip))
-    printed.push_back(operand(inner, core));
-  return llvm::join(printed, separator);
+std::string Respeller::keep(const Operand &temporary, const std::string &text) {
+  ++kept_;
+  return keeper_(temporary, text);
 }
 
 } // namespace decoro

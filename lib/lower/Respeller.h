@@ -9,43 +9,50 @@
 
 #include "lower/Context.h"
 
+#include <functional>
+
 namespace decoro {
+
+/// The arguments that `core` leaves to their defaults, up to the last that has a temporary.
+Operands defaultsToWrite(const clang::Expr *core, const clang::ASTContext &ast);
 
 class Respeller {
 public:
+  /// Gives an operand's temporaries slots, and returns what to write in place of its text.
+  using Keeper = std::function<std::string(const Operand &operand, const std::string &text)>;
+
   /// `self` is the object that `this` points to in the expression.
   Respeller(const Context &context, Speller speller, std::string self = {})
       : context_(context), speller_(std::move(speller)), self_(std::move(self)) {}
-
-  /// A temporary inside a printed expression, or such an expression itself.
-  struct Printed {
-    Operand operand;
-    std::string text;
-    bool isInner = true;
-  };
-  /// Makes print() add the inner temporaries to `printed`, and write a mark in the place of each.
-  void collectInto(std::vector<Printed> &printed) { printed_ = &printed; }
-  /// No source text has a null character.
-  static std::string markOf(std::size_t index) { return '\0' + std::to_string(index) + '\0'; }
+  Respeller(const Context &context, Speller speller, Keeper keeper)
+      : context_(context), speller_(std::move(speller)), keeper_(std::move(keeper)) {}
 
   std::string print(const clang::Expr *core);
+  std::string arguments(llvm::ArrayRef<Operand> all);
   /// False once something could not be printed. The text is then of no use.
   bool isComplete() const { return complete_; }
 
 private:
-  std::string operand(const Operand &inner, const clang::Expr *parent);
+  std::string compose(const clang::Expr *core);
   std::string closedLambda(const clang::LambdaExpr &lambda);
-  std::string userLiteral(const clang::UserDefinedLiteral &literal);
+  std::string name(const clang::DeclRefExpr &written);
+  std::string call(const clang::CallExpr &written);
+  std::string operatorCall(const clang::CXXOperatorCallExpr &written);
   std::string construction(const clang::Expr *core);
-  std::string operands(const clang::Expr *core, const std::string &separator = ", ",
-                       unsigned skip = 0);
+  std::string designatorOf(const Operand &element) const;
+  std::vector<std::string> operands(const clang::Expr *core, unsigned skip = 0);
+  std::string operand(const Operand &inner, const clang::Expr *parent);
+  std::string keep(const Operand &temporary, const std::string &text);
   std::string need(const std::optional<std::string> &text);
 
   const Context &context_;
   Speller speller_;
   std::string self_;
+  Keeper keeper_;
+  unsigned kept_ = 0;
+  /// Inside a constant, whose value cannot refer to the temporaries that went into it.
+  bool inConstant_ = false;
   bool complete_ = true;
-  std::vector<Printed> *printed_ = nullptr;
 };
 
 } // namespace decoro
