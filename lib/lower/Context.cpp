@@ -28,7 +28,10 @@ bool Context::isTaken(StringRef name) const {
 }
 
 std::string Context::freshName(StringRef base) {
+  // A name with two underscores in a row is reserved.
   std::string name = base.str();
+  if (const std::size_t at = name.find("__"); at != std::string::npos)
+    return freshName(name.erase(at, 1));
   while (isTaken(name) || speller.isTemplateParameter(name)) {
     unsigned &counter = counters_[base];
     counter = std::max(counter, 1U) + 1;

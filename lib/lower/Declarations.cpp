@@ -29,6 +29,15 @@ bool callsUserGet(const VarDecl *version) {
                       [](const BindingDecl *binding) { return binding->getHoldingVar(); });
 }
 
+bool isAlwaysReference(const VarDecl &decl, const Facts &facts) {
+  const ArrayRef<const VarDecl *> versions = facts.versionsOf(decl);
+  return decl.getType()->isReferenceType() ||
+         (!versions.empty() && !decl.getType()->getContainedDeducedType() &&
+          llvm::all_of(versions, [](const VarDecl *version) {
+            return version->getType()->isReferenceType();
+          }));
+}
+
 } // namespace
 
 void Lowering::defineClassFirst(std::vector<Declarator> &declarators,
@@ -92,20 +101,14 @@ Lowering::Initializer Lowering::initializerOf(const VarDecl &decl, Declarator &d
     return initializer;
   initializer.core = operandAt(decl.getInit()).core;
   // For `auto` and for references, `(x)` and `{x}` mean what `= x` does.
-  const auto isReference = [](const VarDecl *version) {
-    return version->getType()->isReferenceType();
-  };
   const bool deduces =
       decl.getType()->getContainedAutoType() && declarator.form != Declarator::Form::Copy;
-  if (!deduces && !isReference(&decl) &&
-      llvm::none_of(context_.facts.versionsOf(decl), isReference))
+  if (!deduces && !isAlwaysReference(decl, context_.facts))
     return initializer;
   if (isBareList(initializer.core)) {
     const Operands elements = context_.syntax.operandsOf(initializer.core);
-    const bool buildsObject =
-        llvm::any_of(context_.facts.usesOf(initializer.core), [](const Use &use) {
-          return use.outer()->isPRValue() != use.core->isPRValue() || !use.wrappers.empty();
-        });
+    const bool buildsObject = llvm::any_of(context_.facts.usesOf(initializer.core),
+                                           [](const Use &use) { return use.core->isPRValue(); });
     if (elements.size() == 1 && (deduces || !buildsObject))
       initializer.core = elements.front().core;
   }
@@ -138,7 +141,7 @@ void Lowering::declare(const Variable &variable, const Declarator &declarator,
   if (initializer.synthetic.empty() && declareInPlace(variable, declarator))
     return;
   const llvm::SaveAndRestore extending(extending_, &variable);
-  if (decl.getType()->isReferenceType())
+  if (isAlwaysReference(decl, context_.facts))
     declareReference(variable, declarator, initializer);
   else
     declareObject(variable, declarator, initializer);

@@ -162,6 +162,7 @@ private:
   void place(Object &object, Extent extent);
   bool placeAtTop(Object &object);
   void deduce(Object &object, const Code &value);
+  Code referenceOrObject(const std::string &type, const Code &initializer);
   void initialize(const Object &object, const Value &value);
   bool buildInSlot(Object &object);
   void bindName(const Object &object);

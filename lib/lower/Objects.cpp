@@ -59,6 +59,12 @@ struct Lowering::Object {
     return !isDependent() && decl.getType()->isScalarType() && !decl.getType().hasQualifiers();
   }
   bool needsDestruction() const { return isDependent() || decl.getType().isDestructedType(); }
+  /// Its type depends on a parameter that is a reference in some instantiation, or may be.
+  bool mayBeReference() const {
+    return isDependent() && (versions.empty() || llvm::any_of(versions, [](const VarDecl *version) {
+                               return version->getType()->isReferenceType();
+                             }));
+  }
   bool isArray() const {
     return decl.getType()->isArrayType() || llvm::any_of(versions, [](const VarDecl *version) {
              return isa<DecompositionDecl>(version) && version->getType()->isArrayType();
@@ -171,12 +177,8 @@ Slot Lowering::slotFor(const Object &object) const {
 
 /// Binds the name at the top of the body, if it may be.
 bool Lowering::placeAtTop(Object &object) {
-  const bool isReference = llvm::any_of(object.versions, [](const VarDecl *version) {
-    return version->getType()->isReferenceType();
-  });
-  // A slot of a type that depends on a parameter might hold a reference, which has no object yet.
-  if (!object.variable.hoistable || !object.early || isReference || machine_.result ||
-      (object.isDependent() && object.versions.empty()))
+  // A slot for a reference has no object yet.
+  if (!object.variable.hoistable || !object.early || object.mayBeReference() || machine_.result)
     return false;
   Slot slot = slotFor(object);
   const std::string name = slot.variable;
@@ -256,6 +258,14 @@ void Lowering::deduce(Object &object, const Code &value) {
     object.type = qualifiers + " " + object.type;
 }
 
+/// A lambda that does what `T name(...)` or `T name{...}` does, whether or not T is a reference.
+Code Lowering::referenceOrObject(const std::string &type, const Code &initializer) {
+  const std::string name = context_.freshName("reference");
+  return "[&]() -> " + type + " { if constexpr (" + context_.standard("is_reference_v<") + type +
+         ">) { " + type + " " + name + initializer + "; return static_cast<" + type + ">(" + name +
+         "); } else { return " + type + initializer + "; } }";
+}
+
 void Lowering::initialize(const Object &object, const Value &value) {
   using Form = Declarator::Form;
   const Form form = object.declarator.form;
@@ -277,12 +287,14 @@ void Lowering::initialize(const Object &object, const Value &value) {
     return operand.core->isPRValue() &&
            llvm::all_of(operand.wrappers, llvm::IsaPred<FullExpr, CXXBindTemporaryExpr>);
   };
-  // GCC 8 finds no way from a string to an array of characters in `new T{...}`.
+  // GCC 8 finds no way from a string to an array of characters in `new T{...}`, and no GCC
+  // builds a vector so.
   const auto list = [&](const Code &built, const Code &elements) {
     const bool hasText = llvm::any_of(object.versions, [](const VarDecl *version) {
       return fillsArrayFromString(version->getInit());
     });
-    return hasText ? built + "(" + built + elements + ")" : built + elements;
+    return hasText || object.decl.getType()->isVectorType() ? built + "(" + built + elements + ")"
+                                                            : built + elements;
   };
 
   Code code;
@@ -303,7 +315,10 @@ void Lowering::initialize(const Object &object, const Value &value) {
     code = (object.isBound ? name : "*" + slot) + " = " + value.code;
   else if (!object.slot)
     code = name + " = " + type + value.code;
-  else if (form != Form::Copy || value.bare)
+  else if (object.mayBeReference() && form != Form::None && form != Form::Copy)
+    code = slot + ".build(" +
+           referenceOrObject(context_.runtime("declared") + declared, value.code) + ")";
+  else if (form != Form::Copy || (value.bare && !object.mayBeReference()))
     code = at + list(type, value.code);
   else if (value.slot.empty() && all(isElided) && !context_.ast.getLangOpts().CUDA)
     code = at + type + "(" + value.code + ")";

@@ -40,6 +40,19 @@ struct Adopts : Noisy {
 };
 Give<> adopt(const Adopts &value) { return Give<>(value.id); }
 template <class T> Task allocates() { co_await adopt(new T[1]); }
+struct Explicit : Noisy {
+  explicit Explicit(Noisy &from) : Noisy(from.id + 1) {}
+};
+template <class T> Task maybeReference(Noisy &object) {
+  T braces{object}, parentheses(object), awaited{(co_await Give<>(1), object)};
+  co_yield 0;
+  co_yield braces.id + parentheses.id + (&awaited == &object);
+}
+template <class T> Task alwaysReference() {
+  T extended{Noisy(1)}, assigned = co_await Give<>(2);
+  co_yield 0;
+  co_yield extended.id + assigned.id;
+}
 template <class... As> struct Outer {
   template <class... Bs> static Task twoPacks(As... as, Bs &&...bs) {
     co_await Give<>(0);
@@ -90,6 +103,10 @@ int main() {
   int number = 5;
   DRIVE(builtIn(0));
   DRIVE(allocates<Noisy>());
+  DRIVE(maybeReference<Noisy &>(object));
+  DRIVE(maybeReference<Explicit>(object));
+  DRIVE(alwaysReference<const Noisy &>());
+  DRIVE(alwaysReference<Noisy &&>());
   DRIVE(converts(object));
   DRIVE(converts(number));
   DRIVE(Outer<int, long>::twoPacks(1, 2, object, number));
