@@ -75,7 +75,10 @@ private:
     if (!callee || !callee->getIdentifier() || callee->getBuiltinID() == 0)
       return;
     const StringRef name = callee->getName();
-    if (name.starts_with("__builtin_coro_"))
+    // The runtime has those that only reach a frame from outside.
+    if (StringRef rest = name;
+        rest.consume_front("__builtin_coro_") &&
+        !llvm::is_contained<StringRef>({"resume", "destroy", "done", "promise"}, rest))
       context_.refuse(rangeOf(&call), "'" + name.str() + "' needs a native coroutine",
                       "use std::coroutine_handle");
     if (name != "alloca" && !name.starts_with("__builtin_alloca"))

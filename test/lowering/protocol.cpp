@@ -56,7 +56,19 @@ Result everything(Noisy copied, int &which) {
   co_return {co_await Give<>(3)};
 }
 
+Task throughBuiltins(void *frame) {
+  for (; !__builtin_coro_done(frame); co_yield 1)
+    __builtin_coro_resume(frame);
+  void *promise = __builtin_coro_promise(frame, alignof(Promise), false);
+  say("promise", static_cast<Promise *>(promise)->id);
+  say("frame", __builtin_coro_promise(promise, alignof(Promise), true) == frame);
+}
+
 int main() {
+  int first = 0;
+  void *const frame = everything(7, first).handle.address();
+  DRIVE(throughBuiltins(frame));
+  __builtin_coro_destroy(frame);
   for (int which = 0; which != 4; ++which)
     DRIVE(everything(5, which));
   exhausted = true;

@@ -74,8 +74,8 @@ Task extensions(int size) {
   // CHECK: :[[@LINE+1]]:{{.*}} error: memory from 'alloca' does not survive a suspension
   void *memory = alloca(size);
   co_yield 1;
-  // CHECK: :[[@LINE+1]]:{{.*}} error: '__builtin_coro_done' needs a native coroutine
-  __builtin_coro_done(memory);
+  // CHECK: :[[@LINE+1]]:{{.*}} error: '__builtin_coro_frame' needs a native coroutine
+  memory = __builtin_coro_frame();
   // CHECK: :[[@LINE+1]]:{{.*}} error: a variable with the 'cleanup' attribute
   __attribute__((cleanup(release))) int guarded = 0;
   // CHECK: :[[@LINE+1]]:{{.*}} error: this 'operator new' would be called after the suspension
