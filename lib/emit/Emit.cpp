@@ -113,12 +113,19 @@ private:
          ";");
   }
 
-  void frameStruct(const std::string &suffix) {
-    for (const Code &declaration : machine_.preamble)
-      line(declaration);
-    code_ += Code::note("The frame holds what must survive a suspension. Its base holds the "
-                        "promise, and the two pointers that a coroutine_handle calls.");
-    open(mark(Mark::Frame) + "struct " + names_.frameType + suffix + " : " + machine_.base + " {");
+  std::string labelType() const {
+    return names_.standard + "uint" + std::to_string(machine_.layout.labelBytes * 8) + "_t";
+  }
+
+  Code base() const {
+    if (machine_.declaresMembers)
+      return machine_.base;
+    return names_.runtime + "described<" + machine_.base + ", " + labelType() + ", " +
+           std::to_string(machine_.lateSlots) + ", " + std::to_string(machine_.result.value_or(0)) +
+           (options_.maxFrameSize != 0 ? ", " + std::to_string(options_.maxFrameSize) + "U>" : ">");
+  }
+
+  void constants() {
     if (options_.maxFrameSize != 0 && !machine_.result)
       line(Code::note("A larger frame is a compile error.") + "using size_limit = " +
            names_.runtime + "frame_limit<" + std::to_string(options_.maxFrameSize) + "U>;");
@@ -128,12 +135,22 @@ private:
     if (machine_.result)
       line(Code::note("The slot that holds the element's value.") +
            "enum { result_slot = " + std::to_string(*machine_.result) + " };");
+  }
+
+  void frameStruct(const std::string &suffix) {
+    for (const Code &declaration : machine_.preamble)
+      line(declaration);
+    code_ += Code::note("The frame holds what must survive a suspension. Its base holds the "
+                        "promise, and the two pointers that a coroutine_handle calls.");
+    open(mark(Mark::Frame) + "struct " + names_.frameType + suffix + " : " + base() + " {");
+    if (machine_.declaresMembers)
+      constants();
     const Layout &layout = machine_.layout;
     for (std::size_t i = 0; i <= layout.groups.size(); ++i) {
-      if (i == layout.labelPosition) {
+      if (i == layout.labelPosition && machine_.declaresMembers) {
         code_ += Code::origin(machine_.origin) + Code::unplaced();
         code_ += Code::note("Which suspension the coroutine is at. Zero is the start.");
-        line(names_.standard + "uint" + std::to_string(layout.labelBytes * 8) + "_t label;");
+        line(labelType() + " label;");
       }
       if (i == layout.groups.size())
         break;

@@ -166,6 +166,9 @@ struct Machine {
   Code base;
   /// Where the base class ends, in the largest instantiation.
   std::uint64_t baseSize = 0;
+  /// False if a template parameter has the name of the label or of one of the struct's constants.
+  /// The struct may then only inherit them.
+  bool declaresMembers = true;
   std::vector<Slot> slots;
   unsigned lateSlots = 0;
   /// For the machine of a pack's element: the late slot that holds its value at the end.

@@ -47,6 +47,15 @@ template <std::size_t Bytes> struct frame_limit {
   static constexpr std::size_t bytes = Bytes;
 };
 
+/// Declares what a frame's struct usually does, where a template parameter has one of the names.
+template <class Base, class Label, unsigned LateSlots, unsigned ResultSlot,
+          std::size_t SizeLimit = ~std::size_t{}>
+struct described : Base {
+  using size_limit = frame_limit<SizeLimit>;
+  enum { late_slots = LateSlots, result_slot = ResultSlot };
+  Label label;
+};
+
 namespace detail {
 
 /// The start of every frame, native ones too. Aligned so that its address has two bits to spare.

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <string>
 #include <vector>
 
 namespace {
@@ -202,6 +204,11 @@ unsigned unboxArray(const unsigned *numbers) {
 unsigned quote(const char *text, unsigned line, unsigned number) {
   say(text, line);
   return note(number);
+}
+
+// For a specialisation, GCC adds the template arguments to the name.
+unsigned within(const char *function, unsigned number) {
+  return quote(std::string(function, std::strcspn(function, "<")).c_str(), 0, number);
 }
 
 Obj produce(unsigned number) { return note(number); }

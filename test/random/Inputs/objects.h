@@ -157,6 +157,7 @@ const Boxed *box(unsigned number);
 unsigned unbox(const Boxed *boxed);
 unsigned unboxArray(const unsigned *numbers);
 unsigned quote(const char *text, unsigned line, unsigned number);
+unsigned within(const char *function, unsigned number);
 Obj produce(unsigned number);
 
 using Function = unsigned (*)(unsigned);

@@ -245,7 +245,7 @@ def member_pointer_call(s: Scope) -> Node:
 
 @rule(Sort.NUMBER, "function-name", weight=0.4)
 def function_name(s: Scope) -> Node:
-    return code("quote(__func__, 0u, $)", s.number())
+    return code("within(__func__, $)", s.number())
 
 
 @rule(Sort.NUMBER, "conditional", weight=1.5)
