@@ -17,8 +17,12 @@ Value Lowering::flattenNew(const CXXNewExpr &written, bool keep) {
   const TokenRange range = context_.rangeOf(&written);
   const Expr *initializer =
       written.getInitializer() ? operandAt(written.getInitializer()).core : nullptr;
+  const auto works = [&](const Operand &operand) {
+    return context_.rangeOf(initializer).contains(context_.rangeOf(operand.core)) &&
+           hasWork(operand, &written, keep);
+  };
   if (!initializer || writtenRange(initializer).isInvalid() ||
-      !hasSteps(context_.rangeOf(initializer)))
+      llvm::none_of(context_.syntax.operandsOf(&written), works))
     return flattenOperands(&written, keep);
 
   const bool isSimple = !written.isArray() && written.getNumPlacementArgs() == 0 &&
@@ -34,8 +38,8 @@ Value Lowering::flattenNew(const CXXNewExpr &written, bool keep) {
     if (!isUsual && !function.isReplaceableGlobalAllocationFunction() &&
         !function.isReservedGlobalPlacementOperator())
       context_.refuse(range,
-                      "this 'operator new' would be called after the suspension, not before it",
-                      "await into a variable before the new-expression", use.instance);
+                      "this 'operator new' would be called after its initialiser, not before it",
+                      "put the arguments into variables before the new-expression", use.instance);
   }
   if (!reserves)
     return flattenOperands(&written, keep);

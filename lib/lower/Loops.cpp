@@ -22,7 +22,7 @@ namespace decoro {
 namespace {
 
 void findContinues(const Stmt *statement, SmallVectorImpl<const ContinueStmt *> &found) {
-  if (!statement || isa<LambdaExpr, ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(statement))
+  if (!statement || isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(statement))
     return;
   if (const auto *jump = dyn_cast<ContinueStmt>(statement))
     return found.push_back(jump);

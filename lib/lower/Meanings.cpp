@@ -24,14 +24,20 @@ public:
   }
 
   bool TraverseLambdaExpr(const LambdaExpr *lambda) override {
-    for (const LambdaCapture &capture : lambda->captures())
-      if (capture.capturesVariable() && context_.replacements.contains(capture.getCapturedVar()))
-        context_.refuse(context_.rangeOf(lambda),
-                        "this lambda captures a variable whose declaration a jump passes",
-                        "declare the variable before the jump, or give it another name");
+    const llvm::SaveAndRestore outside(recaptured_);
+    if (!function_ && !context_.replacements.empty())
+      recapture(*lambda);
+    captureThisFirst(*lambda);
+    const llvm::SaveAndRestore around(enclosing_, function_);
     const llvm::SaveAndRestore inner(function_,
                                      static_cast<const FunctionDecl *>(lambda->getCallOperator()));
     return ConstDynamicRecursiveASTVisitor::TraverseLambdaExpr(lambda);
+  }
+
+  bool TraverseLambdaCapture(const LambdaExpr *lambda, const LambdaCapture *capture,
+                             const Expr *init) override {
+    const llvm::SaveAndRestore outside(function_, enclosing_);
+    return ConstDynamicRecursiveASTVisitor::TraverseLambdaCapture(lambda, capture, init);
   }
 
   bool VisitDecltypeTypeLoc(DecltypeTypeLoc type) override {
@@ -70,7 +76,8 @@ public:
 
   bool VisitDeclRefExpr(const DeclRefExpr *name) override {
     if (const auto found = context_.replacements.find(name->getDecl());
-        found != context_.replacements.end())
+        found != context_.replacements.end() &&
+        !(name->refersToEnclosingVariableOrCapture() && recaptured_.contains(name->getDecl())))
       replace(context_.rangeOf(name), found->second);
     return true;
   }
@@ -99,6 +106,52 @@ private:
     return found == context_.declaredTypes.end() ? nullptr : &found->second;
   }
 
+  /// A variable whose name is replaced gets it back in a lambda, as an init-capture.
+  void recapture(const LambdaExpr &lambda) {
+    const auto initCapture = [&](const ValueDecl &variable, bool copies) {
+      if (copies && variable.getType()->isArrayType())
+        context_.refuse(context_.rangeOf(&lambda),
+                        "this lambda copies an array whose declaration a jump passes",
+                        "declare the array before the jump, or give it another name");
+      return variable.getName().str() + " = " + context_.replacements.lookup(&variable);
+    };
+    for (const LambdaCapture &capture : lambda.explicit_captures())
+      if (capture.capturesVariable() && context_.replacements.contains(capture.getCapturedVar())) {
+        const TokenIndex name = context_.indexOf(capture.getLocation());
+        recaptured_.insert(capture.getCapturedVar());
+        replace({name, name + 1},
+                initCapture(*capture.getCapturedVar(), capture.getCaptureKind() == LCK_ByCopy));
+      }
+    if (lambda.getCaptureDefault() == LCD_None)
+      return;
+    // In a template the implicit captures are not known yet.
+    const bool copies = lambda.getCaptureDefault() == LCD_ByCopy;
+    Code added;
+    for (SmallVector<const Stmt *> open{lambda.getBody()}; !open.empty();) {
+      const Stmt *statement = open.pop_back_val();
+      if (statement)
+        llvm::append_range(open, statement->children());
+      if (const auto *name = dyn_cast_if_present<DeclRefExpr>(statement);
+          name && context_.replacements.contains(name->getDecl()) &&
+          recaptured_.insert(name->getDecl()).second)
+        added += (copies ? ", " : ", &") + initCapture(*name->getDecl(), copies);
+    }
+    if (const TokenIndex mode = context_.indexOf(lambda.getCaptureDefaultLoc()); !added.empty())
+      replace({mode, mode + 1}, (copies ? "=" : "&") + added);
+  }
+
+  /// For `[*this]`, Clang 22 copies the object into the generated lambdas round it too, unless they
+  /// have already captured the pointer.
+  void captureThisFirst(const LambdaExpr &lambda) {
+    for (const LambdaCapture &capture : lambda.explicit_captures())
+      if (capture.getCaptureKind() == LCK_StarThis) {
+        const TokenIndex at = context_.indexOf(capture.getLocation());
+        const TokenIndex star = context_.source.kind(at) == tok::star ? at : at - 1;
+        replace({star, star + 1},
+                context_.freshName("original") + " = " + context_.runtime("lvalue(this), *"));
+      }
+  }
+
   /// Each unit's lowering of a template has static locals of its own. If the function is never
   /// inlined, only those of the definition that the linker keeps are used.
   void keepOneCopy() {
@@ -109,8 +162,15 @@ private:
         isLambdaCallOperator(&function)
             ? afterLambdaParameters(function)
             : context_.indexOf(scope ? scope.getBeginLoc() : function.getLocation());
-    if (edited_.insert(at).second)
-      context_.edits.push_back({{at, at}, " DECORO_ONE_COPY "});
+    if (!edited_.insert(at).second)
+      return;
+    TokenIndex arrow = at;
+    while (isLambdaCallOperator(&function) && context_.source.kind(arrow) != tok::arrow)
+      arrow = context_.syntax.partnerOf(arrow) + 1;
+    context_.edits.push_back(
+        {{at, at}, arrow == at ? " DECORO_ONE_COPY " : " DECORO_ONE_COPY_BEFORE "});
+    if (arrow != at)
+      context_.edits.push_back({{arrow, arrow}, " DECORO_ONE_COPY_AFTER "});
   }
 
   TokenIndex afterLambdaParameters(const FunctionDecl &call) const {
@@ -137,6 +197,9 @@ private:
   Machine &machine_;
   /// The lambda or local member function being visited, if any.
   const FunctionDecl *function_ = nullptr;
+  /// The one round that lambda, which evaluates its captures.
+  const FunctionDecl *enclosing_ = nullptr;
+  llvm::DenseSet<const ValueDecl *> recaptured_;
   llvm::DenseSet<TokenIndex> edited_;
   llvm::StringMap<std::string> functionNames_;
 };

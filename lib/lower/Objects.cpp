@@ -307,7 +307,8 @@ void Lowering::initialize(const Object &object, const Value &value) {
   // GCC 8 destroys the first elements after a throw only in an array's own `new`.
   else if (form != Form::None && !object.versions.empty() &&
            llvm::all_of(object.versions, isRowOfObjects))
-    code = at + context_.runtime("declared") + declared + value.code;
+    code = at + context_.runtime("element_in") + declared + "[" + context_.runtime("length_in") +
+           declared + "]" + value.code;
   else if (object.isArray())
     code = at + list(context_.runtime("array_in") + declared,
                      form == Form::None ? Code() : "{" + value.code + "}");

@@ -123,7 +123,11 @@ bool Speller::isShadowed(StringRef name) const {
           (function != &coroutine_ && llvm::any_of(function->decls(), hides)))
         return true;
     } else if (const auto *record = dyn_cast<CXXRecordDecl>(scope)) {
-      if (hasMember(*record, identifier))
+      const auto captures = [&](const LambdaCapture &capture) {
+        return capture.capturesVariable() && capture.getCapturedVar()->getDeclName() == identifier;
+      };
+      if (hasMember(*record, identifier) ||
+          (record->isLambda() && llvm::any_of(record->captures(), captures)))
         return true;
     } else if (scope->isFileContext()) {
       if (!scope->isTranslationUnit() && !scope->lookup(identifier).empty())

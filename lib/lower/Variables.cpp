@@ -76,9 +76,6 @@ Variables::Variables(const Coroutine &coroutine, const Source &source, const Fac
 void Variables::walk(const Stmt *statement, Position position) {
   if (!statement)
     return;
-  if (const auto *lambda = dyn_cast<LambdaExpr>(statement))
-    return findCaptures(lambda);
-
   const bool isLoop = isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(statement);
   const auto open = [&](TokenRange range) {
     spans_.push_back({range, position.span});
@@ -97,6 +94,11 @@ void Variables::walk(const Stmt *statement, Position position) {
       open(range);
   }
 
+  if (const auto *lambda = dyn_cast<LambdaExpr>(statement)) {
+    for (const Operand &capture : syntax_.operandsOf(lambda))
+      walk(capture.core, position);
+    return findCaptures(lambda);
+  }
   if (isSuspension(statement))
     return walk(partsOf(cast<Expr>(statement)).operand.core, position);
   if (const auto *result = dyn_cast<CoreturnStmt>(statement))

@@ -129,6 +129,10 @@ class Bench:
         self.runs += sum(trace.count("\n-- abandon") for trace in expected.values())
         return list(failures.values())
 
+    def lowered(self, cases: Sequence[Case]) -> str:
+        self._write(cases)
+        return self._lower(self.builds["sanitized"], self.source).read_text()
+
     def _write(self, cases: Sequence[Case]) -> None:
         """Puts the first half of the cases in a header."""
         half = len(cases) // 2

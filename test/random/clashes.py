@@ -11,7 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from builds import Bench, Tools
+from builds import Bench, Tools, program
 from grammar import Case
 from grammar.tree import code
 
@@ -82,9 +82,9 @@ def cases(names: list[str]) -> list[Case]:
 
 
 def identifiers(text: str, clang: str) -> set[str]:
-    """Those from the first case on that a user may declare."""
+    """Those from the first case on that a user may declare: the runtime's macros are reserved."""
     text = re.sub(r'//.*|".*?"|^\s*#.*', "", text[text.index("namespace case_") :], flags=re.M)
-    words = " ".join(re.findall(r"\b[A-Za-z]\w*", text))
+    words = " ".join(re.findall(r"\b(?!DECORO_)[A-Za-z]\w*", text))
     command = clang, "-std=c++20", "-fsyntax-only", "-Xclang", "-dump-tokens", "-xc++", "-"
     tokens = subprocess.run(command, input=words, capture_output=True, text=True, check=True).stderr
     return set(re.findall(r"^identifier '(\w+)'", tokens, flags=re.M))
@@ -95,13 +95,14 @@ def main() -> None:
     names = {"frame", "label", "f", "promise", "resume"}
     with tempfile.TemporaryDirectory() as directory:
         bench = Bench(Path(directory), tools)
-        for _ in range(3):
+        for _ in range(2):
             chosen = cases(sorted(names))
-            for failure in bench.check(chosen, [bench.builds["sanitized"]]):
-                sys.exit(f"{failure.suspect}, {failure}")
-            print(f"{len(names)} names in {len(chosen)} roles agree:", *sorted(names))
-            written = identifiers("".join(map(str, chosen)), tools.clang)
-            names |= identifiers(bench.output.read_text(), tools.clang) - written
+            written = identifiers(program(chosen), tools.clang)
+            names |= identifiers(bench.lowered(chosen), tools.clang) - written
+        chosen = cases(sorted(names))
+        if failures := bench.check(chosen, [bench.builds["sanitized"]]):
+            sys.exit("\n".join(f"{each.suspect}, {str(each)[:2000]}" for each in failures))
+        print(f"{len(names)} names in {len(chosen)} roles agree:", *sorted(names))
 
 
 if __name__ == "__main__":

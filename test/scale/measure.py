@@ -22,7 +22,7 @@ SIZES = {
     "awaited-lambdas": (2, 20),
     "generic-lambdas": (2, 20),
 }
-TOLERANCE = 2  # For ten times the size. Quadratic growth would need 10.
+TOLERANCE = 1.5  # For ten times the size. Quadratic growth would need 10.
 MEMORY_NOISE = 2 << 20
 
 
@@ -30,6 +30,7 @@ MEMORY_NOISE = 2 << 20
 class Cost:
     seconds: float
     memory: int
+    source: int
     output: int
 
 
@@ -39,7 +40,8 @@ def lower(decoro: str, source: Path) -> Cost:
     _, status, usage = os.wait4(os.posix_spawnp(decoro, command, os.environ), 0)
     if status != 0:
         sys.exit(f"decoro failed on {source.name}")
-    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, output.stat().st_size)
+    sizes = source.stat().st_size, output.stat().st_size
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024, *sizes)
 
 
 def measure(decoro: str, shape: str, size: int, repeats: int) -> Cost:
@@ -61,20 +63,19 @@ def main() -> int:
 
     def row(shape: str, size: int) -> Cost:
         cost = measure(arguments.decoro, shape, size, arguments.repeats)
-        figures = (
-            f"{cost.seconds:.2f} s | {cost.memory / 2**20:.0f} MiB | {cost.output / 1e3:.1f} kB"
-        )
-        print(f"| {shape} | {size} | {figures} |", flush=True)
+        figures = f"{cost.source / 1e3:.1f} kB | {cost.output / 1e3:.1f} kB | {cost.seconds:.2f} s"
+        print(f"| {shape} | {size} | {figures} | {cost.memory / 2**20:.0f} MiB |", flush=True)
         return cost
 
-    print("| Shape | Size | CPU time | Peak memory | Output |\n|---|--:|--:|--:|--:|")
+    print("| Shape | Size | Input | Output | CPU time | Peak memory |\n|---|--:|--:|--:|--:|--:|")
     base = row("suspensions", 0)
     problems = []
     for shape, (few, many) in SIZES.items():
-        small, large, ratio = row(shape, few), row(shape, many), many / few
+        small, large = row(shape, few), row(shape, many)
+        ratio = (large.source - base.source) / (small.source - base.source)
         if outgrows(base.memory, small.memory, large.memory, ratio, MEMORY_NOISE):
             problems.append(f"error: memory outgrows the input for {shape}")
-        if outgrows(0, small.output, large.output, ratio):
+        if outgrows(base.output, small.output, large.output, ratio):
             problems.append(f"error: the output outgrows the input for {shape}")
     print(*problems, sep="\n", file=sys.stderr)
     return 1 if problems else 0

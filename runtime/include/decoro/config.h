@@ -77,6 +77,14 @@
 #else
 #define DECORO_ONE_COPY __attribute__((__noipa__))
 #endif
+// Compilers disagree on which side of a lambda's `mutable` and `noexcept` that goes.
+#if defined(__clang__) || __GNUC__ < 9
+#define DECORO_ONE_COPY_BEFORE DECORO_ONE_COPY
+#define DECORO_ONE_COPY_AFTER
+#else
+#define DECORO_ONE_COPY_BEFORE
+#define DECORO_ONE_COPY_AFTER DECORO_ONE_COPY
+#endif
 #define DECORO_COLD __attribute__((__cold__))
 #define DECORO_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
 #define DECORO_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)

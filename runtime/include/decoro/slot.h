@@ -142,6 +142,11 @@ template <class Slot> struct array_in {
   declared<Slot> elements;
 };
 
+/// For `new element_in<S>[length_in<S>]`. Clang 22 misreads a bound that an alias hides, in a
+/// generic lambda of a template.
+template <class Slot> using element_in = std::remove_extent_t<declared<Slot>>;
+template <class Slot> inline constexpr std::size_t length_in = std::extent<declared<Slot>>::value;
+
 /// Makes any type a single name, as in `decoro::type<int[2]>{1, 2}`.
 template <class T> using type = T;
 

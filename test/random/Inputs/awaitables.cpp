@@ -5,6 +5,8 @@
 
 namespace {
 
+unsigned framesDying = 0;
+
 template <class P> P &attached(P &promise) {
   say("get_return_object ", promise.number);
   promise.self = std::coroutine_handle<P>::from_promise(promise);
@@ -25,6 +27,8 @@ void freeFrame(void *memory) {
 }
 
 } // namespace
+
+bool destroying() { return framesDying != 0; }
 
 Awaiter::~Awaiter() { unpark(*this); }
 
@@ -146,7 +150,13 @@ void ValuePromise::return_value(Obj &&result) {
 }
 
 Owner::Owner(Promise &promise) : promise(promise) {}
-Owner::~Owner() { promise.self.destroy(); }
+
+Owner::~Owner() {
+  ++framesDying;
+  promise.self.destroy();
+  --framesDying;
+}
+
 bool Owner::await_ready() const { return promise.self.done(); }
 
 Handle Owner::await_suspend(Handle caller) const {

@@ -70,8 +70,6 @@ void risk(const char *event, unsigned number) {
   }
 }
 
-bool abandoned() { return abandoning.target != 0 && abandoning.count == abandoning.target; }
-
 void park(const Awaiter &awaiter, Handle coroutine) { queue.push_back({&awaiter, coroutine}); }
 
 void unpark(const Awaiter &awaiter) {

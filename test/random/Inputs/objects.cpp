@@ -128,7 +128,7 @@ void *Boxed::operator new(std::size_t size) {
 }
 
 void Boxed::operator delete(void *memory) {
-  if (!abandoned()) // Nothing says whether destroying a coroutine frees what `new` has allocated.
+  if (!destroying()) // Nothing says whether destroying a coroutine frees what `new` has allocated.
     say("delete ", 0);
   ::operator delete(memory);
 }

@@ -19,8 +19,8 @@ void say(const char *event, unsigned number);
 /// Adds a line to the trace, then throws `Error` if this is the point that the run was to fail at.
 void risk(const char *event, unsigned number);
 
-/// Whether the run has given up on its coroutine, and is now destroying it.
-bool abandoned();
+/// Whether a coroutine is being destroyed.
+bool destroying();
 
 /// An object in the register of live objects. The program aborts if one is used or destroyed while
 /// dead, is overwritten, changes its address, or outlives the run.

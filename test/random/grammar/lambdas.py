@@ -36,7 +36,9 @@ def captures(outer: Scope, s: Scope, mutable: bool) -> Node:
     default = outer.pick(["&", "&", "=", "", ""])
     listed = [code(default)] if default else []
     has_this = any(entity.capture is Capture.THIS for entity in outer.entities.values())
-    copies_this = has_this and outer.chance(0.2)
+    # Clang 22 would copy the object into an enclosing lambda too, if that has not named `this`.
+    copies_this = has_this and outer.chance(0.2) and not outer.implicit_this
+    s.implicit_this = bool(default) and not copies_this
     if copies_this or (has_this and not default):
         listed.append(code("*this" if copies_this else "this"))
     may_show = not copies_this
