@@ -76,7 +76,7 @@ Value Lowering::flattenFold(const CXXFoldExpr &written, bool keep) {
   const bool skips = isLogical && llvm::none_of(links, isOverloaded);
   if (isLogical && !skips && !llvm::all_of(links, isOverloaded))
     refuseMixedOperator(range, llvm::find_if(links, isOverloaded)->instance);
-  if (leavesSeedAlone(written) && hasWork(pattern, &written, keep))
+  if (leavesSeedAlone(written))
     return flattenChain(written, skips);
   for (const Use &use : context_.facts.usesOf(&written))
     if (!isFoldStep(use.core, context_.source) && hasWork(pattern, &written, keep) && isDirect(use))
