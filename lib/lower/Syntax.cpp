@@ -4,6 +4,7 @@
 
 #include "clang/AST/ExprConcepts.h"
 #include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
 
 using namespace clang;
 
@@ -182,8 +183,12 @@ bool isFoldStep(const Expr *core, const Source &source) {
 }
 
 bool isBareList(const Expr *core) {
-  if (const auto *made = dyn_cast<CXXTemporaryObjectExpr>(core))
-    return made->getBeginLoc() == made->getParenOrBraceRange().getBegin();
+  // An instance of `T{...}` says that its braces start at the type, so only the text can tell.
+  if (const auto *made = dyn_cast<CXXTemporaryObjectExpr>(core)) {
+    const SourceManager &sources = made->getConstructor()->getASTContext().getSourceManager();
+    return made->getBeginLoc().isValid() &&
+           StringRef("{(<").contains(*sources.getCharacterData(made->getBeginLoc()));
+  }
   return isa<InitListExpr, ParenListExpr, CXXStdInitializerListExpr, CXXParenListInitExpr,
              CXXConstructExpr>(core);
 }

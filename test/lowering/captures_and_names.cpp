@@ -7,6 +7,7 @@ int idOf(const Noisy &object, int more) { return object.id + more; }
 template <int label, class late_slots> Task parameters() {
   auto get = [] { return late_slots(label); };
   co_await Give(get());
+  [object = Noisy{label}](int more) { say("sum", object.id + more); }(co_await Give(1));
   say("label", get());
 }
 

@@ -23,6 +23,7 @@ template <class... Ts> Task arrays(Ts... values) {
 // With an empty pack, the fold is a prvalue.
 template <class... Ts> Task fold(Ts... values) {
   const Noisy shifted = (Noisy(1) << ... << co_await Give(values));
+  const Noisy awaited = (co_await Give<Noisy>(3) << ... << values);
   co_await Give((Noisy(2) << ... << co_await Give(values)).id + shifted.id);
 }
 
