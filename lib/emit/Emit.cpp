@@ -129,6 +129,9 @@ private:
     if (options_.maxFrameSize != 0 && !machine_.result)
       line(Code::note("A larger frame is a compile error.") + "using size_limit = " +
            names_.runtime + "frame_limit<" + std::to_string(options_.maxFrameSize) + "U>;");
+    if (machine_.inlinable)
+      line(Code::note("The compiler may inline this generator where it is resumed.") +
+           "enum { inlinable = true };");
     if (machine_.lateSlots != 0)
       line(Code::note("The body adds this many slots, whose types cannot be named here.") +
            "enum { late_slots = " + std::to_string(machine_.lateSlots) + " };");
@@ -209,8 +212,9 @@ private:
     // Listing the widest leg's labels at every waypoint would take quadratic space.
     const Leg *widest =
         &*llvm::max_element(legs, [&](const Leg &a, const Leg &b) { return width(a) < width(b); });
+    // A default also tells the compiler that there are no other labels.
     if (width(*widest) == 0)
-      widest = nullptr;
+      widest = &legs.back();
     line("switch (" + current + ") {");
     line("case 0: break;");
     for (const Leg &leg : legs) {
@@ -268,6 +272,16 @@ private:
 
   void print(const Suspension &suspension) {
     const std::string number = std::to_string(suspension.label);
+    std::vector<std::string> reloads;
+    for (const SlotId id : suspension.spills) {
+      const Slot &slot = machine_.slots[id];
+      const std::string field = "*" + names_.frame + "." + slot.name;
+      line(Code::note("The local is saved, because the body is about to return.") + field + " = " +
+           slot.variable + ";");
+      // A parameter is read at the top of the body.
+      if (slot.role != Slot::Role::Parameter)
+        reloads.push_back(slot.variable + " = " + field + ";");
+    }
     line(mark(Mark::Suspend, suspension.label) + names_.frame + ".label = " + number + ";");
     if (!suspension.ends)
       code_ +=
@@ -283,11 +297,13 @@ private:
     else
       line("return " + (visits_ ? names_.visit + ".suspend();" : names_.runtime + "suspended;"));
     code_ += mark(Mark::Resume, suspension.label) + Code::note("A resume lands here.");
-    label(names_.resumeLabel + number + (!visits_ && isLast_ ? ":;" : ":"));
+    label(names_.resumeLabel + number + (!visits_ && reloads.empty() && isLast_ ? ":;" : ":"));
     if (visits_)
       line(Code::note("destroy() comes this way too, and returns, so that each guard that it has "
                       "passed destroys its object ([dcl.fct.def.coroutine]).") +
            "if (!" + names_.visit + ".resume()) return " + names_.runtime + "done;");
+    for (const std::string &reload : reloads)
+      line(Code::note("The local gets its value back.") + reload);
   }
 
   void print(const Expansion &expansion) {

@@ -5,6 +5,9 @@
 // that a smaller one is pulled forward to fill padding. The compiler computes the real offsets, so
 // a poor choice costs bytes and nothing else.
 //
+// A parameter is worth seeing in a debugger after its last use, so it shares only if that makes the
+// frame smaller.
+//
 //===----------------------------------------------------------------------===//
 
 #include "layout/Layout.h"
@@ -28,7 +31,8 @@ struct Group {
   }
 };
 
-std::vector<Group> share(const std::vector<Slot> &slots) {
+std::vector<Group> share(const Machine &machine, bool parametersToo) {
+  const std::vector<Slot> &slots = machine.slots;
   std::vector<SlotId> fields;
   for (SlotId id = 0; id != slots.size(); ++id)
     if (slots[id].home == Slot::Home::Field)
@@ -38,11 +42,13 @@ std::vector<Group> share(const std::vector<Slot> &slots) {
   std::vector<Group> groups;
   for (const SlotId id : fields) {
     const Slot &slot = slots[id];
-    auto group = llvm::find_if(groups, [&](const Group &each) { return each.admits(slot.life); });
+    const TokenRange life =
+        slot.role == Slot::Role::Parameter && !parametersToo ? machine.body : slot.life;
+    auto group = llvm::find_if(groups, [&](const Group &each) { return each.admits(life); });
     if (group == groups.end())
       group = groups.emplace(groups.end());
     group->members.push_back(id);
-    group->lives[slot.life.begin] = slot.life.end;
+    group->lives[life.begin] = life.end;
     group->size = std::max(group->size, slot.size);
     group->align = std::max(group->align, slot.align);
   }
@@ -60,15 +66,15 @@ void layOutParts(Steps &steps) {
         layOutParts(arm.steps);
 }
 
-} // namespace
-
-void layOut(Machine &machine) {
-  Layout &layout = machine.layout;
+/// Returns the layout, and the size that it gives the frame.
+std::pair<Layout, std::uint64_t> arrange(const Machine &machine, bool parametersShare) {
+  Layout layout;
+  layout.parametersShare = parametersShare;
   // The machine of an element has one more label, for its end.
   const std::size_t labels = machine.states.size() + 1;
   layout.labelBytes = labels <= UINT8_MAX ? 1 : labels <= UINT16_MAX ? 2 : 4;
 
-  std::vector<Group> groups = share(machine.slots);
+  std::vector<Group> groups = share(machine, parametersShare);
   llvm::sort(groups, [](const Group &a, const Group &b) { return a.members[0] < b.members[0]; });
   groups.push_back({{}, {}, layout.labelBytes, layout.labelBytes});
   llvm::stable_sort(groups, [](const Group &a, const Group &b) { return a.align > b.align; });
@@ -89,6 +95,17 @@ void layOut(Machine &machine) {
     else
       layout.groups.push_back(next->members);
   }
+  // Late slots go on from the last field, with no padding.
+  const bool isComplete = machine.lateSlots == 0 && !machine.result;
+  return {layout, isComplete ? llvm::alignTo(offset, machine.baseAlign) : offset};
+}
+
+} // namespace
+
+void layOut(Machine &machine) {
+  const auto [apart, apartSize] = arrange(machine, false);
+  const auto [shared, sharedSize] = arrange(machine, true);
+  machine.layout = sharedSize < apartSize ? shared : apart;
   layOutParts(machine.steps);
 }
 

@@ -14,8 +14,12 @@ struct Labels {
 
 /// Labels are numbered in the order of the steps, so those of one stay are consecutive.
 inline std::vector<Labels> labelsAliveAt(const Machine &machine, const Slot &slot) {
-  if (slot.role == Slot::Role::Parameter || slot.role == Slot::Role::Pack)
-    return {{0, static_cast<unsigned>(machine.states.size())}};
+  if (slot.role == Slot::Role::Parameter || slot.role == Slot::Role::Pack) {
+    const auto during = llvm::ArrayRef(machine.states).take_while([&](const State &state) {
+      return !machine.layout.parametersShare || slot.life.contains(state.expression.begin);
+    });
+    return {{0, static_cast<unsigned>(during.size())}};
+  }
   std::vector<Labels> labels;
   for (const Slot::Stay &stay : slot.stays) {
     const auto during = llvm::ArrayRef(machine.states)

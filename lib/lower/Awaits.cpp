@@ -148,7 +148,7 @@ Value Lowering::suspend(const Expr *written) {
       builder_.add(Kind::Build, "static_cast<void>(" + code + ");",
                    "The operand is evaluated, but need not be kept.");
     if (trivial == "suspend_always")
-      builder_.add({Suspension{builder_.addState(range), {}}, range.begin,
+      builder_.add({builder_.suspension(range, {}), range.begin,
                     "The label records where the coroutine is suspended."});
     builder_.passSuspensions(1);
     return {"void()", {}, true};
@@ -160,8 +160,7 @@ Value Lowering::suspend(const Expr *written) {
   machine_.usesVisit = true;
   Scope unlessReady;
   unlessReady.arms.push_back({"if (!" + memberOf(awaiter) + "await_ready())", {}});
-  unlessReady.arms[0].steps.push_back({Suspension{builder_.addState(range), lvalueOf(awaiter)},
-                                       range.begin,
+  unlessReady.arms[0].steps.push_back({builder_.suspension(range, lvalueOf(awaiter)), range.begin,
                                        "The label is set first: once await_suspend() runs, the "
                                        "frame may be resumed or destroyed."});
   builder_.add({std::move(unlessReady), range.begin,

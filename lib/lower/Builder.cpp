@@ -13,7 +13,7 @@ using Kind = Statement::Kind;
 constexpr const char *frameMembers[] = {
     "label",       "promise",      "handle",     "resume_entry", "destroy_entry",
     "result_type", "promise_type", "size_limit", "late_slots",   "result_slot",
-    "frame",       "header",       "decoro",     "std"};
+    "frame",       "header",       "decoro",     "std",          "inlinable"};
 
 bool isReplayed(const Step &step) {
   const auto *statement = std::get_if<Statement>(&step.what);
@@ -94,6 +94,14 @@ unsigned Builder::addState(TokenRange expression) {
   const unsigned label = machine_.states.size() + 1;
   machine_.states.push_back({label, expression, context_.source.place(expression.begin).getLine()});
   return label;
+}
+
+Suspension Builder::suspension(TokenRange expression, Code awaiter) {
+  Suspension step{addState(expression), std::move(awaiter)};
+  for (const auto &[needed, id] : spills_)
+    if (needed.contains(expression.begin))
+      step.spills.push_back(id);
+  return step;
 }
 
 void Builder::passSuspensions(std::size_t count) {

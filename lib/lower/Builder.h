@@ -34,6 +34,10 @@ public:
 
   /// Gives out the next label.
   unsigned addState(TokenRange expression);
+  /// The step for the suspension `expression`, with a label of its own.
+  Suspension suspension(TokenRange expression, Code awaiter);
+  /// The variable is a real local, to be saved in its slot at each suspension that it survives.
+  void spill(const Variable &variable, SlotId id) { spills_.emplace_back(variable.needed, id); }
   /// Counts suspensions of the open full-expressions as done.
   void passSuspensions(std::size_t count);
 
@@ -109,6 +113,7 @@ private:
   Steps *steps_;
   std::vector<std::string> accesses_;
   std::vector<Open> open_;
+  std::vector<std::pair<TokenRange, SlotId>> spills_;
   std::string condition_;
   /// The types of the latest late variable and late temporary that are still alive.
   std::string lastVariable_, lastTemporary_;

@@ -26,9 +26,18 @@ bool keepsNoPointer(const CallExpr &call) {
   return llvm::is_contained(functions, call.getBuiltinCallee());
 }
 
+/// Adds the variables that the glvalue `expr` may stand for.
+void addNamed(const Stmt *expr, Escapes::Places &places) {
+  if (const auto *name = dyn_cast<DeclRefExpr>(expr))
+    places.insert(name->getDecl()->getLocation());
+  for (const Stmt *child : expr->children())
+    if (const auto *operand = dyn_cast_if_present<Expr>(child); operand && operand->isGLValue())
+      addNamed(operand, places);
+}
+
 class Scanner {
 public:
-  explicit Scanner(llvm::DenseSet<SourceLocation> &escaping) : escaping_(escaping) {}
+  explicit Scanner(Escapes &escapes) : escapes_(escapes) {}
 
   /// Anything may become of the result.
   void scan(const Stmt *statement) {
@@ -64,7 +73,12 @@ public:
   }
 
 private:
-  void escape(const DeclRefExpr &name) { escaping_.insert(name.getDecl()->getLocation()); }
+  void escape(const DeclRefExpr &name) { escapes_.kept.insert(name.getDecl()->getLocation()); }
+
+  void access(const Expr *expr, Escapes::Places &places) {
+    addNamed(expr, places);
+    access(expr);
+  }
 
   void scanExpression(const Expr &expr) {
     const auto *cast = dyn_cast<CastExpr>(&expr);
@@ -74,7 +88,7 @@ private:
     if (cast && (cast->getCastKind() == CK_LValueToRValue || cast->getCastKind() == CK_ToVoid))
       return access(cast->getSubExpr());
     if (unary && unary->isPostfix())
-      return access(unary->getSubExpr());
+      return access(unary);
     if (construct && construct->getNumArgs() == 1 && construct->getConstructor()->isTrivial())
       return access(construct->getArg(0));
     if (call && keepsNoPointer(*call) && !call->getType()->isPointerType())
@@ -89,11 +103,11 @@ private:
     const auto *cast = dyn_cast<CastExpr>(pointer);
     const auto *unary = dyn_cast<UnaryOperator>(pointer);
     if (cast && cast->getCastKind() == CK_ArrayToPointerDecay)
-      access(cast->getSubExpr());
+      access(cast->getSubExpr(), escapes_.pointedTo);
     else if (cast && (cast->getCastKind() == CK_BitCast || cast->getCastKind() == CK_NoOp))
       accessThrough(cast->getSubExpr());
     else if (unary && unary->getOpcode() == UO_AddrOf)
-      access(unary->getSubExpr());
+      access(unary->getSubExpr(), escapes_.pointedTo);
     else
       scan(pointer);
   }
@@ -115,10 +129,10 @@ private:
     } else if (member && !member->isArrow() && isa<FieldDecl>(member->getMemberDecl())) {
       access(member->getBase());
     } else if (unary && unary->isIncrementDecrementOp()) {
-      access(unary->getSubExpr());
+      access(unary->getSubExpr(), escapes_.written);
     } else if (binary && !binary->isTypeDependent() &&
                (binary->isAssignmentOp() || binary->isCommaOp())) {
-      access(binary->getLHS());
+      access(binary->getLHS(), escapes_.written);
       access(binary->getRHS());
     } else if (const auto *choice = dyn_cast<ConditionalOperator>(expr)) {
       scan(choice->getCond());
@@ -139,13 +153,13 @@ private:
     }
   }
 
-  llvm::DenseSet<SourceLocation> &escaping_;
+  Escapes &escapes_;
 };
 
 } // namespace
 
-void findEscapes(const FunctionDecl &function, llvm::DenseSet<SourceLocation> &escaping) {
-  Scanner(escaping).scan(&writtenBody(function));
+void findEscapes(const FunctionDecl &function, Escapes &escapes) {
+  Scanner(escapes).scan(&writtenBody(function));
 }
 
 } // namespace decoro

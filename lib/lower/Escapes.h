@@ -11,10 +11,19 @@ class FunctionDecl;
 
 namespace decoro {
 
-/// Adds the place of each variable whose address `function` may keep. A variable that is only read,
-/// written and copied is dead after its name's last use. Any other lives to the end of its scope.
-void findEscapes(const clang::FunctionDecl &function,
-                 llvm::DenseSet<clang::SourceLocation> &escaping);
+/// Variables, by the place of their declaration.
+struct Escapes {
+  using Places = llvm::DenseSet<clang::SourceLocation>;
+  /// Their address may be kept, so they live to the end of their scope. A variable that is only
+  /// read, written and copied is dead after its name's last use.
+  Places kept;
+  /// Their address is taken, but only for the rest of a full-expression.
+  Places pointedTo;
+  /// They are assigned to, incremented or decremented.
+  Places written;
+};
+
+void findEscapes(const clang::FunctionDecl &function, Escapes &escapes);
 
 } // namespace decoro
 

@@ -2,6 +2,7 @@
 
 #include "lower/Lower.h"
 
+#include "lower/Inlinable.h"
 #include "lower/Lowering.h"
 #include "lower/Meanings.h"
 #include "lower/Refusals.h"
@@ -99,6 +100,7 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
     }
     Machine &machine = machines.emplace_back();
     nameThings(context, machine);
+    machine.inlinable = isInlinable(coroutine, source);
     refuseUnsupported(context);
     Lowering(context, machine).run();
     preserveMeanings(context, machine);

@@ -99,6 +99,8 @@ struct Suspension {
   Code awaiter;
   /// It is the end of a pack's element.
   bool ends = false;
+  /// The variables that are real locals between suspensions, and must now go to their fields.
+  std::vector<SlotId> spills = {};
 };
 
 struct Machine;
@@ -140,6 +142,8 @@ struct Layout {
   /// How many groups come before the label.
   std::size_t labelPosition = 0;
   unsigned labelBytes = 1;
+  /// Whether a parameter gives up its field at the end of its life.
+  bool parametersShare = false;
 };
 
 struct Machine {
@@ -166,6 +170,7 @@ struct Machine {
   Code base;
   /// Where the base class ends, in the largest instantiation.
   std::uint64_t baseSize = 0;
+  std::uint64_t baseAlign = 1;
   /// False if a template parameter has the name of the label or of one of the struct's constants.
   /// The struct may then only inherit them.
   bool declaresMembers = true;
@@ -187,6 +192,8 @@ struct Machine {
   /// What decoro::start is given: where the frame keeps each argument, and the arguments.
   std::vector<std::string> copies;
   std::vector<std::string> arguments;
+  /// It is a small generator, which a consumer may inline: see <decoro/direct.h>.
+  bool inlinable = false;
   /// Another translation unit may lower the same function differently.
   bool variesByUnit = false;
   /// GCC cannot parse a pragma in a default member initialiser or a default argument.

@@ -53,6 +53,8 @@ struct Lowering::Object {
   std::string init = {};
   std::optional<SlotId> slot = {};
   bool isPlaced = false, isBound = false;
+  /// Its name belongs to a real local, whether or not it has a slot too.
+  bool isLocal = false;
 
   bool isDependent() const { return decl.getType()->isDependentType(); }
   bool isAssignable() const {
@@ -132,6 +134,9 @@ Slot Lowering::slotFor(const Object &object) const {
   slot.role = Slot::Role::Variable;
   slot.type = object.type;
   slot.life = variable.life;
+  // An assignment stores last, so the slot may be one that the initialiser has finished reading.
+  if (object.isAssignable() && object.declarator.form == Declarator::Form::Copy && !object.isPlaced)
+    slot.life.begin = variable.scope.begin - 1;
   slot.origin = object.declarator.name;
   SmallVector<QualType> types;
   for (const VarDecl *version : object.versions) {
@@ -158,7 +163,8 @@ Slot Lowering::slotFor(const Object &object) const {
   }
 
   const std::string name = "`" + context_.source.text(slot.origin) + "`";
-  const TokenRange live{object.isPlaced ? variable.name : variable.scope.begin, variable.life.end};
+  const TokenRange live{object.isPlaced ? variable.name : variable.scope.begin,
+                        variable.needed.end};
   if (context_.facts.suspensionsIn(live) == 0) {
     slot.home = Slot::Home::Stack;
     slot.reason = name + " is not needed after any suspension";
@@ -182,29 +188,34 @@ bool Lowering::placeAtTop(Object &object) {
     return false;
   Slot slot = slotFor(object);
   const std::string name = slot.variable;
-  const bool isPlain = slot.home == Slot::Home::Stack && object.isAssignable() &&
+  const bool onStack = slot.home == Slot::Home::Stack;
+  const bool isLocal = (onStack || object.variable.spills) && object.isAssignable() &&
                        object.isSimpleType && slot.alignment.empty() && !object.variable.escapes;
-  const std::string kind =
-      context_.text(slotType(machine_, slot)) + (isPlain                          ? " plain"
-                                                 : slot.home == Slot::Home::Stack ? " stack"
-                                                                                  : "");
+  const std::string kind = context_.text(slotType(machine_, slot)) + (onStack ? " stack" : "") +
+                           (isLocal ? " local" : "");
   const auto [found, isFirst] = hoisted_.try_emplace(name, Hoisted{kind, std::nullopt});
   if (found->second.type != kind)
     return false;
-  if (isFirst && isPlain) {
-    machine_.bindings.push_back(
-        Code::note("No suspension comes while this is needed, so it stays on the stack.") +
-        object.type + " " + name + "{};");
-  } else if (isFirst) {
-    found->second.slot = builder_.addSlot(std::move(slot), true, Extent::Scope);
-    machine_.bindings.push_back(Code::note("The name means the object in its slot.") + "auto &" +
-                                name + " = *" + builder_.access(*found->second.slot) + ";");
-  } else if (!isPlain) {
-    Slot &shared = builder_.slot(*found->second.slot);
-    shared.life.end = slot.life.end;
-    shared.stays.push_back({static_cast<unsigned>(machine_.states.size()), slot.life});
+  std::optional<SlotId> &shared = found->second.slot;
+  if (shared) {
+    Slot &earlier = builder_.slot(*shared);
+    earlier.life.end = slot.life.end;
+    earlier.stays.push_back({static_cast<unsigned>(machine_.states.size()), slot.life});
+  } else if (!onStack || !isLocal) {
+    shared = builder_.addSlot(std::move(slot), true, Extent::Scope);
   }
-  object.slot = found->second.slot;
+  if (isFirst && isLocal)
+    machine_.bindings.push_back(
+        Code::note(onStack ? "No suspension comes while this is needed, so it stays on the stack."
+                           : "A loop uses this, so it is a real local between suspensions.") +
+        object.type + " " + name + "{};");
+  else if (isFirst)
+    machine_.bindings.push_back(Code::note("The name means the object in its slot.") + "auto &" +
+                                name + " = *" + builder_.access(*shared) + ";");
+  if (isLocal && shared)
+    builder_.spill(object.variable, *shared);
+  object.slot = shared;
+  object.isLocal = isLocal;
   object.isBound = true;
   return true;
 }
@@ -221,7 +232,7 @@ void Lowering::place(Object &object, Extent extent) {
     const bool early = object.early && isEarly(slot.alignment);
     object.slot = builder_.addSlot(std::move(slot), early, extent, object.variable.skipped);
   }
-  if (object.slot)
+  if (!object.isLocal)
     context_.declaredTypes[&object.decl] =
         context_.runtime("declared<decltype(") + builder_.access(*object.slot) + ")>";
   object.isPlaced = true;
@@ -314,7 +325,7 @@ void Lowering::initialize(const Object &object, const Value &value) {
                      form == Form::None ? Code() : "{" + value.code + "}");
   else if (object.isAssignable() && form == Form::Copy)
     code = (object.isBound ? name : "*" + slot) + " = " + value.code;
-  else if (!object.slot)
+  else if (object.isLocal)
     code = name + " = " + type + value.code;
   else if (object.mayBeReference() && form != Form::None && form != Form::Copy)
     code = slot + ".build(" +

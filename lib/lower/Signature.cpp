@@ -129,7 +129,12 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
   slot.name = slot.variable = name;
   slot.role = isPack ? Slot::Role::Pack : Slot::Role::Parameter;
   slot.type = type;
-  slot.life = context_.coroutine.body;
+  // The promise may keep the address of a copy, and each resume reads a spilled one.
+  const Variable &variable = context_.variables.of(decl);
+  const bool isShown = promiseTakesParameters();
+  const bool spills = variable.spills && !isShown;
+  slot.life = isShown || spills || isPack ? variable.scope : variable.life;
+  slot.life.end = std::max(slot.life.end, slot.life.begin + 1);
   slot.origin = {token, token + 1};
   slot.reason = "`" + name + "` is a parameter, and the body may run after the call has returned";
   SmallVector<QualType> types;
@@ -156,13 +161,23 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
           context_.standard("remove_reference_t<decltype(") + name + ")>";
     return type + "...";
   }
+  const std::string field = builder_.access(id);
+  const std::string declared = context_.runtime("declared<decltype(") + field + ")>";
+  if (spills) {
+    const bool isPlain = !decl.getType()->isDependentType() && !decl.getType().hasQualifiers();
+    machine_.bindings.push_back(
+        Code::note("A loop uses this, so it is a real local between suspensions.") +
+        (isPlain ? "auto" : declared) + " " + name + " = *" + field + ";");
+    if (variable.written)
+      builder_.spill(variable, id);
+    return type;
+  }
   if (isUsed)
     machine_.bindings.push_back(
         Code::note("The name means the frame's copy of the parameter ([dcl.fct.def.coroutine]).") +
-        "auto &" + name + " = *" + builder_.access(id) + ";");
+        "auto &" + name + " = *" + field + ";");
   if (!decl.getType()->isLValueReferenceType())
-    context_.declaredTypes[&decl] =
-        context_.runtime("declared<decltype(") + builder_.access(id) + ")>";
+    context_.declaredTypes[&decl] = declared;
   return type;
 }
 
@@ -184,6 +199,7 @@ void Lowering::signature() {
   const std::uint64_t header =
       2 * context_.ast.getTypeSizeInChars(context_.ast.VoidPtrTy).getQuantity();
   machine_.baseSize = header;
+  machine_.baseAlign = header / 2;
   for (const FunctionDecl *instance : context_.coroutine.instances) {
     const TypeInfoChars promise =
         context_.ast.getTypeInfoInChars(coroutineBody(*instance).getPromiseDecl()->getType());

@@ -11,6 +11,9 @@ using namespace clang;
 namespace decoro {
 namespace {
 
+/// The most suspensions at which a variable is saved and reloaded. It keeps the output linear.
+constexpr std::size_t spillLimit = 8;
+
 /// Whether a value-dependent initialiser names only constants.
 bool looksConstant(const Stmt *statement) {
   if (isa<UnaryExprOrTypeTraitExpr>(statement))
@@ -39,30 +42,43 @@ bool isPlainData(const VarDecl &decl) {
 
 Variables::Variables(const Coroutine &coroutine, const Source &source, const Facts &facts)
     : coroutine_(coroutine), source_(source), facts_(facts), syntax_(source) {
-  for (TokenIndex token = coroutine.body.begin; token != coroutine.body.end; ++token)
+  for (TokenIndex token = coroutine.body.begin; token != coroutine.body.end; ++token) {
+    expandsPacks_ |= source.kind(token) == tok::ellipsis && source.kind(token - 2) != tok::kw_catch;
     if (source.kind(token) == tok::identifier &&
         !llvm::is_contained({tok::period, tok::arrow, tok::coloncolon}, source.kind(token - 1)))
       mentions_[source.name(token)].push_back(token);
-  for (const ParmVarDecl *parameter : coroutine.pattern->parameters()) {
-    localNames_.insert(parameter->getName());
-    otherNames_.insert(parameter->getName());
   }
   walk(&writtenBody(*coroutine.pattern), {coroutine.body.end, std::nullopt});
+  for (const ParmVarDecl *parameter : coroutine.pattern->parameters())
+    declare(*parameter);
   llvm::sort(labels_);
+  findHoistable();
 
-  llvm::DenseSet<SourceLocation> escaping;
+  Escapes escapes;
   for (const FunctionDecl *instance : coroutine.instances)
-    findEscapes(*instance, escaping);
+    findEscapes(*instance, escapes);
   if (coroutine.instances.empty())
-    findEscapes(*coroutine.pattern, escaping);
+    findEscapes(*coroutine.pattern, escapes);
 
   for (auto &[decl, variable] : variables_) {
-    variable.escapes = escaping.contains(decl->getLocation());
-    variable.constant = isConstant(*decl);
+    // An instance may have the parameters of an earlier declaration, which stand elsewhere.
+    variable.escapes =
+        escapes.kept.contains(decl->getLocation()) ||
+        (isa<ParmVarDecl>(decl) && facts.versionsOf(*decl).size() != coroutine.instances.size());
+    variable.written = escapes.written.contains(decl->getLocation());
+    variable.needed = variable.scope;
     if (!livesToScopeEnd(variable))
-      variable.life.end = lastUseOf(variable);
+      endAtLastUse(variable);
+    // A pointer that waits for a suspension needs the object to stay where it is.
+    const bool isPinned =
+        escapes.pointedTo.contains(decl->getLocation()) && isUsedIn(variable, &Span::isExpression);
+    variable.spills = !isPinned && isWorthSpilling(variable);
+    if (isa<ParmVarDecl>(decl))
+      continue;
+    variable.constant = isConstant(*decl);
+    variable.escapes |= variable.constant && isPinned;
     variable.inTheWay = facts.suspensionsIn(variable.scope) != 0;
-    variable.crosses = facts.suspensionsIn({variable.scope.begin, variable.life.end}) != 0;
+    variable.crosses = facts.suspensionsIn(variable.needed) != 0;
     if (decl->getInit() && writtenRange(operandAt(decl->getInit()).core).isValid())
       continue;
     for (auto label = llvm::lower_bound(labels_, std::pair(variable.name, 0U));
@@ -70,7 +86,6 @@ Variables::Variables(const Coroutine &coroutine, const Source &source, const Fac
       variable.skipped = label->second < variable.name && !decl->isCXXForRangeDecl() &&
                          (decl->getType()->isDependentType() || isPlainData(*decl));
   }
-  findHoistable();
 }
 
 void Variables::walk(const Stmt *statement, Position position) {
@@ -78,7 +93,7 @@ void Variables::walk(const Stmt *statement, Position position) {
     return;
   const bool isLoop = isa<ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(statement);
   const auto open = [&](TokenRange range) {
-    spans_.push_back({range, position.span});
+    spans_.push_back({range, position.span, position.branches, isLoop});
     position.span = spans_.size() - 1;
   };
   if (isLoop || isa<CompoundStmt, IfStmt, SwitchStmt, CXXCatchStmt>(statement)) {
@@ -99,8 +114,11 @@ void Variables::walk(const Stmt *statement, Position position) {
       walk(capture.core, position);
     return findCaptures(lambda);
   }
-  if (isSuspension(statement))
+  if (isSuspension(statement)) {
+    noteSuspension(*cast<Expr>(statement), position);
     return walk(partsOf(cast<Expr>(statement)).operand.core, position);
+  }
+  position.branches += isa<IfStmt, SwitchStmt>(statement) ? 1 : 0;
   if (const auto *result = dyn_cast<CoreturnStmt>(statement))
     return walk(result->getOperand(), position);
   if (const auto *declaration = dyn_cast<DeclStmt>(statement))
@@ -142,6 +160,24 @@ void Variables::walk(const Stmt *statement, Position position) {
     }
     walk(child, inner);
   }
+}
+
+void Variables::noteSuspension(const Expr &suspension, Position position) {
+  if (position.span && facts_.suspensionsIn(spans_[*position.span].range) == 1 &&
+      !spans_[*position.span].isLoop)
+    spans_[*position.span].onlySuspension = syntax_.rangeOf(&suspension);
+  for (auto index = position.span; index && spans_[*index].branches == position.branches;
+       index = spans_[*index].parent)
+    spans_[*index].alwaysSuspends = true;
+}
+
+void Variables::declare(const ParmVarDecl &parameter) {
+  Variable &variable = variables_[&parameter];
+  variable.decl = &parameter;
+  variable.name = coroutine_.body.begin;
+  variable.scope = variable.life = coroutine_.body;
+  variable.hidden = !localNames_.insert(parameter.getName()).second;
+  otherNames_.insert(parameter.getName());
 }
 
 void Variables::declare(const DeclStmt &statement, Position position) {
@@ -227,22 +263,59 @@ bool Variables::livesToScopeEnd(const Variable &variable) const {
          !llvm::all_of(versions, [](const VarDecl *version) { return isPlainData(*version); });
 }
 
-TokenIndex Variables::lastUseOf(const Variable &variable) const {
-  const auto found = mentions_.find(variable.decl->getName());
-  if (found == mentions_.end())
-    return variable.scope.begin;
-  const TokenIndex last = *std::prev(llvm::lower_bound(found->second, variable.scope.end));
-  TokenIndex end = std::max(last + 1, variable.scope.begin);
-  const auto after =
-      llvm::partition_point(spans_, [last](const Span &span) { return span.range.begin <= last; });
+SmallVector<const Variables::Span *> Variables::spansAround(TokenIndex token) const {
+  const auto after = llvm::partition_point(
+      spans_, [token](const Span &span) { return span.range.begin <= token; });
   std::optional<std::size_t> index;
   if (after != spans_.begin())
     index = after - spans_.begin() - 1;
-  for (; index && spans_[*index].range.end <= variable.scope.end; index = spans_[*index].parent)
-    if (const TokenRange span = spans_[*index].range;
-        span.contains(last) && last >= variable.scope.begin && span.begin >= variable.life.begin)
-      end = std::max(end, span.end);
-  return end;
+  SmallVector<const Span *> around;
+  for (; index; index = spans_[*index].parent)
+    if (spans_[*index].range.contains(token))
+      around.push_back(&spans_[*index]);
+  return around;
+}
+
+void Variables::endAtLastUse(Variable &variable) const {
+  const StringRef name = variable.decl->getName();
+  variable.life.end = variable.needed.end = variable.scope.begin;
+  if (!mentions(name, variable.scope))
+    return;
+  const TokenIndex last =
+      *std::prev(llvm::lower_bound(mentions_.find(name)->second, variable.scope.end));
+  variable.life.end = variable.needed.end = last + 1;
+  for (const Span *span : spansAround(last)) {
+    // The variable of a range-based for is new in each round of its own loop.
+    const TokenIndex outside = variable.life.begin + (variable.decl->isCXXForRangeDecl() ? 1 : 0);
+    if (span->range.end > variable.scope.end || span->range.begin < outside)
+      continue;
+    // An operand is evaluated before its suspension, unless a pack repeats the two.
+    const TokenRange suspension = span->onlySuspension;
+    const bool isOperand = suspension.contains(last) && !expandsPacks_ &&
+                           !mentions(name, {span->range.begin, suspension.begin});
+    variable.life.end = std::max(variable.life.end, span->range.end);
+    variable.needed.end = isOperand ? suspension.begin : variable.life.end;
+  }
+}
+
+bool Variables::isUsedIn(const Variable &variable, bool (Span::*isWanted)() const) const {
+  const auto found = mentions_.find(variable.decl->getName());
+  return found != mentions_.end() &&
+         std::any_of(llvm::lower_bound(found->second, variable.scope.begin),
+                     llvm::lower_bound(found->second, variable.scope.end), [&](TokenIndex mention) {
+                       return llvm::any_of(spansAround(mention), std::mem_fn(isWanted));
+                     });
+}
+
+bool Variables::isWorthSpilling(const Variable &variable) const {
+  const ArrayRef<const VarDecl *> versions = facts_.versionsOf(*variable.decl);
+  const auto isScalar = [](const VarDecl *version) {
+    return version->getType()->isScalarType() && !version->getType().isVolatileQualified();
+  };
+  // The machine of a pack's element suspends with no step of the body's to save anything in.
+  return !variable.escapes && !variable.hidden && !expandsPacks_ && !versions.empty() &&
+         llvm::all_of(versions, isScalar) && facts_.suspensionsIn(variable.needed) <= spillLimit &&
+         isUsedIn(variable, &Span::isHot);
 }
 
 bool Variables::mentions(StringRef name, TokenRange range) const {
@@ -261,6 +334,8 @@ void Variables::findHoistable() {
     std::vector<Variable *> &namesakes = outermost[decl->getName()];
     if (namesakes.empty() || namesakes.back()->scope.end <= variable.name)
       namesakes.push_back(&variable);
+    else
+      namesakes.back()->hidden = true;
   }
   for (auto &[name, namesakes] : outermost) {
     if (name.empty() || otherNames_.contains(name))

@@ -4,6 +4,10 @@
 // a variable lives from its declaration to its last mention, stretched to the end of any loop round
 // that, or to the end of its scope if it has a destructor or its address may be kept.
 //
+// A store through `char *` may change any byte of a frame, so a compiler cannot keep a field in a
+// register round a loop. A scalar that such a loop uses is therefore *spilled*: it is a real local,
+// and visits its field only for a suspension.
+//
 //===----------------------------------------------------------------------===//
 #ifndef DECORO_LOWER_VARIABLES_H
 #define DECORO_LOWER_VARIABLES_H
@@ -24,6 +28,8 @@ struct Variable {
   /// From the end of its initialiser to the end of its scope.
   TokenRange scope;
   TokenRange life;
+  /// The suspensions in this range are those that it must survive.
+  TokenRange needed;
   /// A resume lands in its scope, and so has to get past its declaration.
   bool inTheWay = false;
   /// It is still needed after a suspension.
@@ -37,12 +43,19 @@ struct Variable {
   bool inConstexprArm = false;
   /// Its name can be bound at the top of the body without changing what any name means.
   bool hoistable = false;
+  /// Another declaration hides it in part of its scope.
+  bool hidden = false;
+  /// It may be a real local, and would be faster for it.
+  bool spills = false;
+  /// It may be changed after its initialisation.
+  bool written = true;
 };
 
 class Variables {
 public:
   Variables(const Coroutine &coroutine, const Source &source, const Facts &facts);
 
+  /// `decl` is a local or a parameter.
   const Variable &of(const clang::VarDecl &decl) const { return variables_.find(&decl)->second; }
   /// Whether an unqualified `name` stands in `range`, which is within the body.
   bool mentions(llvm::StringRef name, TokenRange range) const;
@@ -58,21 +71,37 @@ private:
   struct Span {
     TokenRange range;
     std::optional<std::size_t> parent;
+    /// How many branches it lies in.
+    unsigned branches = 0;
+    bool isLoop = false;
+    /// It has a suspension that lies in no further branch.
+    bool alwaysSuspends = false;
+    /// The suspension, with its operand, if this is an expression that has only one.
+    TokenRange onlySuspension = {};
+
+    bool isExpression() const { return !isLoop; }
+    bool isHot() const { return isLoop && !alwaysSuspends; }
   };
   struct Position {
     TokenIndex scopeEnd = 0;
     std::optional<std::size_t> span;
+    unsigned branches = 0;
     bool inConstexprArm = false;
     bool inExpression = false;
   };
 
   void walk(const clang::Stmt *statement, Position position);
+  void noteSuspension(const clang::Expr &suspension, Position position);
+  void declare(const clang::ParmVarDecl &parameter);
   void declare(const clang::DeclStmt &statement, Position position);
   void declare(const clang::VarDecl &decl, TokenRange statement, Position position);
   void findCaptures(const clang::Stmt *statement);
   bool isConstant(const clang::VarDecl &decl) const;
   bool livesToScopeEnd(const Variable &variable) const;
-  TokenIndex lastUseOf(const Variable &variable) const;
+  llvm::SmallVector<const Span *> spansAround(TokenIndex token) const;
+  void endAtLastUse(Variable &variable) const;
+  bool isUsedIn(const Variable &variable, bool (Span::*isWanted)() const) const;
+  bool isWorthSpilling(const Variable &variable) const;
   void findHoistable();
 
   const Coroutine &coroutine_;
@@ -87,6 +116,7 @@ private:
   /// Each `case` with the start of its switch, and each named label with zero.
   std::vector<std::pair<TokenIndex, TokenIndex>> labels_;
   bool hasNamedLabel_ = false;
+  bool expandsPacks_ = false;
   bool usesNamespace_ = false;
 };
 

@@ -110,6 +110,17 @@ Numbers chain_of_scalars(int seed) {
   opaque(e);
 }
 
+Numbers chain_of_sums(int seed) {
+  long a = seed + 1;
+  co_yield static_cast<int>(a);
+  long b = a + 2;
+  co_yield static_cast<int>(b);
+  long c = b + 3;
+  co_yield static_cast<int>(c);
+  long d = c + 4;
+  co_yield static_cast<int>(d);
+}
+
 Numbers range_for(int first) {
   const std::array<int, 4> values{first, 2, 3, 4};
   for (int value : values)
@@ -148,6 +159,7 @@ int main() {
   weigh("buffers that cross no suspension", buffers_between_suspensions);
   weigh("six 48-byte awaiters in sequence", six_awaiters);
   weigh("chain of scalar locals", chain_of_scalars);
+  weigh("chain of sums that Clang recomputes", chain_of_sums);
   weigh("range-for over a local array", range_for);
   weigh("task that awaits nothing", leaf_task);
   weigh("task that awaits two tasks", tree_task);

@@ -17,6 +17,7 @@ from measure import Command, in_turn, run
 HERE = Path(__file__).resolve().parent
 REAL = HERE.parent / "real" / "Inputs"
 WORKLOADS = sorted(source.stem for source in (HERE / "workloads").glob("*.cpp"))
+HIDDEN = sorted((HERE / "hidden").glob("*.cpp"))
 ASIO = ["-DASIO_HAS_CO_AWAIT", "-DASIO_HAS_STD_COROUTINE"]
 BENCHMARK = ["-lbenchmark", "-pthread"]
 NATIVE_STANDARD = "-std=c++20"
@@ -86,13 +87,18 @@ def small(args: argparse.Namespace) -> None:
     for compiler in args.compiler:
         native, lowering = builders(args, compiler)
         run(native.compile_command(HERE / "main.cpp"))
-        link: Command = [native.object_of(HERE / "main.cpp"), *BENCHMARK]
+        links: list[tuple[Builder, Command]] = []
+        for builder in (native, lowering):
+            for source in HIDDEN:
+                run(builder.compile_command(source))
+            objects = [native.object_of(HERE / "main.cpp"), *map(builder.object_of, HIDDEN)]
+            links.append((builder, [*objects, *BENCHMARK]))
         title = f"{compiler}: {unit} for each operation"
         heading(title, "workload", "native", "lowered", "by hand", "speed-up")
         speed_ups = []
         for name in args.workload:
             source = HERE / "workloads" / f"{name}.cpp"
-            programs = [[builder.program([source], link=link)] for builder in (native, lowering)]
+            programs = [[builder.program([source], link=link)] for builder, link in links]
             (before, by_hand), (after, _) = in_turn(cost, programs, args.rounds)
             speed_ups.append(before / after)
             row(name, before, after, by_hand, before / after)

@@ -25,6 +25,7 @@
 #define DECORO_ALLOCATION_H
 
 #include <decoro/config.h>
+#include <decoro/direct.h>
 #include <decoro/pool.h>
 
 #include <cstddef>
@@ -121,6 +122,12 @@ template <class Promise, std::size_t Size, std::size_t Align, class Frame> struc
     }
   }
 
+  /// Whether allocate() gives a block of `unaliased`.
+  template <class... Args> DECORO_HD static constexpr bool is_unaliased() {
+    return Frame::inlinable && !hooked && !own_delete && !has_placement_new<Promise, Args...> &&
+           !has_placement_new<Promise>;
+  }
+
   DECORO_EITHER_SIDE
   DECORO_HD DECORO_INLINE static void deallocate(void *frame) noexcept {
     if constexpr (hooked)
@@ -143,6 +150,8 @@ private:
   static constexpr bool over_aligned = Align > alignof(std::max_align_t);
   static constexpr std::size_t note_offset = (Size + sizeof(void *) - 1) & ~(sizeof(void *) - 1);
   static constexpr std::size_t block_size = over_aligned ? note_offset + Align : Size;
+  using spares = std::conditional_t<static_cast<bool>(Frame::inlinable),
+                                    unaliased<pool<block_size>>, pool<block_size>>;
 
   DECORO_HD static void **block_of(void *frame) noexcept {
     return reinterpret_cast<void **>(static_cast<char *>(frame) + note_offset);
@@ -171,7 +180,7 @@ private:
     else if constexpr (own_delete)
       return heap<block_size>::template allocate<may_fail>();
     else
-      return pool<block_size>::template allocate<may_fail>();
+      return spares::template allocate<may_fail>();
   }
 
   DECORO_EITHER_SIDE
@@ -183,7 +192,7 @@ private:
     else if constexpr (has_placement_new<Promise>)
       heap<block_size>::deallocate(block);
     else
-      pool<block_size>::deallocate(block);
+      spares::deallocate(block);
   }
 };
 

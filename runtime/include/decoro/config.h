@@ -85,6 +85,12 @@
 #define DECORO_ONE_COPY_BEFORE
 #define DECORO_ONE_COPY_AFTER DECORO_ONE_COPY
 #endif
+// Native and hand-built frames declare their entries with types of their own.
+#ifdef __clang__
+#define DECORO_CALLS_ENTRY __attribute__((no_sanitize("function")))
+#else
+#define DECORO_CALLS_ENTRY
+#endif
 #define DECORO_COLD __attribute__((__cold__))
 #define DECORO_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
 #define DECORO_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)

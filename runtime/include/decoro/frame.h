@@ -74,6 +74,8 @@ template <class Result, class Promise> struct frame : header {
   using decoro_metadata = text<> *;
   /// How many slots the body may add: see <decoro/late.h>.
   enum { late_slots = 0 };
+  /// See <decoro/direct.h>.
+  enum { inlinable = false };
 
   // Not trivial, so that the coroutine's own fields may use the padding after the promise.
   DECORO_HD DECORO_INLINE frame() noexcept {}

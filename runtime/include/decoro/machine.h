@@ -36,11 +36,16 @@
 #define DECORO_TAIL_CALL 0
 #endif
 
-// Native and hand-built frames declare their entries with types of their own.
-#ifdef __clang__
-#define DECORO_CALLS_ENTRY __attribute__((no_sanitize("function")))
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__clang__) &&                 \
+    !defined(__NVCC__)
+#define DECORO_HINTS 1
 #else
-#define DECORO_CALLS_ENTRY
+#define DECORO_HINTS 0
+#endif
+#if DECORO_HINTS && (defined(__x86_64__) || defined(__aarch64__))
+#define DECORO_LIKELY_TAIL_CALL 1
+#else
+#define DECORO_LIKELY_TAIL_CALL 0
 #endif
 
 namespace decoro::detail {
@@ -49,6 +54,7 @@ enum request : std::uintptr_t {
   resume_request = 0,  ///< The argument is the frame.
   step_request = 1,    ///< It points to the frame's address, and gets the next frame's, or null.
   destroy_request = 2, ///< The argument is the frame.
+  loop_request = 3,    ///< A step_request that may be passed on to the next frame.
   request_bits = 3
 };
 
@@ -68,15 +74,33 @@ DECORO_HD DECORO_INLINE const any_header &header_of(void *frame) noexcept {
 }
 
 /// Runs `frame`, and whatever it transfers to.
-DECORO_CALLS_ENTRY DECORO_HD inline void run(void *frame) {
+DECORO_CALLS_ENTRY DECORO_HD __attribute__((__noinline__)) inline void run(void *frame) {
   while (header_of(frame).destroy_entry == &request_destroy) {
     void *cell = frame;
-    header_of(frame).resume_entry(object_at<void>(&cell, step_request));
+    header_of(frame).resume_entry(object_at<void>(&cell, loop_request));
     if (!cell)
       return;
     frame = cell;
   }
   header_of(frame).resume_entry(frame);
+}
+
+/// Whether an entry may hand its loop_request straight on to `target`. GCC makes a jump of that
+/// when it can, but gives no promise. If it has not, the stack has grown since the loop's `cell`,
+/// and the loop takes over again.
+DECORO_HD DECORO_INLINE bool may_pass_on([[maybe_unused]] const void *cell,
+                                         [[maybe_unused]] void *target) noexcept {
+#if DECORO_LIKELY_TAIL_CALL
+  constexpr std::uintptr_t loop_frame_bytes = 64;
+  const auto address = [](const void *pointer) {
+    return reinterpret_cast<std::uintptr_t>(pointer);
+  };
+  return DECORO_LIKELY(target) &&
+         DECORO_LIKELY(header_of(target).destroy_entry == &request_destroy) &&
+         DECORO_LIKELY(address(cell) - address(__builtin_dwarf_cfa()) < loop_frame_bytes);
+#else
+  return false;
+#endif
 }
 
 template <class Frame, class Body, class Parameters> struct machine;
@@ -92,7 +116,7 @@ DECORO_HD __attribute__((__noinline__)) inline void shared_entry(void *argument,
                                                                  void *(*step)(void *, bool)) {
   const std::uintptr_t asked = reinterpret_cast<std::uintptr_t>(argument) & request_bits;
   void *const pointer = static_cast<unsigned char *>(argument) - asked;
-  if (asked == step_request)
+  if (asked & step_request)
     *static_cast<void **>(pointer) = step(*static_cast<void **>(pointer), false);
   else if (void *const target = step(pointer, asked == destroy_request))
     detail::run(target);
@@ -214,6 +238,10 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
   DECORO_HD DECORO_INLINE static next run_body(Frame &frame, bool destroying) {
     if (frame.label == 0)
       resume_edge<initial_edge>(frame);
+    // A generator starts once, and is resumed many times. The hint needs a statement to stay on.
+    if constexpr (!takes_requests && DECORO_HINTS)
+      if (DECORO_UNLIKELY(frame.label == 0))
+        __asm__ volatile("");
     const next result = call_body(frame, destroying, packed{});
     if constexpr (probe::valid<probe::return_void, promise_type>)
       if (result.why == flowed_off)
@@ -228,7 +256,8 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
     try {
 #endif
       const next result = run_body(frame, destroying);
-      if (result.why == suspended || result.why == transferred)
+      const bool goes_on = result.why == suspended || result.why == transferred;
+      if (takes_requests ? goes_on : DECORO_LIKELY(goes_on))
         return result.frame;
 #if DECORO_EXCEPTIONS
     } catch (...) {
@@ -260,12 +289,14 @@ struct machine<Frame, Body, parameter_list<Parameters...>> {
       const std::uintptr_t asked = reinterpret_cast<std::uintptr_t>(argument) & request_bits;
       void *const pointer = static_cast<unsigned char *>(argument) - asked;
       Frame &frame =
-          *static_cast<Frame *>(asked == step_request ? *static_cast<void **>(pointer) : pointer);
-      if (asked == destroy_request && (!visits || frame.label == 0))
+          *static_cast<Frame *>(asked & step_request ? *static_cast<void **>(pointer) : pointer);
+      if (DECORO_UNLIKELY(asked == destroy_request) && (!visits || frame.label == 0))
         return release_unfinished(&frame);
       void *const target = step(frame, visits && asked == destroy_request);
-      if (asked == step_request) {
+      if (asked & step_request) {
         *static_cast<void **>(pointer) = target;
+        if (DECORO_LIKELY(asked == loop_request) && may_pass_on(pointer, target))
+          header_of(target).resume_entry(argument);
       } else if (target) {
 #if DECORO_TAIL_CALL
         [[clang::musttail]] return header_of(target).resume_entry(target);

@@ -10,6 +10,7 @@
 #define DECORO_START_H
 
 #include <decoro/config.h>
+#include <decoro/direct.h>
 #include <decoro/frame.h>
 #include <decoro/machine.h>
 #include <decoro/parameters.h>
@@ -55,7 +56,10 @@ DECORO_HD DECORO_INLINE void construct_promise(slot<Promise> &promise, const clo
 }
 
 template <class Machine, class... Args> DECORO_HD DECORO_INLINE void *allocate(Args &...args) {
-  return Machine::storage::allocate(args...);
+  void *const storage = Machine::storage::allocate(args...);
+  if constexpr (Machine::storage::template is_unaliased<Args...>())
+    detail::assume_entry(storage, &Machine::enter);
+  return storage;
 }
 template <class Machine, class... Args, class Promise = typename Machine::promise_type,
           std::enable_if_t<!has_placement_new<Promise, const closure, Args...> &&
@@ -202,15 +206,23 @@ struct ramp<Frame, Body, parameter_list<Parameters...>> {
   }
 };
 
+template <class Frame, class Body, class Parameters>
+using announcement =
+    std::conditional_t<static_cast<bool>(Frame::inlinable),
+                       make_known<typename Frame::promise_type, machine<Frame, Body, Parameters>>,
+                       char>;
+
 } // namespace detail
 
 /// Starts a coroutine, and returns what its caller gets. `Fields` says where the frame keeps each
-/// of `args`: see <decoro/parameters.h>.
-template <class Frame, auto... Fields, class Body, class... Args>
+/// of `args`: see <decoro/parameters.h>. The last template argument makes an inlinable generator
+/// known at once, before any resume() is instantiated.
+template <class Frame, auto... Fields, class Body, class... Args,
+          class Parameters = typename detail::parameters_of<Fields...>::all,
+          std::size_t = sizeof(detail::announcement<Frame, Body, Parameters>)>
 DECORO_HD DECORO_INLINE std::remove_cv_t<typename Frame::result_type> start(const Body &body,
                                                                             Args &&...args) {
-  using parameters = typename detail::parameters_of<Fields...>::all;
-  return detail::ramp<Frame, Body, parameters>::call(body, args...);
+  return detail::ramp<Frame, Body, Parameters>::call(body, args...);
 }
 
 } // namespace decoro

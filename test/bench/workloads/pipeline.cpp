@@ -1,7 +1,7 @@
 // Numbers pass through three generators, none of which can see into the one before it.
 
 #include "../counter.h"
-#include "../stages.h"
+#include "../hidden.h"
 #include "../workload.h"
 
 namespace {
@@ -26,7 +26,7 @@ int operations() { return 10'000; }
 
 Checksum with_coroutines() {
   Checksum sum = 0;
-  for (int value : opaque(squared)(opaque(without_thirds)(opaque(count)(operations()))))
+  for (int value : hidden::squared(hidden::without_thirds(hidden::count(operations()))))
     sum += value;
   return sum;
 }

@@ -1,6 +1,7 @@
 // Generators that the caller cannot see into, which yield three values and are destroyed.
 
 #include "../counter.h"
+#include "../hidden.h"
 #include "../workload.h"
 
 int operations() { return 2'000; }
@@ -8,7 +9,7 @@ int operations() { return 2'000; }
 Checksum with_coroutines() {
   Checksum sum = 0;
   for (int i = 0; i < operations(); ++i)
-    for (int value : opaque(count)(3))
+    for (int value : hidden::count(3))
       sum += value;
   return sum;
 }

@@ -1,0 +1,65 @@
+//===- Inlinable.cpp - Which generators a consumer may inline -------------===//
+//
+// Small ones that resume no other coroutine: GCC would inline such a one into itself. An unused one
+// is left out too, or the guard in resume() would make the compiler emit it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lower/Inlinable.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+constexpr TokenIndex mostTokens = 128;
+constexpr std::size_t mostFunctions = 128;
+
+using Functions = llvm::SetVector<const FunctionDecl *>;
+
+void addCallees(const Stmt *body, Functions &callees) {
+  SmallVector<const Stmt *> pending{body};
+  while (!pending.empty()) {
+    const Stmt *statement = pending.pop_back_val();
+    if (!statement)
+      continue;
+    if (const auto *call = dyn_cast<CallExpr>(statement); call && call->getDirectCallee())
+      callees.insert(call->getDirectCallee());
+    llvm::append_range(pending, statement->children());
+  }
+}
+
+bool isResume(const FunctionDecl &function) {
+  const auto *method = dyn_cast<CXXMethodDecl>(&function);
+  return method && method->getParent()->getName() == "coroutine_handle" &&
+         (method->getOverloadedOperator() == OO_Call || method->getNameAsString() == "resume");
+}
+
+bool isLeaf(const FunctionDecl &instance) {
+  Functions reached;
+  addCallees(&writtenBody(instance), reached);
+  for (std::size_t i = 0; i != reached.size(); ++i) {
+    if (i == mostFunctions || isResume(*reached[i]))
+      return false;
+    addCallees(reached[i]->getBody(), reached);
+  }
+  return true;
+}
+
+} // namespace
+
+bool isInlinable(const Coroutine &coroutine, const Source &source) {
+  const TokenRange body = coroutine.body;
+  return body.end - body.begin <= mostTokens &&
+         llvm::any_of(llvm::seq(body.begin, body.end),
+                      [&](TokenIndex token) { return source.kind(token) == tok::kw_co_yield; }) &&
+         llvm::any_of(coroutine.instances, [](const FunctionDecl *instance) {
+           return instance->isUsed() && isLeaf(*instance);
+         });
+}
+
+} // namespace decoro

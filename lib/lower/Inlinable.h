@@ -1,0 +1,16 @@
+//===- Inlinable.h - Which generators a consumer may inline ---------------===//
+#ifndef DECORO_LOWER_INLINABLE_H
+#define DECORO_LOWER_INLINABLE_H
+
+#include "find/Coroutines.h"
+#include "source/Source.h"
+
+namespace decoro {
+
+/// Whether to offer the coroutine to the direct calls of <decoro/direct.h>. Only speed depends on
+/// the answer.
+bool isInlinable(const Coroutine &coroutine, const Source &source);
+
+} // namespace decoro
+
+#endif

@@ -1,0 +1,4 @@
+#include "../counter.h"
+#include "../hidden.h"
+
+const decltype(hidden::count) hidden::count = ::count;

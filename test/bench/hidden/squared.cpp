@@ -1,0 +1,4 @@
+#include "../hidden.h"
+#include "../stages.h"
+
+const decltype(hidden::squared) hidden::squared = ::squared;
