@@ -32,7 +32,7 @@ Builder::Builder(Context &context, Machine &machine)
     : context_(context), machine_(machine), steps_(&machine.steps) {
   members_.insert_range(frameMembers);
   members_.insert(machine.names.frameType);
-  for (const char *member : {"label", "size_limit", "late_slots", "result_slot"})
+  for (const char *member : {"label", "size_limit", "late_slots", "result_slot", "inlinable"})
     machine.declaresMembers &= !context.speller.isTemplateParameter(member);
 }
 
