@@ -38,6 +38,15 @@ StringRef trivialAwaiterOf(const Subject &subject) {
   return common == "suspend_always" || common == "suspend_never" ? common : "";
 }
 
+/// Whether await_ready() returns a class, which may have an operator! of its own.
+bool answersWithClass(ArrayRef<Use> suspensions) {
+  return llvm::any_of(suspensions, [](const Use &use) {
+    const auto *resolved = dyn_cast<CoroutineSuspendExpr>(use.core);
+    return resolved && resolved->getReadyExpr() &&
+           operandAt(resolved->getReadyExpr()).core->getType()->isRecordType();
+  });
+}
+
 bool hidesFreeOperators(const CXXRecordDecl &record) {
   const DeclarationName name =
       record.getASTContext().DeclarationNames.getCXXOperatorName(OO_Coawait);
@@ -158,8 +167,12 @@ Value Lowering::suspend(const Expr *written) {
   subject.range = range;
   awaiter = keep(std::move(awaiter), subject, Demand::Everything, purpose);
   machine_.usesVisit = true;
+  const Code ready = memberOf(awaiter) + "await_ready()";
   Scope unlessReady;
-  unlessReady.arms.push_back({"if (!" + memberOf(awaiter) + "await_ready())", {}});
+  unlessReady.arms.push_back({answersWithClass(context_.facts.usesOf(written))
+                                  ? "if (!static_cast<bool>(" + ready + "))"
+                                  : "if (!" + ready + ")",
+                              {}});
   unlessReady.arms[0].steps.push_back({builder_.suspension(range, lvalueOf(awaiter)), range.begin,
                                        "The label is set first: once await_suspend() runs, the "
                                        "frame may be resumed or destroyed."});
