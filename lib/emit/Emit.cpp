@@ -290,7 +290,7 @@ private:
                          : "await_suspend() gets the handle. Unless it says false, control goes to "
                            "the resumer, or to the coroutine that it returns ([expr.await]).");
     if (suspension.ends)
-      line("return " + names_.visit + ".finish();");
+      line(Code::note("The next element may run.") + "return " + names_.visit + ".finish();");
     else if (!suspension.awaiter.empty())
       line("if (auto " + names_.next + " = " + names_.visit + ".suspend(" + suspension.awaiter +
            ", " + names_.root + ")) return " + names_.next + ";");

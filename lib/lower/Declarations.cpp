@@ -43,7 +43,8 @@ bool isAlwaysReference(const VarDecl &decl, const Facts &facts) {
 void Lowering::defineClassFirst(std::vector<Declarator> &declarators,
                                 ArrayRef<const VarDecl *> variables) {
   const std::string alias = context_.freshName(variables.front()->getName().str() + "_class");
-  builder_.add(Kind::Inert, "typedef " + declarators.front().specifiers + " " + alias + ";");
+  builder_.add(Kind::Inert, "typedef " + declarators.front().specifiers + " " + alias + ";",
+               "The variables are declared one by one, and share this type.");
   for (const auto &[declarator, variable] : llvm::zip(declarators, variables)) {
     declarator.specifiers = alias;
     declarator.head =
@@ -54,7 +55,8 @@ void Lowering::defineClassFirst(std::vector<Declarator> &declarators,
 void Lowering::declareAnonymousUnion(const Variable &variable, TokenRange statement) {
   const std::string alias = context_.freshName("anonymous_class");
   const TokenRange definition{statement.begin, statement.end - 1};
-  builder_.add(Kind::Inert, "typedef " + Code(definition) + " " + alias + ";");
+  builder_.add(Kind::Inert, "typedef " + Code(definition) + " " + alias + ";",
+               "The union needs a name to have a slot.");
   Storage storage = storageFor({variable.decl->getType()}, false);
   storage.type = alias;
   storage.build = Storage::Build::Convert;
@@ -68,7 +70,8 @@ void Lowering::declareAnonymousUnion(const Variable &variable, TokenRange statem
     if (const auto *field = dyn_cast<ValueDecl>(member); field && field->getIdentifier())
       builder_.add(
           Kind::Replayed,
-          ("auto &" + field->getName() + " = " + whole.slot + "->" + field->getName() + ";").str());
+          ("auto &" + field->getName() + " = " + whole.slot + "->" + field->getName() + ";").str(),
+          "A member of an anonymous union is a name in the block ([class.union.anon]).");
 }
 
 /// `range` is empty for the declaration in a condition, which has no semicolon.
@@ -232,7 +235,8 @@ void Lowering::bindElements(const Variable &variable, const Declarator &declarat
       return Ending::Open;
     });
     builder_.add(Kind::Replayed,
-                 element + " &" + binding->getName().str() + " = *" + held.slot + ";");
+                 element + " &" + binding->getName().str() + " = *" + held.slot + ";",
+                 "The binding means what get() returned ([dcl.struct.bind]).");
     context_.declaredTypes[binding] = element;
   }
 }

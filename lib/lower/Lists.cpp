@@ -266,7 +266,8 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
       return written ? operandValue(*written, Demand::Temporaries, {}, core).code : piece.byDefault;
     };
     if (piece.isBitField) {
-      builder_.add(Kind::Build, consume(piece.path + " = " + evaluate()) + ";");
+      builder_.add(Kind::Build, consume(piece.path + " = " + evaluate()) + ";",
+                   "Members are initialised in the order of the list ([dcl.init.list]).");
       continue;
     }
     if (piece.type->isReferenceType()) {

@@ -73,7 +73,8 @@ void Lowering::whileLoop(const WhileStmt &written) {
   addScope("while (true)", builder_.collect([&] {
     leaveUnless(written.getCond(), variable, test.begin);
     statementsOf(written.getBody(), test.end + 1);
-  }));
+  }),
+           {}, "The condition has steps, so it has moved into the body.");
 }
 
 void Lowering::doLoop(const DoStmt &written) {
@@ -84,7 +85,8 @@ void Lowering::doLoop(const DoStmt &written) {
   addScope("while (true)", builder_.collect([&] {
     bodyThenContinue(written.getBody(), body);
     leaveUnless(written.getCond(), nullptr, tail.begin);
-  }));
+  }),
+           {}, "The condition has steps, so it has moved into the body.");
 }
 
 void Lowering::forLoop(const ForStmt &written) {
@@ -190,19 +192,22 @@ void Lowering::rangeLoop(const CXXForRangeStmt &written) {
 
   const Code first = lvalueOf(rangeIterator(written, range, true));
   const Code last = lvalueOf(rangeIterator(written, range, false));
-  addScope("for (; " + first + " != " + last + "; ++" + first + ")", builder_.collect([&] {
-    Initializer initializer;
-    initializer.synthetic = "*" + first;
-    initializer.subject.range = expression;
-    initializer.subject.dependent = written.getRangeInit()->isTypeDependent();
-    for (const Facts::Loop &version : context_.facts.versionsOf(written))
-      initializer.subject.uses.push_back(
-          {operandAt(version.statement->getLoopVariable()->getInit()), version.instance});
-    Declarator declarator = declaratorsOf({&element}, begin, context_).front();
-    declarator.form = Declarator::Form::Copy;
-    declare(variable, declarator, initializer);
-    statementsOf(written.getBody(), close + 1);
-  }));
+  addScope(
+      "for (; " + first + " != " + last + "; ++" + first + ")", builder_.collect([&] {
+        Initializer initializer;
+        initializer.synthetic = "*" + first;
+        initializer.subject.range = expression;
+        initializer.subject.dependent = written.getRangeInit()->isTypeDependent();
+        for (const Facts::Loop &version : context_.facts.versionsOf(written))
+          initializer.subject.uses.push_back(
+              {operandAt(version.statement->getLoopVariable()->getInit()), version.instance});
+        Declarator declarator = declaratorsOf({&element}, begin, context_).front();
+        declarator.form = Declarator::Form::Copy;
+        declare(variable, declarator, initializer);
+        statementsOf(written.getBody(), close + 1);
+      }),
+      {},
+      "The loop is written out, since its iterators must survive a suspension ([stmt.ranged]).");
 }
 
 } // namespace decoro

@@ -113,7 +113,7 @@ private:
   void statementsOf(const clang::Stmt *written, TokenIndex begin);
   Steps bodyOf(const clang::Stmt *written, TokenIndex begin);
   void scoped(llvm::function_ref<void()> fill);
-  void addScope(Code head, Steps steps, Code tail = {});
+  void addScope(Code head, Steps steps, Code tail = {}, std::string note = {});
   void expressionStatement(const clang::Expr *expr);
   void returnStatement(const clang::CoreturnStmt &written);
   void ifStatement(const clang::IfStmt &written);

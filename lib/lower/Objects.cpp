@@ -224,7 +224,8 @@ void Lowering::place(Object &object, Extent extent) {
   if (!placeAtTop(object)) {
     if (!object.early && object.init.empty() && !object.isSimpleType) {
       const std::string alias = context_.freshName(object.decl.getName().str() + "_type");
-      builder_.add(Kind::Inert, "using " + alias + " = " + object.type + ";");
+      builder_.add(Kind::Inert, "using " + alias + " = " + object.type + ";",
+                   "A new-expression needs a plain name for the type.");
       object.type = alias;
       object.isSimpleType = !object.isArray();
     }

@@ -49,8 +49,9 @@ void Lowering::selectElements(const Expr &pattern, const std::string &index, Mac
       std::string &name = elements[&pack];
       if (name.empty()) {
         name = context_.freshName(pack.getName().str() + "_element");
-        part.bindings.emplace_back("auto &" + name + " = " + context_.runtime("nth") + at + ">(" +
-                                   pack.getName().str() + "...);");
+        part.bindings.push_back(Code::note("This machine's element of the pack.") + "auto &" +
+                                name + " = " + context_.runtime("nth") + at + ">(" +
+                                pack.getName().str() + "...);");
       }
       return name;
     };
@@ -102,7 +103,8 @@ std::string Lowering::runParts(const Expr &pattern, Element element, const Chain
                         "The element's temporaries wait here for the end of the full-expression."});
     return Ending::Closed;
   });
-  inner.builder_.add(Kind::Build, "return " + context_.runtime("done;"));
+  inner.builder_.add(Kind::Build, "return " + context_.runtime("done;"),
+                     "The element has no more to do.");
   inner.builder_.finish();
 
   const std::string each = part.name;
@@ -119,7 +121,8 @@ std::string Lowering::runParts(const Expr &pattern, Element element, const Chain
   std::string parts = builder_.access(id);
   const std::string runner = context_.numberedName("elements");
   builder_.when({}, [&] {
-    builder_.add(Kind::Build, parts + "->reset(" + (chain ? chain->seed : "") + ");");
+    builder_.add(Kind::Build, parts + "->reset(" + (chain ? chain->seed : "") + ");",
+                 "No element has started yet.");
   });
   machine_.usesVisit = true;
   builder_.add({Statement{Kind::Replayed,

@@ -119,11 +119,11 @@ void Lowering::scoped(llvm::function_ref<void()> fill) {
     builder_.block(std::move(steps));
 }
 
-void Lowering::addScope(Code head, Steps steps, Code tail) {
+void Lowering::addScope(Code head, Steps steps, Code tail, std::string note) {
   Scope scope;
   scope.arms.push_back({std::move(head), std::move(steps)});
   scope.tail = std::move(tail);
-  builder_.add({std::move(scope), builder_.origin, {}});
+  builder_.add({std::move(scope), builder_.origin, std::move(note)});
 }
 
 void Lowering::expressionStatement(const Expr *expr) {

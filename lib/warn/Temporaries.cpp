@@ -203,7 +203,7 @@ private:
       kept(call.arguments[0], fate);
     } else if (call.callee && isa_and_present<CoroutineBodyStmt>(call.callee->getBody()) &&
                runsOn(*call.callee, fate)) {
-      check(call);
+      check(call, *value);
     }
     return true;
   }
@@ -239,7 +239,7 @@ private:
           "keep the object in a variable that outlives the coroutine");
   }
 
-  void check(const Call &call) {
+  void check(const Call &call, const Expr &written) {
     if (const Expr *temporary = call.object ? temporaryBehind(call.object) : nullptr)
       checkObject(*call.callee, *temporary);
     for (const auto &[argument, parameter] : llvm::zip(call.arguments, call.callee->parameters())) {
@@ -252,13 +252,13 @@ private:
       });
       const std::string name = "'" + parameter->getNameAsString() + "'";
       if (use)
-        reporter_.report(Warning::TemporaryArgument, *temporary,
-                         "this temporary dies at the end of the full-expression, before the "
-                         "coroutine '" +
-                             titleOf(*call.callee) + "' that refers to it",
-                         *use, name + " is used here, after a suspension",
-                         "take " + name +
-                             " by value, or pass a variable that outlives the coroutine");
+        reporter_.report(
+            Warning::TemporaryArgument, argument->isDefaultArgument() ? written : *temporary,
+            "this temporary dies at the end of the full-expression, before the "
+            "coroutine '" +
+                titleOf(*call.callee) + "' that refers to it",
+            *use, name + " is used here, after a suspension",
+            "take " + name + " by value, or pass a variable that outlives the coroutine");
     }
   }
 

@@ -32,7 +32,7 @@ struct Owner {
   Lazy root(int count) {
     double half = count / 2.0;
     const auto scaled = [factor = 3](long part) -> Lazy {
-      co_await std::suspend_always{};
+      co_await std::suspend_never{};
       co_return factor * part; // in lambda
     };
     const long sum = co_await middle(5L, 'a', 2);
