@@ -15,7 +15,9 @@ ExternalProject_Add(decoro-host
     "${CMAKE_COMMAND}" -E env --unset=CC --unset=CXX --unset=CFLAGS --unset=CXXFLAGS
                               --unset=LDFLAGS --unset=CMAKE_TOOLCHAIN_FILE
     "${CMAKE_COMMAND}" -S <SOURCE_DIR> -B <BINARY_DIR> -G "${CMAKE_GENERATOR}"
+                       "-DCMAKE_MAKE_PROGRAM=${CMAKE_MAKE_PROGRAM}"
                        -DBUILD_TESTING=OFF ${DECORO_HOST_ARGS}
+  BUILD_COMMAND "${CMAKE_COMMAND}" --build <BINARY_DIR>
   INSTALL_COMMAND ""
   BUILD_BYPRODUCTS "${host}/bin/decoro"
   USES_TERMINAL_BUILD ON
