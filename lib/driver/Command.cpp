@@ -24,7 +24,8 @@ bool affectsParse(const llvm::opt::Option &option) {
       options::OPT_H,           options::OPT__HASH_HASH_HASH,  options::OPT_save_temps_EQ,
       options::OPT_fcoroutines, options::OPT_fno_coroutines,   options::OPT_fmodules,
       options::OPT__DASH_DASH,  options::OPT__serialize_diags, options::OPT_include_pch};
-  return llvm::none_of(irrelevant, [&](options::ID id) { return option.matches(id); });
+  return option.matches(options::OPT_w) ||
+         llvm::none_of(irrelevant, [&](options::ID id) { return option.matches(id); });
 }
 
 /// Spells nvcc's options as GCC does, where they differ and matter.

@@ -51,6 +51,25 @@ void ignoreWarnings(clang::DiagnosticsEngine &diagnostics) {
       diagnostics.setSeverity(id, clang::diag::Severity::Ignored, {});
 }
 
+/// Clang applies -w to its own warnings only. This applies it to decoro's, and to their notes.
+class MessagePrinter : public clang::TextDiagnosticPrinter {
+public:
+  MessagePrinter(llvm::raw_ostream &out, clang::DiagnosticOptions &options)
+      : TextDiagnosticPrinter(out, options), warns_(!options.IgnoreWarnings) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &diagnostic) override {
+    if (level != clang::DiagnosticsEngine::Note)
+      shows_ = warns_ || level != clang::DiagnosticsEngine::Warning;
+    if (shows_)
+      TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+  }
+
+private:
+  const bool warns_;
+  bool shows_ = true;
+};
+
 class LowerAction : public clang::SyntaxOnlyAction {
 public:
   explicit LowerAction(const Job &job) : job_(job) {}
@@ -71,7 +90,6 @@ private:
     if (diagnostics.hasErrorOccurred())
       return;
     parsed = true;
-    diagnostics.setIgnoreAllWarnings(compiler.getDiagnosticOpts().IgnoreWarnings);
     const Rewrite result = rewrite(compiler.getSema(), source, job_.options);
     if (diagnostics.hasErrorOccurred())
       return;
@@ -180,7 +198,7 @@ Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identi
   Pass pass;
   clang::CompilerInstance compiler(std::make_shared<clang::CompilerInvocation>(invocation));
   messages.enable_colors(compiler.getDiagnosticOpts().ShowColors);
-  clang::TextDiagnosticPrinter printer(messages, compiler.getDiagnosticOpts());
+  MessagePrinter printer(messages, compiler.getDiagnosticOpts());
   compiler.createVirtualFileSystem();
   compiler.createDiagnostics(&printer, /*ShouldOwnClient=*/false);
   ignoreWarnings(compiler.getDiagnostics());

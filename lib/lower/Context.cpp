@@ -4,6 +4,7 @@
 
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -77,6 +78,14 @@ std::string Context::text(const Code &code) const {
     else if (piece.kind == Code::Kind::Tokens)
       line += source.text(piece.range);
   return line;
+}
+
+Code Context::detached(const Code &code) const {
+  const bool callsMacro = llvm::any_of(code.pieces(), [&](const Code::Piece &piece) {
+    return llvm::any_of(llvm::seq(piece.range.begin, piece.range.end),
+                        [&](TokenIndex token) { return source.location(token).isMacroID(); });
+  });
+  return callsMacro ? code : text(code);
 }
 
 /// By the usual style, since the space that was there may have been a line break or in a macro.

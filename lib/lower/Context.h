@@ -48,6 +48,9 @@ public:
   bool mentions(const Code &code, llvm::function_ref<bool(llvm::StringRef)> matches) const;
   /// The code on one line, with macros expanded and no edit applied.
   std::string text(const Code &code) const;
+  /// The code as generated text, unless it calls a macro. The user's own tokens would take their
+  /// line with them, and a breakpoint on that line would stop at the copy.
+  Code detached(const Code &code) const;
   /// "the `co_await` at 12:5", for the first suspension in `range`.
   std::string describeSuspension(TokenRange range) const;
 

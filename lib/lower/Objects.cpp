@@ -208,7 +208,7 @@ bool Lowering::placeAtTop(Object &object) {
     machine_.bindings.push_back(
         Code::note(onStack ? "No suspension comes while this is needed, so it stays on the stack."
                            : "A loop uses this, so it is a real local between suspensions.") +
-        object.type + " " + name + "{};");
+        context_.detached(object.type) + " " + name + "{};");
   else if (isFirst)
     machine_.bindings.push_back(Code::note("The name means the object in its slot.") + "auto &" +
                                 name + " = *" + builder_.access(*shared) + ";");
