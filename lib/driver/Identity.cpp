@@ -48,9 +48,11 @@ private:
       if (clang::MacroInfo *shown = std::exchange(hidden, definition(name)))
         preprocessor_.appendDefMacroDirective(identifier, shown, location);
       else if (hidden != nullptr)
-        preprocessor_.appendMacroDirective(identifier,
-                                           new (preprocessor_.getPreprocessorAllocator())
-                                               clang::UndefMacroDirective(location));
+        preprocessor_.appendMacroDirective(
+            identifier,
+            std::construct_at(
+                preprocessor_.getPreprocessorAllocator().Allocate<clang::UndefMacroDirective>(),
+                location));
     }
   }
 

@@ -73,7 +73,9 @@ private:
   }
 
   std::optional<Point> stateOf(const Expr *written) const {
-    const TokenRange range = Syntax(source_).rangeOf(written);
+    return stateOf(Syntax(source_).rangeOf(written));
+  }
+  std::optional<Point> stateOf(TokenRange range) const {
     const auto found = states_.find({range.begin, range.end});
     return found == states_.end() ? std::nullopt : std::optional(found->second);
   }
@@ -161,7 +163,13 @@ private:
     } else if (const auto *each = dyn_cast<CXXForRangeStmt>(statement)) {
       walk(each->getInit());
       walk(each->getRangeInit());
-      loop([this] { return eitherWay(); }, each->getBody(), nothing);
+      const auto await = [&](bool isBegin) {
+        if (const auto state = stateOf(Syntax(source_).rangeOfAwait(*each, isBegin)))
+          enter(*state);
+        return newPoint();
+      };
+      await(true);
+      loop([this] { return eitherWay(); }, each->getBody(), [&] { return await(false); });
     } else {
       return false;
     }

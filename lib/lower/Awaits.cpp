@@ -14,12 +14,11 @@ namespace decoro {
 namespace {
 
 /// What each instance passes on from one stage of its suspension.
-Subject stageOf(ArrayRef<Use> suspensions, const Expr *written, TokenRange range,
-                Operand AwaitParts::*stage) {
+Subject stageOf(const Await &await, Operand AwaitParts::*stage) {
   Subject subject;
-  subject.range = range;
-  subject.dependent = written->isTypeDependent();
-  for (const Use &use : suspensions)
+  subject.range = await.range;
+  subject.dependent = await.dependent;
+  for (const Use &use : await.uses)
     if (const Operand operand = partsOf(use.core).*stage; operand.core)
       subject.uses.push_back({operand, use.instance});
   return subject;
@@ -79,21 +78,23 @@ Value Lowering::keepForRuntime(const Value &value, const Subject &subject) {
 }
 
 /// Returns the awaitable, not yet kept, and sets `subject` to what is known of it.
-Value Lowering::awaitableOf(const Expr *written, Subject &subject) {
-  const AwaitParts parts = partsOf(written);
-  const ArrayRef<Use> uses = context_.facts.usesOf(written);
-  const Subject called =
-      stageOf(uses, written, context_.rangeOf(written), &AwaitParts::promiseCall);
+Value Lowering::awaitableOf(const Await &await, Subject &subject) {
+  const Expr *written = await.written;
+  const AwaitParts parts = written ? partsOf(written) : AwaitParts();
+  const ArrayRef<Use> uses = await.uses;
+  const Subject called = stageOf(await, &AwaitParts::promiseCall);
   if (parts.isYield || (!uses.empty() && called.uses.size() == uses.size())) {
-    Value operand = operandValue(parts.operand, Demand::Temporaries, {}, written);
+    Value operand = written ? operandValue(parts.operand, Demand::Temporaries, {}, written)
+                            : keep({await.operand}, stageOf(await, &AwaitParts::operand),
+                                   Demand::Temporaries, {});
     if (llvm::any_of(called.uses, [&](const Use &use) { return hasDefaultTemporaries(use); }))
       operand.code += ", " + writeDefaults(called.uses, called.range).value_or(Code());
     subject = called;
     return {promise() + (parts.isYield ? "yield_value(" : "await_transform(") + operand.code + ")"};
   }
 
-  subject = subjectOf(parts.operand.core);
-  Value operand = unkept(parts.operand, true);
+  subject = written ? subjectOf(parts.operand.core) : stageOf(await, &AwaitParts::operand);
+  Value operand = written ? unkept(parts.operand, true) : Value{await.operand};
   if (!uses.empty() && called.uses.empty())
     return operand;
   for (const Use &use : called.uses)
@@ -106,10 +107,9 @@ Value Lowering::awaitableOf(const Expr *written, Subject &subject) {
 }
 
 /// The same for the awaiter.
-Value Lowering::awaiterOf(Value awaitable, const Expr *written, Subject &subject) {
-  const ArrayRef<Use> uses = context_.facts.usesOf(written);
-  const Subject called =
-      stageOf(uses, written, context_.rangeOf(written), &AwaitParts::operatorCall);
+Value Lowering::awaiterOf(Value awaitable, const Await &await, Subject &subject) {
+  const ArrayRef<Use> uses = await.uses;
+  const Subject called = stageOf(await, &AwaitParts::operatorCall);
   if (!uses.empty() && called.uses.empty())
     return awaitable;
   const std::size_t members = llvm::count_if(called.uses, [](const Use &use) {
@@ -131,12 +131,17 @@ Value Lowering::awaiterOf(Value awaitable, const Expr *written, Subject &subject
 }
 
 Value Lowering::suspend(const Expr *written) {
-  const TokenRange range = context_.rangeOf(written);
-  if (context_.facts.usesOf(written).empty())
+  return suspend({context_.facts.usesOf(written), context_.rangeOf(written),
+                  written->isTypeDependent(), written});
+}
+
+Value Lowering::suspend(const Await &await) {
+  const TokenRange range = await.range;
+  if (await.uses.empty())
     warnUnsettled(range);
   Subject subject;
-  Value awaiter = awaitableOf(written, subject);
-  awaiter = awaiterOf(std::move(awaiter), written, subject);
+  Value awaiter = awaitableOf(await, subject);
+  awaiter = awaiterOf(std::move(awaiter), await, subject);
   builder_.origin = range.begin;
 
   // Their members are known to do nothing, so nothing is left of them but the suspension.
@@ -169,7 +174,7 @@ Value Lowering::suspend(const Expr *written) {
   machine_.usesVisit = true;
   const Code ready = memberOf(awaiter) + "await_ready()";
   Scope unlessReady;
-  unlessReady.arms.push_back({answersWithClass(context_.facts.usesOf(written))
+  unlessReady.arms.push_back({answersWithClass(await.uses)
                                   ? "if (!static_cast<bool>(" + ready + "))"
                                   : "if (!" + ready + ")",
                               {}});

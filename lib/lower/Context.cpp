@@ -121,9 +121,9 @@ Code Context::splice(TokenRange range, std::vector<Replacement> replacements) co
 std::string Context::describeSuspension(TokenRange range) const {
   const TokenIndex keyword = facts.firstSuspensionIn(range);
   const PresumedLoc place = source.place(keyword);
-  return ("the `" + source.name(keyword) + "` at " + Twine(place.getLine()) + ":" +
-          Twine(place.getColumn()))
-      .str();
+  const StringRef name =
+      source.kind(keyword) == tok::r_paren ? "for co_await" : source.name(keyword);
+  return ("the `" + name + "` at " + Twine(place.getLine()) + ":" + Twine(place.getColumn())).str();
 }
 
 void Context::report(DiagnosticIDs::Level level, TokenRange where, const std::string &text) const {

@@ -78,6 +78,14 @@ void Facts::scanWritten(const Stmt *statement, bool inExpression) {
     return scanWritten(result->getOperand(), inExpression);
   }
 
+  // What `for co_await` implies comes after its initialiser and its range, so counts as at the `)`.
+  if (const auto *loop = dyn_cast<CXXForRangeStmt>(statement);
+      loop && loop->getCoawaitLoc().isValid()) {
+    suspensions_.push_back(source_.indexOf(loop->getRParenLoc()));
+    scanWritten(loop->getInit(), inExpression);
+    scanWritten(loop->getRangeInit(), inExpression);
+    return scanWritten(loop->getBody(), inExpression);
+  }
   if (const auto *fold = dyn_cast<CXXFoldExpr>(statement))
     folds_.push_back(fold);
   if (isa<CXXNewExpr>(statement))

@@ -50,8 +50,8 @@ void Lowering::leaveUnless(const Expr *test, const DeclStmt *variable, TokenInde
   });
 }
 
-void Lowering::bodyThenContinue(const Stmt *body, TokenIndex begin) {
-  scoped([&] { statementsOf(body, begin); });
+/// Makes each `continue` in the body jump to this point.
+void Lowering::continueLabel(const Stmt *body) {
   SmallVector<const ContinueStmt *> jumps;
   findContinues(body, jumps);
   if (jumps.empty())
@@ -83,7 +83,8 @@ void Lowering::doLoop(const DoStmt &written) {
   if (!hasSteps(tail))
     return addScope("do", bodyOf(written.getBody(), body), tail);
   addScope("while (true)", builder_.collect([&] {
-    bodyThenContinue(written.getBody(), body);
+    scoped([&] { statementsOf(written.getBody(), body); });
+    continueLabel(written.getBody());
     leaveUnless(written.getCond(), nullptr, tail.begin);
   }),
            {}, "The condition has steps, so it has moved into the body.");
@@ -117,13 +118,29 @@ void Lowering::forLoop(const ForStmt &written) {
                leaveUnless(written.getCond(), variable, test.begin);
              if (!movesNext)
                return statementsOf(written.getBody(), close + 1);
-             bodyThenContinue(written.getBody(), close + 1);
+             scoped([&] { statementsOf(written.getBody(), close + 1); });
+             continueLabel(written.getBody());
              builder_.origin = next.begin;
              expressionStatement(written.getInc());
            }));
 }
 
+/// The `for co_await` of the Coroutines TS, which Clang still takes, awaits `begin()` and each
+/// `++`.
+Value Lowering::awaitInLoop(const CXXForRangeStmt &written, const Code &operand, bool isBegin) {
+  SmallVector<Use, 1> uses;
+  for (const auto &[loop, instance] : context_.facts.versionsOf(written))
+    uses.push_back(
+        {operandAt(isBegin ? cast<VarDecl>(loop->getBeginStmt()->getSingleDecl())->getInit()
+                           : loop->getInc()),
+         instance});
+  const bool dependent = context_.coroutine.pattern->isDependentContext();
+  return suspend(
+      {uses, context_.syntax.rangeOfAwait(written, isBegin), dependent, nullptr, operand});
+}
+
 Value Lowering::rangeIterator(const CXXForRangeStmt &written, const Value &range, bool isBegin) {
+  const bool awaits = isBegin && written.getCoawaitLoc().isValid();
   SmallVector<QualType> types;
   bool isMember = !written.getRangeInit()->isTypeDependent();
   for (const Facts::Loop &version : context_.facts.versionsOf(written)) {
@@ -131,14 +148,15 @@ Value Lowering::rangeIterator(const CXXForRangeStmt &written, const Value &range
         isBegin ? version.statement->getBeginStmt() : version.statement->getEndStmt();
     const auto &iterator = *cast<VarDecl>(hidden->getSingleDecl());
     types.push_back(iterator.getType());
-    isMember &= isa<CXXMemberCallExpr>(operandAt(iterator.getInit()).core);
+    const Expr *call = operandAt(iterator.getInit()).core;
+    isMember &= isa<CXXMemberCallExpr>(awaits ? partsOf(call).operand.core : call);
   }
   const std::string name = isBegin ? "begin" : "end";
   const Expr &whole = *written.getRangeInit();
   Storage storage = storageFor(types, whole.isTypeDependent());
   storage.decays = true;
   if (const auto spelled = context_.speller.spell(whole.getType());
-      spelled && !storage.early && !types.empty() && !whole.getType()->isVoidType()) {
+      spelled && !awaits && !storage.early && !types.empty() && !whole.getType()->isVoidType()) {
     storage.type = context_.runtime(name + "_of<") + *spelled + ">";
     storage.early = true;
   }
@@ -151,8 +169,9 @@ Value Lowering::rangeIterator(const CXXForRangeStmt &written, const Value &range
                         ? memberOf(range) + name + "()"
                         : context_.runtime("range_" + name + "(") + lvalueOf(range) + ")";
   Value iterator;
-  builder_.fullExpression({origin.end, origin.end}, [&] {
-    iterator = store({call}, storage, origin, {name, Slot::Role::Variable, true, loop, {}});
+  builder_.fullExpression({origin.end, origin.end + (awaits ? 1 : 0)}, [&] {
+    iterator = store(awaits ? awaitInLoop(written, call, true) : Value{call}, storage, origin,
+                     {name, Slot::Role::Variable, true, loop, {}});
     return Ending::Open;
   });
   return iterator;
@@ -161,7 +180,8 @@ Value Lowering::rangeIterator(const CXXForRangeStmt &written, const Value &range
 void Lowering::rangeLoop(const CXXForRangeStmt &written) {
   const TokenIndex keyword = context_.indexOf(written.getForLoc());
   const TokenIndex close = context_.indexOf(written.getRParenLoc());
-  TokenIndex begin = keyword + 2;
+  const bool awaits = written.getCoawaitLoc().isValid();
+  TokenIndex begin = keyword + (awaits ? 3 : 2);
   if (const Stmt *init = written.getInit()) {
     statement(init, begin);
     begin = context_.syntax.endOf(init);
@@ -192,21 +212,34 @@ void Lowering::rangeLoop(const CXXForRangeStmt &written) {
 
   const Code first = lvalueOf(rangeIterator(written, range, true));
   const Code last = lvalueOf(rangeIterator(written, range, false));
+  const auto round = [&] {
+    Initializer initializer;
+    initializer.synthetic = "*" + first;
+    initializer.subject.range = expression;
+    initializer.subject.dependent = written.getRangeInit()->isTypeDependent();
+    for (const Facts::Loop &version : context_.facts.versionsOf(written))
+      initializer.subject.uses.push_back(
+          {operandAt(version.statement->getLoopVariable()->getInit()), version.instance});
+    Declarator declarator = declaratorsOf({&element}, begin, context_).front();
+    declarator.form = Declarator::Form::Copy;
+    declare(variable, declarator, initializer);
+    statementsOf(written.getBody(), close + 1);
+  };
+  Steps steps = builder_.collect([&] {
+    if (!awaits)
+      return round();
+    scoped(round);
+    continueLabel(written.getBody());
+    builder_.fullExpression({close, close + 1}, [&] {
+      builder_.add(Kind::Build,
+                   "static_cast<void>(" + awaitInLoop(written, "++" + first, false).code + ");",
+                   "await_resume() is called, and its value is dropped ([expr.await]).");
+      return Ending::Closed;
+    });
+  });
   addScope(
-      "for (; " + first + " != " + last + "; ++" + first + ")", builder_.collect([&] {
-        Initializer initializer;
-        initializer.synthetic = "*" + first;
-        initializer.subject.range = expression;
-        initializer.subject.dependent = written.getRangeInit()->isTypeDependent();
-        for (const Facts::Loop &version : context_.facts.versionsOf(written))
-          initializer.subject.uses.push_back(
-              {operandAt(version.statement->getLoopVariable()->getInit()), version.instance});
-        Declarator declarator = declaratorsOf({&element}, begin, context_).front();
-        declarator.form = Declarator::Form::Copy;
-        declare(variable, declarator, initializer);
-        statementsOf(written.getBody(), close + 1);
-      }),
-      {},
+      "for (; " + first + " != " + last + (awaits ? Code(";)") : "; ++" + first + ")"),
+      std::move(steps), {},
       "The loop is written out, since its iterators must survive a suspension ([stmt.ranged]).");
 }
 

@@ -51,6 +51,16 @@ struct Subject {
   Code castTarget = {};
 };
 
+/// A co_await or a co_yield.
+struct Await {
+  llvm::ArrayRef<Use> uses;
+  TokenRange range;
+  bool dependent = false;
+  /// Null for the two that `for co_await` implies, which have `operand` in its place.
+  const clang::Expr *written = nullptr;
+  Code operand = {};
+};
+
 /// What to keep of an operand, each including those before it.
 enum class Demand : std::uint8_t {
   Extended,    ///< Temporaries that a reference extends.
@@ -131,7 +141,8 @@ private:
   void rangeLoop(const clang::CXXForRangeStmt &written);
   Value rangeIterator(const clang::CXXForRangeStmt &written, const Value &range, bool isBegin);
   void leaveUnless(const clang::Expr *test, const clang::DeclStmt *variable, TokenIndex begin);
-  void bodyThenContinue(const clang::Stmt *body, TokenIndex begin);
+  Value awaitInLoop(const clang::CXXForRangeStmt &written, const Code &operand, bool isBegin);
+  void continueLabel(const clang::Stmt *body);
 
   // Declarations.cpp
   /// An initialiser: the user's, or the `*begin` of a range-based for.
@@ -226,9 +237,10 @@ private:
 
   // Awaits.cpp
   Value suspend(const clang::Expr *written);
+  Value suspend(const Await &await);
   Value keepForRuntime(const Value &value, const Subject &subject);
-  Value awaitableOf(const clang::Expr *written, Subject &subject);
-  Value awaiterOf(Value awaitable, const clang::Expr *written, Subject &subject);
+  Value awaitableOf(const Await &await, Subject &subject);
+  Value awaiterOf(Value awaitable, const Await &await, Subject &subject);
 
   // Lists.cpp: initializer_list arrays, and aggregates that are built member by member.
   bool keepsBackingArray(const clang::Expr *core, bool keep) const;

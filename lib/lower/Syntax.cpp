@@ -59,6 +59,9 @@ const Expr *argumentOfPromiseCall(const Expr *core, SourceLocation keyword) {
   if (!call || call->getNumArgs() == 0 || isa<CXXOperatorCallExpr>(call) ||
       call->getCallee()->IgnoreImplicit()->getExprLoc() != keyword)
     return nullptr;
+  // Sema puts the begin() of a `for co_await` at that place too.
+  if (call->getDirectCallee() && call->getDirectCallee()->getNameAsString() == "begin")
+    return nullptr;
   // An explicit object parameter makes the promise the first argument.
   const auto *method = dyn_cast_if_present<CXXMethodDecl>(call->getDirectCallee());
   const unsigned index = method && method->isExplicitObjectMemberFunction() ? 1 : 0;

@@ -81,6 +81,11 @@ public:
   Operands operandsOf(const clang::Expr *core) const;
 
   TokenRange rangeOf(const clang::Expr *core) const { return source_.rangeOf(writtenRange(core)); }
+  /// Tokens that stand for what a `for co_await` awaits: its `begin()`, or else its `++`.
+  TokenRange rangeOfAwait(const clang::CXXForRangeStmt &loop, bool isBegin) const {
+    return {source_.indexOf(loop.getColonLoc()) + (isBegin ? 0 : 1),
+            source_.indexOf(loop.getRParenLoc()) + 1};
+  }
   /// One past the last token of a statement, its semicolon included.
   TokenIndex endOf(const clang::Stmt *statement) const;
   /// The bracket that pairs with the one at `token`, whichever way that lies.

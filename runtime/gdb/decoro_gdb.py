@@ -112,7 +112,9 @@ class Frame:
         for word in [] if self.finished else self.metadata.variables:
             names, labels = word.split(":")
             first, last = labels.split("-")
-            slot = self.slot(names.split("=")[-1]) if int(first) <= self.label <= int(last) else None
+            slot = (
+                self.slot(names.split("=")[-1]) if int(first) <= self.label <= int(last) else None
+            )
             if slot is not None:
                 yield from contents(names.split("=")[0], slot)
 

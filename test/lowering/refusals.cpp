@@ -78,7 +78,7 @@ Task extensions(int size) {
   memory = __builtin_coro_frame();
   // CHECK: :[[@LINE+1]]:{{.*}} error: a variable with the 'cleanup' attribute
   __attribute__((cleanup(release))) int guarded = 0;
-  // CHECK: :[[@LINE+1]]:{{.*}} error: this 'operator new' would be called after the suspension
+  // CHECK: :[[@LINE+1]]:{{.*}} error: this 'operator new' would be called after its initialiser
   new (Arena{}) int(co_await Give<>(1));
   // CHECK: :[[@LINE+1]]:{{.*}} error: this extension to C++ cannot be split
   size = size ?: co_await Give<>(1);

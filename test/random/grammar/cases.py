@@ -6,7 +6,7 @@ from random import Random
 from .declarations import NUMBER, OBJECT
 from .expressions import AWAITABLE_TYPES
 from .lambdas import RETURN_TYPES, coroutine_body, function_scope, lambda_
-from .names import GENERATED_NAMES
+from .names import GENERATED_NAMES, MEMBER_NAMES
 from .scope import CXX23, Capture, Role, Scope, Supply, View, feature
 from .statements import handlers, return_statement
 from .tree import Declare, Node, Sort, Symbol, as_sort, code, indented, joined, one_line
@@ -104,7 +104,10 @@ def add_pack(s: Scope, template: Parameters, function: Parameters) -> None:
     if s.chance(0.3):
         template.add(code("unsigned... $", template_parameter(s, View(Role.PACK))), first, second)
         return
+    withheld = MEMBER_NAMES - s.taken
+    s.taken |= withheld
     types = template_parameter(s)
+    s.taken -= withheld
     template.add(code("class... $", types), [], [])
     values = s.bind(s.symbol(), Capture.PACK, View(Role.PACK))
     function.add(code(s.pick(["$... $", "const $ &...$"]), types.symbol, values), first, second)

@@ -30,3 +30,6 @@ GENERATED_NAMES = (
     "storage",
     "suspended",
 )
+
+# GCC takes `x.name` for a use of the pack, if a pack of types has that name.
+MEMBER_NAMES = {"destroy", "label", "promise", "resume", "storage"}
