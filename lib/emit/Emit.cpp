@@ -125,19 +125,20 @@ private:
            (options_.maxFrameSize != 0 ? ", " + std::to_string(options_.maxFrameSize) + "U>" : ">");
   }
 
+  /// Where generic lambdas nest, GCC cannot convert an enumerator that has no fixed type.
   void constants() {
     if (options_.maxFrameSize != 0 && !machine_.result)
       line(Code::note("A larger frame is a compile error.") + "using size_limit = " +
            names_.runtime + "frame_limit<" + std::to_string(options_.maxFrameSize) + "U>;");
     if (machine_.inlinable)
       line(Code::note("The compiler may inline this generator where it is resumed.") +
-           "enum { inlinable = true };");
+           "enum : bool { inlinable = true };");
     if (machine_.lateSlots != 0)
       line(Code::note("The body adds this many slots, whose types cannot be named here.") +
-           "enum { late_slots = " + std::to_string(machine_.lateSlots) + " };");
+           "enum : unsigned { late_slots = " + std::to_string(machine_.lateSlots) + " };");
     if (machine_.result)
       line(Code::note("The slot that holds the element's value.") +
-           "enum { result_slot = " + std::to_string(*machine_.result) + " };");
+           "enum : unsigned { result_slot = " + std::to_string(*machine_.result) + " };");
   }
 
   void frameStruct(const std::string &suffix) {

@@ -32,7 +32,13 @@ template <class T> Task overList(T first) {
     co_await Give(each);
 }
 
+template <class... Ts> Task foldInPattern(Ts... values) {
+  const int all[] = {1, co_await Give(values + (co_await Give(values) - ... - 1))...};
+  say("last", all[sizeof...(Ts)]);
+}
+
 int main() {
+  DRIVE(foldInPattern(4, 9));
   DRIVE(arrays());
   DRIVE(arrays(2, 3));
   DRIVE(fold());

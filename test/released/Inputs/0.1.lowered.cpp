@@ -12,8 +12,8 @@ Give<> DECORO_CO_AWAIT(Free free) { return Give<>(free.id); }
 Task locals(Noisy name) {
   DECORO_BEGIN
   struct locals_frame : decoro::frame<Task, Noisy> {
-    enum { inlinable = true };
-    enum { late_slots = 1 };
+    enum : bool { inlinable = true };
+    enum : unsigned { late_slots = 1 };
     decoro::slot<Noisy> name;
     decoro::slot<const Pair> pair;
     union {
@@ -142,16 +142,16 @@ Task locals(Noisy name) {
 template <class T, class... Rest> Task generic(T first, Rest... rest) {
   DECORO_BEGIN
   using rest_pack = decoro::pack<decltype(rest)...>;
-  struct generic_frame_9df91b8d : decoro::frame<Task, T, decltype(rest)...> {
-    enum { inlinable = true };
-    enum { late_slots = 8 };
+  struct generic_frame_018d1f7c : decoro::frame<Task, T, decltype(rest)...> {
+    enum : bool { inlinable = true };
+    enum : unsigned { late_slots = 8 };
     std::uint8_t label;
     decoro::slot<T> first;
     rest_pack rest;
     decoro::slot<const Noisy> temporary_3;
     DECORO_METADATA("generic", "0.1.cpp", "22 23 25 25", "first:0-3 rest:0-3 copy=1:2-3 each=5:2-3");
   };
-  using generic_frame = generic_frame_9df91b8d;
+  using generic_frame = generic_frame_018d1f7c;
   auto resume = [&](generic_frame &f, decoro::visit visit, decltype(rest) &&...rest) -> decoro::next {
     auto &first = *f.first;
     switch (visit.label) {
@@ -208,8 +208,8 @@ template <class T, class... Rest> Task generic(T first, Rest... rest) {
           decoro::guard temporary_1_guard{temporary_1, visit};
           auto each_1 = [&](auto index) {
             struct element_frame : decoro::part {
-              enum { late_slots = 1 };
-              enum { result_slot = 0 };
+              enum : unsigned { late_slots = 1 };
+              enum : unsigned { result_slot = 0 };
               decoro::slot<Give<>> awaiter_2;
               std::uint8_t label;
             };
