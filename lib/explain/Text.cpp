@@ -83,6 +83,7 @@ private:
         out_.indent(13) << title << ": " << llvm::join(names, ", ") << '\n';
     };
     std::vector<std::string> next;
+    next.reserve(state.next.size());
     for (const unsigned each : state.next)
       next.push_back(nameOfState(entry_, each));
     list("alive", aliveAt(entry_, index));

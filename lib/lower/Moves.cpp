@@ -87,7 +87,7 @@ public:
       const auto test = branch && !branch->getInit() && !branch->getElse()
                             ? valueOf(branch->getCond())
                             : std::nullopt;
-      if (test.value_or(0) != 0 && isa<ReturnStmt>(branch->getThen()))
+      if (branch && test.value_or(0) != 0 && isa<ReturnStmt>(branch->getThen()))
         return true;
       if (test != 0 && !(deletion && valueOf(deletion->getArgument()) == 0) &&
           !(call && call->getNumArgs() == 0 && call->getMethodDecl() &&

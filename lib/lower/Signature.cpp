@@ -54,7 +54,7 @@ std::optional<Code> Lowering::objectParameter() {
     return "const " + context_.runtime("closure &");
   }
   machine_.arguments.emplace_back("*this");
-  const std::string alias = context_.freshName("self_type");
+  std::string alias = context_.freshName("self_type");
   machine_.preamble.push_back(
       Code::note("The object counts as the first parameter when the promise is chosen.") +
       "using " + alias + " = " +
@@ -115,7 +115,7 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
     name = context_.numberedName("parameter");
     context_.edits.push_back({{token, token}, " " + name});
   }
-  const Code type = parameterType(decl, name);
+  Code type = parameterType(decl, name);
   const bool isPack = decl.isParameterPack();
   const bool isUsed = context_.variables.mentions(name, context_.coroutine.body);
   machine_.arguments.push_back(isPack ? name + "..." : name);

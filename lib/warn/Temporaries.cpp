@@ -23,7 +23,9 @@ namespace decoro::warn {
 namespace {
 
 bool alwaysReturnsFalse(const FunctionDecl *function) {
-  const auto *body = dyn_cast_if_present<CompoundStmt>(function ? function->getBody() : nullptr);
+  if (!function)
+    return false;
+  const auto *body = dyn_cast_if_present<CompoundStmt>(function->getBody());
   const auto *result =
       body && body->size() == 1 ? dyn_cast<ReturnStmt>(body->body_front()) : nullptr;
   bool value = true;

@@ -214,7 +214,7 @@ def live_coroutines(newest: gdb.Value) -> list[Listed]:
     return live
 
 
-class InfoCoroutines(gdb.Command):  # type: ignore[misc, unused-ignore]
+class InfoCoroutines(gdb.Command):
     """List every live lowered coroutine, each above those that await it.
 
     Usage: info coroutines [full]
