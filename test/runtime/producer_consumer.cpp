@@ -1,5 +1,6 @@
 // Ten million frames made on one thread and freed on another leave the pool within its bound:
-// 64 KiB for each frame size on each thread, and nothing once the threads have ended.
+// for each frame size, 64 KiB on each thread and 256 KiB between them, and nothing once the
+// threads have ended. The producer gets to reuse what the consumer has freed.
 // RUN: %decoro %s -o %t.cpp -- -std=c++17 -I%inputs
 // RUN: %gxx -std=c++17 -O2 %cflags -I%inputs %t.cpp -pthread -o %t && %t
 
@@ -13,7 +14,7 @@
 #include <thread>
 
 constexpr long total = 10'000'000;
-constexpr long bound = 64L * 1024;
+constexpr long bound = (64L + 256) * 1024;
 
 Lazy batch[50'000];
 bool full = false;
@@ -41,7 +42,6 @@ int main() {
                [] { std::generate(std::begin(batch), std::end(batch), [] { return item(1); }); });
   });
   std::thread consumer([&] {
-    sum = item(0).finish(); // or this thread would keep nothing at all
     take_turns(true, [&] {
       for (Lazy &task : batch)
         sum += std::exchange(task, {}).finish();
@@ -53,6 +53,7 @@ int main() {
 
   std::printf("at most %ld bytes kept\n", most_kept);
   EXPECT(sum == total && counted_heap::live_bytes == 0);
+  EXPECT(counted_heap::allocations < total - total / 20);
   // The count includes what malloc adds to each block, at most half of a frame's size.
   EXPECT(most_kept > bound / 2 && most_kept < bound + bound / 2);
 }

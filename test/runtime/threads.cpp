@@ -82,6 +82,30 @@ void frames_outlive_their_threads() {
   other.join();
 }
 
+// Only the pool orders one thread's frees before the other's reuse of those frames.
+void frames_come_back_from_a_consumer() {
+  std::vector<Lazy> first(10'000), second(10'000);
+  for (Lazy &task : first)
+    task = twice(1);
+  std::atomic<int> stage{0};
+  const auto wait_for = [&](int wanted) {
+    while (stage.load(std::memory_order_relaxed) != wanted)
+      std::this_thread::yield();
+  };
+  std::thread consumer([&] {
+    first.clear();
+    stage.store(1, std::memory_order_relaxed);
+    wait_for(2);
+  });
+  wait_for(1);
+  for (Lazy &task : second)
+    task = twice(2);
+  stage.store(2, std::memory_order_relaxed);
+  consumer.join();
+  for (Lazy &task : second)
+    EXPECT(task.finish() == 4);
+}
+
 /// Frees one frame in its destructor, and makes two more of which one has a size not seen before.
 struct LastWords {
   ~LastWords() {
@@ -115,6 +139,7 @@ int main() {
   hands_over_inside_await_suspend<bool>();
   hands_over_inside_await_suspend<std::coroutine_handle<>>();
   frames_outlive_their_threads();
+  frames_come_back_from_a_consumer();
   frames_die_with_their_thread();
   at_exit.task = twice(3);
 }

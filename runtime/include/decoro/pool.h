@@ -8,6 +8,10 @@
 // emptied and closed for good when the thread ends. A block that finds no room, such as one freed
 // during static or thread-local destruction, goes straight to operator delete.
 //
+// A thread that frees more than it allocates would keep a full list of no use to it, while another
+// runs dry. So it leaves full lists on a small shelf, where any thread may take one. Every thread
+// clears the shelf as it ends, so nothing is kept once all have.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef DECORO_POOL_H
@@ -65,6 +69,7 @@ template <std::size_t Size> struct heap {
 
 inline constexpr std::size_t pool_largest_block = 1024;
 inline constexpr std::size_t pool_list_bytes = std::size_t{64} * 1024;
+inline constexpr std::size_t pool_shelf_lists = 4;
 
 #if DECORO_DETAIL_POOL
 
@@ -73,11 +78,8 @@ template <std::size_t Size> class free_list {
 public:
   template <bool Nothrow> DECORO_INLINE static void *allocate() {
     spare *block = list.head;
-    if (DECORO_UNLIKELY(!block)) {
-      if (DECORO_UNLIKELY(!list.opened))
-        open();
-      return heap<Size>::template allocate<Nothrow>();
-    }
+    if (DECORO_UNLIKELY(!block))
+      return allocate_slowly<Nothrow>();
     list.head = block->next;
     ++list.room;
     return block;
@@ -85,7 +87,7 @@ public:
 
   DECORO_INLINE static void deallocate(void *block) noexcept {
     if (DECORO_UNLIKELY(list.room == 0))
-      return heap<Size>::deallocate(block);
+      return deallocate_slowly(block);
     --list.room;
     list.head = ::new (block) spare{list.head};
   }
@@ -95,27 +97,82 @@ private:
     spare *next;
   };
 
+  static constexpr unsigned capacity = pool_list_bytes / Size;
+  /// So many frees of other threads' blocks open a list. A few may be a dying thread's last act.
+  static constexpr long long consumer_frees = 64;
+
   /// Trivial, so that reaching it needs no guard and it outlives every destructor of its thread.
   struct state {
     spare *head;
     unsigned room;
     bool opened;
+    /// The blocks that this thread has given to the heap, less those that it has taken.
+    long long surplus;
   };
   static inline thread_local state list{};
+  /// Each is null, or a list of `capacity` blocks.
+  static inline spare *shelf[pool_shelf_lists]{};
+
+  static spare *take(spare *&place) noexcept {
+    return __atomic_load_n(&place, __ATOMIC_RELAXED)
+               ? __atomic_exchange_n(&place, nullptr, __ATOMIC_ACQUIRE)
+               : nullptr;
+  }
+
+  static bool shelve(spare *full) noexcept {
+    for (spare *&place : shelf)
+      if (spare *none = nullptr; !__atomic_load_n(&place, __ATOMIC_RELAXED) &&
+                                 __atomic_compare_exchange_n(&place, &none, full, false,
+                                                             __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+        return true;
+    return false;
+  }
+
+  static void free_all(spare *blocks) noexcept {
+    while (spare *block = blocks) {
+      blocks = block->next;
+      heap<Size>::deallocate(block);
+    }
+  }
+
+  template <bool Nothrow> __attribute__((__noinline__)) static void *allocate_slowly() {
+    if (DECORO_UNLIKELY(!list.opened))
+      open();
+    for (spare *&place : shelf)
+      if (spare *full = list.room != 0 ? take(place) : nullptr) {
+        list.head = full->next;
+        list.room = 1;
+        return full;
+      }
+    --list.surplus;
+    return heap<Size>::template allocate<Nothrow>();
+  }
+
+  __attribute__((__noinline__)) static void deallocate_slowly(void *block) noexcept {
+    if (list.surplus > 0 && list.head && shelve(list.head)) {
+      list.head = ::new (block) spare{nullptr};
+      list.room = capacity - 1;
+      return;
+    }
+    heap<Size>::deallocate(block);
+    if (++list.surplus == consumer_frees && !list.opened)
+      open();
+  }
 
   struct closer {
     ~closer() {
+      spare *const own = list.head;
+      list.head = nullptr;
       list.room = 0;
-      while (spare *block = list.head) {
-        list.head = block->next;
-        heap<Size>::deallocate(block);
-      }
+      free_all(own);
+      for (spare *&place : shelf)
+        free_all(take(place));
     }
   };
 
   DECORO_COLD static void open() noexcept {
     list.opened = true;
-    list.room = pool_list_bytes / Size;
+    list.room = capacity;
     [[maybe_unused]] static thread_local closer at_thread_exit;
   }
 };
