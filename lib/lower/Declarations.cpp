@@ -143,6 +143,9 @@ void Lowering::declare(const Variable &variable, const Declarator &declarator,
         "use an object with a destructor");
   if (initializer.synthetic.empty() && declareInPlace(variable, declarator))
     return;
+  if (initializer.core && decl.getTypeSourceInfo() &&
+      decl.getTypeSourceInfo()->getType()->getContainedAutoType())
+    noteDeducedFrom(initializer.core);
   const llvm::SaveAndRestore extending(extending_, &variable);
   if (isAlwaysReference(decl, context_.facts))
     declareReference(variable, declarator, initializer);

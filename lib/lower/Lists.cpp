@@ -141,8 +141,13 @@ bool Lowering::isPiecewise(const Expr *core, bool keep) {
   return hasImmovablePiece(core, keep) && !backingArrayOf(context_.facts.usesOf(core).front().core);
 }
 
+void Lowering::noteDeducedFrom(const Expr *initializer) {
+  if (isa<InitListExpr, CXXStdInitializerListExpr>(initializer))
+    deducedLists_.insert(initializer);
+}
+
 bool Lowering::keepsBackingArray(const Expr *core, bool keep) const {
-  return llvm::any_of(context_.facts.usesOf(core), [&](const Use &use) {
+  return deducedLists_.contains(core) || llvm::any_of(context_.facts.usesOf(core), [&](const Use &use) {
     const MaterializeTemporaryExpr *array = backingArrayOf(use.core);
     return array && (array->getExtendingDecl() ||
                      (keep && !isCopiedAtOnce(use.core, array->getType(), context_.ast)));
@@ -168,7 +173,7 @@ Value Lowering::keepBackingArray(const Expr *core, bool keep) {
   const TokenRange braces{context_.syntax.partnerOf(range.end - 1), range.end};
   SmallVector<QualType> arrays;
   SmallVector<std::pair<QualType, const Use *>> elements;
-  bool extended = false;
+  bool extended = deducedLists_.contains(core);
   for (const Use &use : context_.facts.usesOf(core)) {
     const MaterializeTemporaryExpr *array = backingArrayOf(use.core);
     if (!array)
@@ -178,7 +183,19 @@ Value Lowering::keepBackingArray(const Expr *core, bool keep) {
         context_.ast.getAsArrayType(array->getType())->getElementType().getUnqualifiedType(), &use);
     extended |= array->getExtendingDecl() != nullptr;
   }
-  const auto element = spellForAll(elements);
+  auto element = spellForAll(elements);
+  std::optional<Code> list;
+  if (!hasImmovablePiece(core, true))
+    list = context_.splice(braces, evaluateInOrder(core, keep || !extended));
+  const bool deduces = !element && (list || !hasSteps(braces)) && deducedLists_.contains(core);
+  if (deduces) {
+    const std::string sample = context_.numberedName("sample");
+    builder_.add(Kind::Replayed,
+                 "auto " + sample + " = [&] { return " +
+                     consume(context_.runtime("element_pointer(") + list.value_or(braces) + ")") + "; };",
+                 "This is never called. It gives the type of the elements, as `auto` deduces it.");
+    element = context_.standard("remove_pointer_t<decltype(") + sample + "())>";
+  }
   if (!element || arrays.size() != context_.facts.usesOf(core).size()) {
     context_.refuse(braces,
                     "the array behind this list must outlive a suspension, and its type cannot be "
@@ -191,14 +208,10 @@ Value Lowering::keepBackingArray(const Expr *core, bool keep) {
   if (!element->ends_with("]") && !element->ends_with(")"))
     storage.type = *element + "[" + lengthOfList(core) + "]";
   storage.build = Storage::Build::Array;
+  storage.early &= !deduces;
 
-  Value array;
-  if (hasImmovablePiece(core, true)) {
-    array = storePiecewise(core, storage, temporaryPurpose(extended), true);
-  } else {
-    const Code list = context_.splice(braces, evaluateInOrder(core, keep || !extended));
-    array = store({list}, storage, braces, temporaryPurpose(extended));
-  }
+  const Value array = list ? store({*list}, storage, braces, temporaryPurpose(extended))
+                           : storePiecewise(core, storage, temporaryPurpose(extended), true);
   return {Code(TokenRange{range.begin, braces.begin}) + "(" + context_.runtime("list_of(*") +
           array.slot + "))"};
 }

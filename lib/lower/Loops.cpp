@@ -196,6 +196,7 @@ void Lowering::rangeLoop(const CXXForRangeStmt &written) {
                     bodyOf(written.getBody(), close + 1));
 
   // [stmt.ranged]: the range is bound to a reference, which extends its temporaries.
+  noteDeducedFrom(whole.core);
   Variable hidden = variable;
   hidden.life = {keyword, variable.scope.end};
   Value range;

@@ -243,6 +243,8 @@ private:
   Value awaiterOf(Value awaitable, const Await &await, Subject &subject);
 
   // Lists.cpp: initializer_list arrays, and aggregates that are built member by member.
+  /// Call it for what initialises an `auto` or a range, before that is lowered.
+  void noteDeducedFrom(const clang::Expr *initializer);
   bool keepsBackingArray(const clang::Expr *core, bool keep) const;
   Value keepBackingArray(const clang::Expr *core, bool keep);
   Code lengthOfList(const clang::Expr *core) const;
@@ -314,6 +316,8 @@ private:
   /// The variable whose initialiser is being lowered.
   const Variable *extending_ = nullptr;
   llvm::DenseMap<const clang::Expr *, Needs> needs_;
+  /// Braced lists that are a std::initializer_list in any instantiation, seen or not.
+  llvm::DenseSet<const clang::Expr *> deducedLists_;
   struct Hoisted {
     std::string type;
     std::optional<SlotId> slot;

@@ -165,6 +165,9 @@ template <class T> DECORO_HD DECORO_INLINE auto switch_value(T &&condition) {
     return condition;
 }
 
+/// Only its type matters.
+template <class T> DECORO_HD T *element_pointer(std::initializer_list<T>) { return nullptr; }
+
 /// A std::initializer_list over an array in the frame. Only compilers can construct one, but every
 /// library that decoro supports keeps a pointer and a size in it.
 template <class T, std::size_t Size>
