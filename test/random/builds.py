@@ -15,7 +15,8 @@ from grammar import Case
 from traces import difference
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
-CPU_LIMIT_SECONDS = 300
+# Seconds of CPU. A wrong lowering may loop for ever.
+RUN_LIMIT, BUILD_LIMIT = 10, 300
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 GCC_SANITIZER_FLAGS = (
     # GCC 12 raises false alarms over aggregates in an arm of `?:`. The objects check this too.
@@ -75,10 +76,6 @@ def program(cases: Sequence[Case]) -> str:
 def children_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
-
-
-def limit_cpu() -> None:
-    resource.setrlimit(resource.RLIMIT_CPU, (CPU_LIMIT_SECONDS, CPU_LIMIT_SECONDS))
 
 
 class Bench:
@@ -145,13 +142,14 @@ class Bench:
 
     def _call(self, build: Build, step: str, *command: str | Path) -> tuple[str, Failure | None]:
         before = children_seconds()
+        limit = RUN_LIMIT if step == "run" else BUILD_LIMIT
         done = subprocess.run(
             command,
             capture_output=True,
             text=True,
             errors="replace",
             env=ENVIRONMENT,
-            preexec_fn=limit_cpu,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (limit, limit)),
             check=False,
         )
         account = step if step == "lower" else f"{build.name} {step}"
