@@ -15,8 +15,8 @@ from grammar import Case
 from traces import difference
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
-# Seconds of CPU. A wrong lowering may loop for ever.
-RUN_LIMIT, BUILD_LIMIT = 10, 300
+# In seconds. A wrong lowering may loop for ever.
+RUN_LIMIT, BUILD_LIMIT = 60, 1200
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 GCC_SANITIZER_FLAGS = (
     # GCC 12 raises false alarms over aggregates in an arm of `?:`. The objects check this too.
@@ -144,12 +144,11 @@ class Bench:
         before = children_seconds()
         limit = RUN_LIMIT if step == "run" else BUILD_LIMIT
         done = subprocess.run(
-            command,
+            ["timeout", "--foreground", str(limit), *command],
             capture_output=True,
             text=True,
             errors="replace",
             env=ENVIRONMENT,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (limit, limit)),
             check=False,
         )
         account = step if step == "lower" else f"{build.name} {step}"

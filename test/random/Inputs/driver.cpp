@@ -54,7 +54,11 @@ void runOnce(void (*entry)(), unsigned abandonAt, unsigned throwAt) {
 extern "C" int __lsan_is_turned_off() { return 1; } // NOLINT: The name is the sanitizer's.
 #endif
 
+static unsigned linesOfCase = 0;
+
 void say(const char *event, unsigned number) {
+  if (++linesOfCase == 5'000'000)
+    fail("the trace does not end");
   char digits[16];
   char *end = std::to_chars(std::begin(digits), std::end(digits), number).ptr;
   *end++ = '\n';
@@ -105,6 +109,7 @@ void explore(const char *name, void (*entry)()) {
       return;
   std::printf("== %s\n", name);
   std::fflush(stdout); // So that a crash is blamed on the right case.
+  linesOfCase = 0;
   runOnce(entry, 0, 0);
   const unsigned suspensions = abandoning.count;
   const unsigned risks = throwing.count;
