@@ -19,8 +19,9 @@ REAL = HERE.parent / "real" / "Inputs"
 WORKLOADS = sorted(source.stem for source in (HERE / "workloads").glob("*.cpp"))
 HIDDEN = sorted((HERE / "hidden").glob("*.cpp"))
 ASIO = ["-DASIO_HAS_CO_AWAIT", "-DASIO_HAS_STD_COROUTINE"]
+CLANG_COROUTINES = ["-Xclang", "-fcoroutines", "-D__cpp_impl_coroutine=201902L"]
 BENCHMARK = ["-lbenchmark", "-pthread"]
-NATIVE_STANDARD = "-std=c++20"
+BUILD_COST_STANDARD = "-std=c++20"
 
 
 @dataclass
@@ -59,11 +60,15 @@ class Builder:
 
 
 def builders(args: argparse.Namespace, compiler: str, standard: str = "") -> list[Builder]:
-    """The native builder, then the lowering one."""
+    """The native builder, then the lowering one.
+
+    Both use one standard: libstdc++ inlines std::string's members in C++20, and not in C++17.
+    """
+    turn_on = CLANG_COROUTINES if "clang" in Path(compiler).name else ["-fcoroutines"]
     folder = args.scratch / Path(compiler).name
     standard = standard or f"-std={args.std}"
     return [
-        Builder(compiler, folder / "native", NATIVE_STANDARD),
+        Builder(compiler, folder / "native", standard, None, turn_on),
         Builder(compiler, folder / "lowered", standard, args.decoro, shlex.split(args.flags)),
     ]
 
@@ -150,8 +155,8 @@ def build_cost(args: argparse.Namespace) -> None:
     """What lowering adds to a build. Both sides use C++20, whose headers are heavier."""
     rounds = min(args.rounds, 3)
     echo = REAL / "echo.cpp"
-    parse: Command = ["clang++-22", "-fsyntax-only", NATIVE_STANDARD, *ASIO, echo]
-    lower = [args.decoro, echo, "-o", args.scratch / "echo.cpp", "--", NATIVE_STANDARD, *ASIO]
+    parse: Command = ["clang++-22", "-fsyntax-only", BUILD_COST_STANDARD, *ASIO, echo]
+    lower = [args.decoro, echo, "-o", args.scratch / "echo.cpp", "--", BUILD_COST_STANDARD, *ASIO]
     costs = in_turn(measure.seconds_and_megabytes, [parse, lower], rounds)
     heading("Lowering the Asio echo server", "", "clang++", "decoro", "ratio")
     for name, before, after in zip(("seconds of CPU", "peak megabytes"), *costs, strict=True):
@@ -160,7 +165,7 @@ def build_cost(args: argparse.Namespace) -> None:
     heading("Compiling, in seconds of CPU", "file", "original", "lowered", "ratio")
     for compiler in args.compiler:
         for source in (echo, HERE / "frames.cpp"):
-            pair = builders(args, compiler, NATIVE_STANDARD)
+            pair = builders(args, compiler, BUILD_COST_STANDARD)
             commands = [builder.compile_command(source, *ASIO) for builder in pair]
             (before, _), (after, _) = in_turn(measure.seconds_and_megabytes, commands, rounds)
             row(f"{source.name}, {compiler}", before, after, after / before)
@@ -195,7 +200,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--section", nargs="+", choices=SECTIONS, default=SECTIONS, help="default: all")
     add("--workload", nargs="+", choices=WORKLOADS, default=WORKLOADS, help="default: all")
     add("--compiler", nargs="+", default=["g++", "clang++-22"], help="default: g++ clang++-22")
-    add("--std", default="c++17", help="the standard of the lowered builds; default: c++17")
+    add("--std", default="c++17", help="the standard of both builds; default: c++17")
     add("--flags", default="", help="more flags for the lowered builds, as in --flags=-DNAME")
     add("--rounds", type=int, default=9, help="how many runs each median is taken of; default: 9")
     add("--live", nargs="+", type=int, default=[10**5, 10**6], help="how many routines to schedule")
