@@ -45,7 +45,14 @@ def body(s: Scope) -> Node:
 def loop_body(s: Scope) -> Node:
     loop = Symbol()
     exits = (*without(s, "break$", "continue$"), ("break$", loop), ("continue$", loop))
-    return code("$$", Declare(loop), body(s.continued(exits=exits)))
+    s = s.continued(exits=exits)
+    if not s.has("jumps") or s.chance(0.5):
+        return code("$$", Declare(loop), body(s))
+    s = s.continued()
+    before = statements(s, 1)
+    jump = code("if ($) $;", s.test(), code(s.pick(["continue$", "continue$", "break$"]), loop))
+    parts = [before, as_sort(Sort.STATEMENT, jump), statements(s, 1)]
+    return code("$$", Declare(loop), as_sort(Sort.BODY, code("{\n$\n}", joined("\n", parts))))
 
 
 def without(s: Scope, *jumps: str) -> tuple[tuple[str, Symbol], ...]:
