@@ -315,8 +315,10 @@ Value Lowering::keep(Value value, const Subject &subject, Demand demand, const P
     if (!has(&Stage::temporary) && !subject.dependent)
       return purpose;
     const bool crosses = result.crosses || purpose.crosses;
+    const std::optional<TokenRange> life = purpose.life ? purpose.life : result.life;
     if (purpose.life || purpose.role != Slot::Role::Temporary)
       result = purpose;
+    result.life = life;
     result.crosses = crosses;
     return result;
   };

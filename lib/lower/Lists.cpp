@@ -147,11 +147,12 @@ void Lowering::noteDeducedFrom(const Expr *initializer) {
 }
 
 bool Lowering::keepsBackingArray(const Expr *core, bool keep) const {
-  return deducedLists_.contains(core) || llvm::any_of(context_.facts.usesOf(core), [&](const Use &use) {
-    const MaterializeTemporaryExpr *array = backingArrayOf(use.core);
-    return array && (array->getExtendingDecl() ||
-                     (keep && !isCopiedAtOnce(use.core, array->getType(), context_.ast)));
-  });
+  return deducedLists_.contains(core) ||
+         llvm::any_of(context_.facts.usesOf(core), [&](const Use &use) {
+           const MaterializeTemporaryExpr *array = backingArrayOf(use.core);
+           return array && (array->getExtendingDecl() ||
+                            (keep && !isCopiedAtOnce(use.core, array->getType(), context_.ast)));
+         });
 }
 
 /// The type of an expression such as `T{...}`, or of the object that a bare list initialises.
@@ -192,7 +193,8 @@ Value Lowering::keepBackingArray(const Expr *core, bool keep) {
     const std::string sample = context_.numberedName("sample");
     builder_.add(Kind::Replayed,
                  "auto " + sample + " = [&] { return " +
-                     consume(context_.runtime("element_pointer(") + list.value_or(braces) + ")") + "; };",
+                     consume(context_.runtime("element_pointer(") + list.value_or(braces) + ")") +
+                     "; };",
                  "This is never called. It gives the type of the elements, as `auto` deduces it.");
     element = context_.standard("remove_pointer_t<decltype(") + sample + "())>";
   }

@@ -125,7 +125,9 @@ using begin_of = std::decay_t<decltype(decoro::range_begin(detail::probe::lvalue
 template <class Range>
 using end_of = std::decay_t<decltype(decoro::range_end(detail::probe::lvalue<Range>()))>;
 
-template <class T> DECORO_HD DECORO_INLINE T &lvalue(T &&object) noexcept { return object; }
+template <class T> DECORO_HD DECORO_INLINE T &lvalue(T &&object) noexcept {
+  return static_cast<T &>(object);
+}
 
 /// Checks that a template awaits what decoro saw it await, and so may suspend with no awaiter.
 template <class Expected, class Awaiter>

@@ -1,7 +1,7 @@
 """Rules that declare something in the current block."""
 
 from .expressions import AWAITABLE_TYPES, awaited, element, record
-from .scope import Capture, Role, Scope, View, require, rule
+from .scope import CXX23, Capture, Role, Scope, View, require, rule
 from .tree import Node, Sort, Symbol, code, operand
 
 NUMBER = View(Role.NUMBER, writable=True)
@@ -154,7 +154,8 @@ def list_(s: Scope) -> Node:
 @rule(Sort.STATEMENT, "structured-bindings", weight=1.5)
 def structured_binding(s: Scope) -> Node:
     """C++17 lambdas cannot capture the names."""
-    shape = s.pick(["record", "halves", "array"])
+    # GCC 15, which builds the C++23 programs, crashes on such a binding after any label.
+    shape = s.pick(["record", "array"] if s.has(CXX23) else ["record", "halves", "array"])
     views = {"record": [OBJECT, NUMBER, OBJECT], "halves": [OBJECT] * 2, "array": [NUMBER] * 2}
     symbols = [s.symbol() for _ in views[shape]]
     match shape:
