@@ -65,7 +65,8 @@ Variables::Variables(const Coroutine &coroutine, const Source &source, const Fac
     variable.escapes =
         escapes.kept.contains(decl->getLocation()) ||
         (isa<ParmVarDecl>(decl) && facts.versionsOf(*decl).size() != coroutine.instances.size());
-    variable.written = escapes.written.contains(decl->getLocation());
+    variable.written =
+        escapes.written.contains(decl->getLocation()) && !decl->getType().isConstQualified();
     variable.needed = variable.scope;
     if (!livesToScopeEnd(variable))
       endAtLastUse(variable);
@@ -309,8 +310,10 @@ bool Variables::isUsedIn(const Variable &variable, bool (Span::*isWanted)() cons
 
 bool Variables::isWorthSpilling(const Variable &variable) const {
   const ArrayRef<const VarDecl *> versions = facts_.versionsOf(*variable.decl);
-  const auto isScalar = [](const VarDecl *version) {
-    return version->getType()->isScalarType() && !version->getType().isVolatileQualified();
+  const auto isScalar = [&](const VarDecl *version) {
+    const QualType type = version->getType();
+    return type->isScalarType() && !type.isVolatileQualified() &&
+           !(variable.written && type.isConstQualified());
   };
   // The machine of a pack's element suspends with no step of the body's to save anything in.
   return !variable.escapes && !variable.hidden && !expandsPacks_ && !versions.empty() &&

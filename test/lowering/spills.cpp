@@ -132,7 +132,17 @@ template <class T> Task declaredFirst(T value) {
   say("kept", other + (kept ? *kept : 0));
 }
 
+// A use that is no plain read does not make a constant parameter one that must be saved.
+template <class T> Task constantParameters(const int first, T second) {
+  for (int i = 0; i != 2; ++i)
+    say("sum", ((void)first, first) + ((void)second, second));
+  co_await Give<>(first + second);
+  say("sum", first + second);
+}
+
 int main() {
+  DRIVE(constantParameters<int>(1, 2));
+  DRIVE(constantParameters<const int>(1, 2));
   DRIVE(hot(3, 4));
   DRIVE(rarely(5));
   DRIVE(hidden(3));
