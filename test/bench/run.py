@@ -19,7 +19,7 @@ REAL = HERE.parent / "real" / "Inputs"
 WORKLOADS = sorted(source.stem for source in (HERE / "workloads").glob("*.cpp"))
 HIDDEN = sorted((HERE / "hidden").glob("*.cpp"))
 ASIO = ["-DASIO_HAS_CO_AWAIT", "-DASIO_HAS_STD_COROUTINE"]
-CLANG_COROUTINES = ["-Xclang", "-fcoroutines", "-D__cpp_impl_coroutine=201902L"]
+CLANG_COROUTINES = ["-Xclang", "-fcoroutines", "-w", "-D__cpp_impl_coroutine=201902L"]
 BENCHMARK = ["-lbenchmark", "-pthread"]
 BUILD_COST_STANDARD = "-std=c++20"
 

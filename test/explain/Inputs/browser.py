@@ -100,8 +100,9 @@ class Browser:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    """The sandbox is not to be had in a container. No host name resolves, so nothing is fetched."""
-    flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage"]
+    """No host name resolves, so nothing is fetched."""
+    flags = ["--headless", "--disable-gpu", "--disable-dev-shm-usage"]
+    flags += ["--no-sandbox"] if os.geteuid() == 0 else []  # As root it has no sandbox.
     flags += ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
     # It reads commands from descriptor 3, and replies on 4.
     script = 'exec chromium --remote-debugging-pipe "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1'

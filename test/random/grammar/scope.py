@@ -135,6 +135,7 @@ class Scope:
     may_suspend: bool = False
     may_return: bool = False
     in_capture: bool = False  # In the initialiser of one.
+    in_pattern: bool = False  # In what a pack expansion repeats.
     implicit_this: bool = False  # In a lambda that leaves `this` to its default.
     exits: tuple[tuple[str, Symbol], ...] = ()  # Jumps, such as ("break$;", the loop).
     labels: set[str] | None = None  # Those of the function, or None where text is repeated.

@@ -280,4 +280,6 @@ def throw(s: Scope) -> Node:
 @rule(Sort.NUMBER, "statement-expressions")
 def statement_expression(s: Scope) -> Node:
     s = s.inner() if s.has(JUMPS_FROM_EXPRESSIONS) else s.sealed()
-    return code("({\n$\n0u + $;\n})", statements(s), operand(s.number()))
+    # Clang 22 can use a local that a pattern declares while it is not alive.
+    first = simple(s) if s.in_pattern else statements(s)
+    return code("({\n$\n0u + $;\n})", first, operand(s.number()))

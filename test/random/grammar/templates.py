@@ -36,6 +36,7 @@ def pattern(s: Scope) -> Node:
     pack = s.use(Role.PACK)
     s = s.sealed()
     s.labels = None
+    s.in_pattern = True
     value = infix("$ + $", pack, operand(s.number())) if s.chance(0.5) else pack
     if s.may_suspend and s.chance(0.8):
         value = awaited(s, "$($)", s.pick([*AWAITABLE_TYPES, "Borrow"]), value)
