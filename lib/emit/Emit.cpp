@@ -130,9 +130,10 @@ private:
     if (options_.maxFrameSize != 0 && !machine_.result)
       line(Code::note("A larger frame is a compile error.") + "using size_limit = " +
            names_.runtime + "frame_limit<" + std::to_string(options_.maxFrameSize) + "U>;");
-    if (machine_.inlinable)
+    if (machine_.inlinable != Inlinable::No)
       line(Code::note("The compiler may inline this generator where it is resumed.") +
-           "enum : bool { inlinable = true };");
+           "enum : int { inlinable = " + names_.runtime +
+           (machine_.inlinable == Inlinable::AsLeaf ? "as_leaf };" : "as_stage };"));
     if (machine_.lateSlots != 0)
       line(Code::note("The body adds this many slots, whose types cannot be named here.") +
            "enum : unsigned { late_slots = " + std::to_string(machine_.lateSlots) + " };");

@@ -77,8 +77,8 @@ public:
     fields_.clear();
     addRecord(frame, 0);
     addLateSlots(frame);
-    addEdge(initialAwaiter, machine, typeIn(machine, "initial_edge"));
-    addEdge(finalAwaiter, machine, typeIn(machine, "final_edge"));
+    addEdge(initialAwaiter, constantIn(machine, "initial_offset"), typeIn(machine, "initial_edge"));
+    addEdge(finalAwaiter, constantIn(machine, "final_offset"), typeIn(machine, "final_edge"));
     if (const QualType body = argumentOf(machine, 1); !body->getAsCXXRecordDecl()->isEmpty())
       add(named(closureName), constantIn(machine, "body_offset"), body, {body});
     llvm::sort(fields_, [](const Field &a, const Field &b) {
@@ -179,16 +179,14 @@ private:
     }
   }
 
-  void addEdge(StringRef name, const Specialization *machine, QualType edge) {
+  void addEdge(StringRef name, std::uint64_t offset, QualType edge) {
     const Specialization *record = specializationOf(edge);
     if (constantIn(record, "stateless"))
       return;
     SmallVector<QualType> objects;
     for (const FieldDecl *field : record->fields())
       objects.push_back(argumentOf(specializationOf(field->getType())));
-    for (const auto *offset : memberOf<VarTemplateDecl>(machine, "edge_offset")->specializations())
-      if (ast_.hasSameType(offset->getTemplateArgs()[0].getAsType(), edge))
-        add(named(name), valueOf(offset), edge, objects);
+    add(named(name), offset, edge, objects);
   }
 
   ASTContext &ast_;

@@ -1,7 +1,7 @@
 //===- Inlinable.cpp - Which generators a consumer may inline -------------===//
 //
-// Small ones that resume no other coroutine: GCC would inline such a one into itself. An unused one
-// is left out too, or the guard in resume() would make the compiler emit it.
+// Small ones. One that may resume another coroutine is a stage, and any other a leaf. An unused one
+// is left out, or the guard in resume() would make the compiler emit it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -52,14 +52,16 @@ bool isLeaf(const FunctionDecl &instance) {
 
 } // namespace
 
-bool isInlinable(const Coroutine &coroutine, const Source &source) {
+Inlinable inlinableAs(const Coroutine &coroutine, const Source &source) {
   const TokenRange body = coroutine.body;
-  return body.end - body.begin <= mostTokens &&
-         llvm::any_of(llvm::seq(body.begin, body.end),
-                      [&](TokenIndex token) { return source.kind(token) == tok::kw_co_yield; }) &&
-         llvm::any_of(coroutine.instances, [](const FunctionDecl *instance) {
-           return instance->isUsed() && isLeaf(*instance);
-         });
+  const auto isYield = [&](TokenIndex token) { return source.kind(token) == tok::kw_co_yield; };
+  if (body.end - body.begin > mostTokens || llvm::none_of(llvm::seq(body.begin, body.end), isYield))
+    return Inlinable::No;
+  Inlinable kind = Inlinable::No;
+  for (const FunctionDecl *instance : coroutine.instances)
+    if (instance->isUsed() && kind != Inlinable::AsLeaf)
+      kind = isLeaf(*instance) ? Inlinable::AsLeaf : Inlinable::AsStage;
+  return kind;
 }
 
 } // namespace decoro

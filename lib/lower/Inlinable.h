@@ -3,13 +3,14 @@
 #define DECORO_LOWER_INLINABLE_H
 
 #include "find/Coroutines.h"
+#include "lower/Machine.h"
 #include "source/Source.h"
 
 namespace decoro {
 
-/// Whether to offer the coroutine to the direct calls of <decoro/direct.h>. Only speed depends on
+/// How to offer the coroutine to the direct calls of <decoro/direct.h>. Only speed depends on
 /// the answer.
-bool isInlinable(const Coroutine &coroutine, const Source &source);
+Inlinable inlinableAs(const Coroutine &coroutine, const Source &source);
 
 } // namespace decoro
 

@@ -100,7 +100,7 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
     }
     Machine &machine = machines.emplace_back();
     nameThings(context, machine);
-    machine.inlinable = isInlinable(coroutine, source);
+    machine.inlinable = inlinableAs(coroutine, source);
     refuseUnsupported(context);
     Lowering(context, machine).run();
     preserveMeanings(context, machine);

@@ -146,6 +146,9 @@ struct Layout {
   bool parametersShare = false;
 };
 
+/// Whether a consumer may inline a generator, and if so whether it resumes others: a stage does.
+enum class Inlinable : std::uint8_t { No, AsLeaf, AsStage };
+
 struct Machine {
   /// The qualified name of the function, for people.
   std::string title;
@@ -193,7 +196,7 @@ struct Machine {
   std::vector<std::string> copies;
   std::vector<std::string> arguments;
   /// It is a small generator, which a consumer may inline: see <decoro/direct.h>.
-  bool inlinable = false;
+  Inlinable inlinable = Inlinable::No;
   /// Another translation unit may lower the same function differently.
   bool variesByUnit = false;
   /// GCC cannot parse a pragma in a default member initialiser or a default argument.

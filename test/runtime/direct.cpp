@@ -1,5 +1,7 @@
 // An optimised resume() may call a small generator directly, and always calls the right one.
 // RUN: %check-lowered --cxx '%gxx -std=c++17 -O2' --cxx '%clangxx -std=c++17 -O2' \
+// RUN:   --cxx '%clangxx -std=c++17 -O2 -flto -fuse-ld=lld' \
+// RUN:   --cxx '%clangxx -std=c++17 -O2 -flto=thin -fuse-ld=lld' \
 // RUN:   %if gcc8 %{ --cxx '%gcc8 -std=c++17 -O2' %} %if gcc15 %{ --cxx '%gcc15 -std=c++17 -O2' %} %s
 //
 // Clang makes a plain loop of a generator that is consumed where it is created.
@@ -55,7 +57,7 @@ template <int Step, class Storage = Pooled> Numbers<Storage> multiples(int count
 }
 
 // IR-LABEL: define {{.*}} @consumed_here(
-// IR-NOT:   {{(call|invoke) void %|5enter|entry_at}}
+// IR-NOT:   {{(call|invoke) void %|5enter|first_entry}}
 // IR:       {{^}}}
 extern "C" int consumed_here(int count) { return multiples<1>(count).sum(); }
 

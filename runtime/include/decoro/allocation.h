@@ -27,6 +27,7 @@
 #include <decoro/config.h>
 #include <decoro/direct.h>
 #include <decoro/pool.h>
+#include <decoro/traits.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -43,18 +44,7 @@ template <class Coroutine, std::size_t Size, std::size_t Alignment> struct frame
 
 namespace detail {
 
-/// What a promise declares. Each alias is well-formed when the member can be called that way.
 namespace probe {
-
-template <class T> DECORO_HD T &lvalue() noexcept;
-
-template <class Void, template <class...> class Use, class... Ts>
-inline constexpr bool test = false;
-template <template <class...> class Use, class... Ts>
-inline constexpr bool test<std::void_t<Use<Ts...>>, Use, Ts...> = true;
-
-template <template <class...> class Use, class... Ts>
-inline constexpr bool valid = test<void, Use, Ts...>;
 
 template <class Promise, class Info, class... Args>
 using allocate_frame = decltype(Promise::allocate_frame(Info{}, lvalue<Args>()...));
@@ -94,14 +84,22 @@ template <class Promise> DECORO_HD DECORO_INLINE void *checked(void *storage) {
   return storage;
 }
 
-/// Storage for the frame of one coroutine, `Size` bytes at `Align`.
-template <class Promise, std::size_t Size, std::size_t Align, class Frame> struct allocation {
+template <class Promise, std::size_t Size, std::size_t Align>
+inline constexpr bool has_hook =
+    probe::valid<probe::deallocate_frame, Promise, frame_info<void, Size, Align>>;
+
+/// Storage for a frame of `Size` bytes at `Align`. Only the hook is told which `Coroutine` asks:
+/// for others it is void, so that they share this class.
+template <class Promise, std::size_t Size, std::size_t Align, class Coroutine, bool Inlinable>
+struct allocation {
   /// Whether allocate() may return null, for get_return_object_on_allocation_failure().
   static constexpr bool may_fail = reports_failure<Promise>;
 
+  /// `entry` is the resume entry that the frame will have.
   DECORO_EITHER_SIDE
   template <class... Args>
-  DECORO_HD DECORO_INLINE static void *allocate([[maybe_unused]] Args &...args) {
+  DECORO_HD DECORO_INLINE static void *allocate([[maybe_unused]] void (*entry)(void *),
+                                                [[maybe_unused]] Args &...args) {
     constexpr bool hook_takes_args = probe::valid<probe::allocate_frame, Promise, info, Args...>;
     static_assert(hooked ||
                       !(hook_takes_args || probe::valid<probe::allocate_frame, Promise, info>),
@@ -111,37 +109,68 @@ template <class Promise, std::size_t Size, std::size_t Align, class Frame> struc
     } else if constexpr (hooked) {
       return checked<Promise>(Promise::allocate_frame(info{}));
     } else {
-      void *block = new_block(args...);
+      constexpr bool own_new = has_placement_new<Promise, Args...> || has_placement_new<Promise>;
+#ifdef DECORO_NO_HEAP
+      static_assert(own_new && own_delete,
+                    "decoro: DECORO_NO_HEAP is defined, but this coroutine's promise brings no "
+                    "storage; derive it from a base in <decoro/storage.h>");
+#endif
+      void *block;
+      if constexpr (has_placement_new<Promise, Args...>)
+        block = Promise::operator new(block_size, args...);
+      else if constexpr (own_new)
+        block = Promise::operator new(block_size);
+      else if constexpr (own_delete)
+        block = heap<block_size>::template allocate<may_fail>();
+      else
+        block = spares::template allocate<may_fail>();
 #ifdef __CUDA_ARCH__
       block = checked<Promise>(block);
 #endif
       if constexpr (over_aligned)
         return may_fail && !block ? nullptr : place_in(block);
+      else if constexpr (Inlinable && !own_new && !own_delete)
+        return detail::assume_entry(block, entry), block;
       else
         return block;
     }
   }
 
-  /// Whether allocate() gives a block of `unaliased`.
-  template <class... Args> DECORO_HD static constexpr bool is_unaliased() {
-    return Frame::inlinable && !hooked && !own_delete && !has_placement_new<Promise, Args...> &&
-           !has_placement_new<Promise>;
+  /// `Directly` is for a caller that may have the frame's whole life in sight.
+  DECORO_EITHER_SIDE
+  template <bool Directly = false>
+  DECORO_HD DECORO_INLINE static void deallocate(void *frame) noexcept {
+    void *block = frame;
+    if constexpr (over_aligned && !hooked)
+      block = *block_of(frame);
+    if constexpr (hooked)
+      Promise::deallocate_frame(info{}, block);
+    else if constexpr (sized_delete)
+      Promise::operator delete(block, block_size);
+    else if constexpr (own_delete)
+      Promise::operator delete(block);
+    else if constexpr (has_placement_new<Promise>)
+      heap<block_size>::deallocate(block);
+    else if constexpr (Directly)
+      spares::deallocate(block);
+    else
+      pool<block_size>::deallocate(block);
   }
 
-  DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE static void deallocate(void *frame) noexcept {
-    if constexpr (hooked)
-      Promise::deallocate_frame(info{}, frame);
-    else if constexpr (over_aligned)
-      delete_block(*block_of(frame));
-    else
-      delete_block(frame);
-  }
+  /// Gives the storage back, unless told to keep it.
+  struct guard {
+    void *frame;
+    bool keep;
+    DECORO_HD DECORO_INLINE ~guard() {
+      if (!keep)
+        deallocate(frame);
+    }
+  };
 
 private:
-  using info = frame_info<Frame, Size, Align>;
+  using info = frame_info<Coroutine, Size, Align>;
 
-  static constexpr bool hooked = probe::valid<probe::deallocate_frame, Promise, info>;
+  static constexpr bool hooked = has_hook<Promise, Size, Align>;
   static constexpr bool sized_delete = probe::valid<probe::sized_delete, Promise>;
   static constexpr bool own_delete = sized_delete || probe::valid<probe::unsized_delete, Promise>;
 
@@ -150,8 +179,8 @@ private:
   static constexpr bool over_aligned = Align > alignof(std::max_align_t);
   static constexpr std::size_t note_offset = (Size + sizeof(void *) - 1) & ~(sizeof(void *) - 1);
   static constexpr std::size_t block_size = over_aligned ? note_offset + Align : Size;
-  using spares = std::conditional_t<static_cast<bool>(Frame::inlinable),
-                                    unaliased<pool<block_size>>, pool<block_size>>;
+  using spares = std::conditional_t<Inlinable && !over_aligned,
+                                    unaliased<pool<block_size>, block_size>, pool<block_size>>;
 
   DECORO_HD static void **block_of(void *frame) noexcept {
     return reinterpret_cast<void **>(static_cast<char *>(frame) + note_offset);
@@ -161,38 +190,6 @@ private:
     void *frame = static_cast<char *>(block) + -reinterpret_cast<std::uintptr_t>(block) % Align;
     *block_of(frame) = block;
     return frame;
-  }
-
-  DECORO_EITHER_SIDE
-  template <class... Args>
-  DECORO_HD DECORO_INLINE static void *new_block([[maybe_unused]] Args &...args) {
-    [[maybe_unused]] constexpr bool own_new =
-        has_placement_new<Promise, Args...> || has_placement_new<Promise>;
-#ifdef DECORO_NO_HEAP
-    static_assert(own_new && own_delete,
-                  "decoro: DECORO_NO_HEAP is defined, but this coroutine's promise brings no "
-                  "storage; derive it from a base in <decoro/storage.h>");
-#endif
-    if constexpr (has_placement_new<Promise, Args...>)
-      return Promise::operator new(block_size, args...);
-    else if constexpr (own_new)
-      return Promise::operator new(block_size);
-    else if constexpr (own_delete)
-      return heap<block_size>::template allocate<may_fail>();
-    else
-      return spares::template allocate<may_fail>();
-  }
-
-  DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE static void delete_block(void *block) noexcept {
-    if constexpr (sized_delete)
-      Promise::operator delete(block, block_size);
-    else if constexpr (own_delete)
-      Promise::operator delete(block);
-    else if constexpr (has_placement_new<Promise>)
-      heap<block_size>::deallocate(block);
-    else
-      spares::deallocate(block);
   }
 };
 

@@ -1,16 +1,18 @@
 //===- decoro/direct.h - Resuming a generator by a direct call ------------===//
 //
 // A resume calls a pointer in the frame, and that call may change the pointer, so an optimiser
-// never learns which body a loop resumes. decoro marks small generators as `inlinable`. Each adds
-// itself to a list for its promise type, which coroutine_handle<Promise>::resume() consults.
+// never learns which body a loop resumes. decoro marks small generators as `inlinable`: as a leaf,
+// or as a stage, which resumes others. Each adds itself to a list for its promise type, which
+// coroutine_handle<Promise> consults.
 //
-// GCC gets a guard: `if (entry == &known) known(frame); else entry(frame);`.
+// GCC gets a guard for each leaf: `if (entry == &known) known(frame); else entry(frame);`.
 //
 // Clang can do without. It is told which entry a new frame has, in terms of the frame's address,
-// which nothing changes. Where that fact reaches a resume, the call is direct. Elsewhere no trace
-// of the attempt is left.
+// which nothing changes. Where that fact reaches a resume or a destroy, the call is direct.
+// Elsewhere no trace of the attempt is left. Once both are inlined, nothing else can reach the
+// frame, its fields become registers, and the same begins for the frames that those point to.
 //
-// The lists differ between translation units. Whichever is used, the same entry is called.
+// The lists differ between translation units. Whichever is used, the same code runs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,6 +37,11 @@
 #elif !defined(DECORO_DIRECT)
 #define DECORO_DIRECT 0
 #endif
+#if DECORO_DIRECT && defined(__clang__)
+#define DECORO_PROVES_ENTRY 1
+#else
+#define DECORO_PROVES_ENTRY 0
+#endif
 
 #pragma GCC diagnostic push
 #if !defined(__clang__)
@@ -42,7 +49,12 @@
 #pragma GCC diagnostic ignored "-Wunused-function"
 #endif
 
-namespace decoro::detail {
+namespace decoro {
+
+/// The values of a frame's `inlinable`. A leaf may also say `true`.
+inline constexpr int as_leaf = 1, as_stage = 2;
+
+namespace detail {
 
 /// One of the two pointers that start a frame. Libraries that build frames by hand declare them
 /// with types of their own.
@@ -53,13 +65,13 @@ DECORO_CALLS_ENTRY DECORO_HD inline void enter_frame(void *frame, int entry) {
   static_cast<frame_entry *>(frame)[entry](frame);
 }
 
-#if DECORO_DIRECT
+/// Whether a frame with this `inlinable` joins the list. GCC would inline a stage into itself.
+DECORO_HD constexpr bool is_offered(int inlinable) {
+  return DECORO_DIRECT && (inlinable == as_leaf || (inlinable == as_stage && DECORO_PROVES_ENTRY));
+}
 
-#ifdef __clang__
-inline constexpr int most_known = 16;
-#else
-inline constexpr int most_known = 3; // Each costs every resume a comparison.
-#endif
+/// Under GCC each costs every resume a comparison.
+inline constexpr int most_known = DECORO_PROVES_ENTRY ? 16 : 3;
 
 template <class Promise, int Number> struct known_key {
   friend auto known_machine(known_key);
@@ -85,76 +97,106 @@ struct make_known<Promise, Machine, Number, void> {
 };
 template <class Promise, class Machine> struct make_known<Promise, Machine, most_known, void> {};
 
-#ifdef __clang__
-/// Stands for the resume entry that a frame was made with. It is only ever reasoned about. The
-/// definition is weak, so that the optimiser does not look at it.
-__attribute__((__const__, __weak__)) inline std::uintptr_t entry_at(__attribute__((__noescape__))
-                                                                    const void *) noexcept {
-  return 0;
-}
-#endif
+template <bool Offered> struct announcer {
+  template <class Promise, class Machine> using type = make_known<Promise, Machine>;
+};
+template <> struct announcer<false> {
+  template <class, class> using type = char;
+};
+template <class Promise, class Machine, int Inlinable>
+using announcement = typename announcer<is_offered(Inlinable)>::template type<Promise, Machine>;
 
-template <class Promise, int Number = 0>
-DECORO_CALLS_ENTRY DECORO_INLINE void resume_frame(void *frame, void (*entry)(void *)) {
-  using machine = typename known<Promise, Number, void>::type;
-  if constexpr (std::is_void<machine>::value) {
-    entry(frame);
-  } else {
-#ifdef __clang__
-    const bool proved = entry_at(frame) == reinterpret_cast<std::uintptr_t>(&machine::enter);
-    resume_frame<Promise, Number + 1>(
-        frame, __builtin_constant_p(proved) && proved ? &machine::enter : entry);
-#else
-    if (DECORO_LIKELY(entry == &machine::enter))
-      machine::enter(frame);
-    else
-      resume_frame<Promise, Number + 1>(frame, entry);
-#endif
-  }
+#if DECORO_PROVES_ENTRY
+
+// No optimiser may see through these two, not even at link time.
+#define DECORO_OPAQUE __attribute__((__const__, __weak__, __noinline__)) inline
+
+/// Stands for the resume entry that a frame was made with. It is only ever reasoned about.
+DECORO_OPAQUE std::uintptr_t first_entry(__attribute__((__noescape__)) const void *frame) noexcept {
+  __asm__("" : "+r"(frame));
+  return reinterpret_cast<std::uintptr_t>(frame);
 }
 
-template <class Promise> DECORO_INLINE void resume_frame(void *frame) {
-  resume_frame<Promise>(frame, *static_cast<frame_entry *>(frame));
+/// The same address, as that of storage which has nothing to do with the object that was in it.
+DECORO_OPAQUE void *storage_of(__attribute__((__noescape__)) void *object) noexcept {
+  __asm__("" : "+r"(object));
+  return object;
 }
 
-#else
-
-template <class Promise, class Machine> struct make_known {};
-
-template <class Promise> DECORO_HD DECORO_INLINE void resume_frame(void *frame) {
-  enter_frame(frame, 0);
+/// Static, so that Clang looks inside and finds that `object` is overwritten but never read.
+template <class Source>
+__attribute__((__noinline__)) static void give_back(void *object, void *storage) noexcept {
+  *static_cast<frame_entry *>(object) = nullptr;
+  Source::deallocate(storage);
 }
 
-#endif
-
-#if DECORO_DIRECT && defined(__clang__)
-
-/// Shows Clang a block of `Source` as memory that nothing else points to, and that is gone once it
-/// is given back, as it sees malloc's. It then keeps an inlined generator's fields in registers.
-template <class Source> struct unaliased {
-  template <bool Nothrow> __attribute__((__malloc__, __noinline__)) static void *allocate() {
+/// Shows Clang a block of `Source` as memory that nothing else points to, and whose contents are
+/// dead once it is given back, as it sees malloc's.
+template <class Source, std::size_t Size> struct unaliased {
+  template <bool Nothrow>
+  __attribute__((__malloc__, __alloc_size__(1), __noinline__)) static void *fresh(std::size_t) {
     return Source::template allocate<Nothrow>();
   }
-  __attribute__((__noinline__)) static void
-  deallocate(__attribute__((__noescape__)) void *block) noexcept {
-    __asm__("" : "+r"(block)); // The pool keeps the storage, though not the object.
-    Source::deallocate(block);
+  template <bool Nothrow> DECORO_INLINE static void *allocate() { return fresh<Nothrow>(Size); }
+  DECORO_INLINE static void deallocate(void *block) noexcept {
+    detail::give_back<Source>(block, storage_of(block));
   }
 };
 
 /// `frame` must come from `unaliased`: the address of no earlier frame may look the same.
 DECORO_INLINE void assume_entry(const void *frame, void (*entry)(void *)) noexcept {
-  __builtin_assume(entry_at(frame) == reinterpret_cast<std::uintptr_t>(entry));
+  __builtin_assume(first_entry(frame) == reinterpret_cast<std::uintptr_t>(entry));
+}
+
+/// A choice of pointers, not of calls: a stage that called every other could not be inlined.
+template <class Promise, int Entry, int Number = 0>
+DECORO_INLINE auto proved_entry(void *frame, void (*entry)(void *)) -> void (*)(void *) {
+  using machine = typename known<Promise, Number, void>::type;
+  if constexpr (!std::is_void<machine>::value) {
+    const bool proved = first_entry(frame) == reinterpret_cast<std::uintptr_t>(&machine::enter);
+    if (__builtin_constant_p(proved) && proved)
+      entry = Entry == 0 ? &machine::enter : &machine::destroy_directly;
+    return proved_entry<Promise, Entry, Number + 1>(frame, entry);
+  }
+  return entry;
+}
+
+/// enter_frame(), for a frame with this promise.
+template <class Promise, int Entry> DECORO_CALLS_ENTRY DECORO_INLINE void enter_typed(void *frame) {
+  void (*entry)(void *) = static_cast<frame_entry *>(frame)[Entry];
+  if constexpr (!std::is_void<typename known<Promise, 0, void>::type>::value) {
+    // Known once the allocation is in sight. Until then the inliner counts the rest as free.
+    const std::size_t size = __builtin_object_size(frame, 0);
+    if (size != ~std::size_t{})
+      entry = proved_entry<Promise, Entry>(frame, entry);
+    // This adds zero. Until that is settled, Clang can tell that an address made from a number is
+    // not that of a frame which has not escaped, and so that the call leaves such frames alone.
+    frame = reinterpret_cast<void *>(reinterpret_cast<std::uintptr_t>(frame) + (size == 1));
+  }
+  entry(frame);
 }
 
 #else
 
-template <class Source> struct unaliased : Source {};
+template <class Source, std::size_t> using unaliased = Source;
 DECORO_HD DECORO_INLINE void assume_entry(const void *, void (*)(void *)) noexcept {}
+
+/// enter_frame(), for a frame with this promise.
+template <class Promise, int Entry, int Number = 0>
+DECORO_CALLS_ENTRY DECORO_HD DECORO_INLINE void enter_typed(void *frame) {
+  using machine = typename known<Promise, Number, void>::type;
+  if constexpr (Entry != 0 || std::is_void<machine>::value)
+    static_cast<frame_entry *>(frame)[Entry](frame);
+  else if (DECORO_LIKELY(*static_cast<frame_entry *>(frame) == &machine::enter))
+    machine::enter(frame);
+  else
+    enter_typed<Promise, Entry, Number + 1>(frame);
+}
 
 #endif
 
-} // namespace decoro::detail
+} // namespace detail
+} // namespace decoro
 
 #pragma GCC diagnostic pop
 #endif // DECORO_DIRECT_H

@@ -8,8 +8,10 @@
 #define DECORO_EDGE_H
 
 #include <decoro/config.h>
+#include <decoro/frame.h>
 #include <decoro/protocol.h>
 #include <decoro/slot.h>
+#include <decoro/traits.h>
 
 #include <new>
 #include <type_traits>
@@ -32,8 +34,7 @@ template <class Undo> struct rollback {
 /// The temporaries of `co_await awaitable`, where the awaitable is its own awaiter.
 template <class Awaitable, bool = has_co_await<Awaitable>> struct edge {
   /// Like std::suspend_always, it has no state, so the frame need not keep it.
-  static constexpr bool stateless =
-      std::is_empty<Awaitable>::value && std::is_trivially_destructible<Awaitable>::value;
+  static constexpr bool stateless = __is_empty(Awaitable) && !has_destructor<Awaitable>;
 
   template <class Init> DECORO_HD DECORO_INLINE void build(Init init) { awaitable.build(init); }
   DECORO_HD DECORO_INLINE auto &awaiter() noexcept { return *awaitable; }
@@ -75,6 +76,41 @@ template <class Promise> struct final_call {
 };
 
 template <class Call> using edge_of = edge<decltype(probe::value<Call>()())>;
+
+/// Whether an edge's await_suspend returns a coroutine to run.
+template <class Edge, class Promise>
+inline constexpr bool transfers =
+    __is_class(std::remove_reference_t<decltype(probe::lvalue<Edge>().awaiter().await_suspend(
+                   probe::value<std::coroutine_handle<Promise>>()))>);
+
+/// Evaluates an edge's awaitable in `room`, and suspends on it unless it is ready.
+DECORO_EITHER_SIDE
+template <class Call, class Result, class Promise>
+DECORO_HD DECORO_INLINE next await_edge(frame<Result, Promise> &own, [[maybe_unused]] void *room) {
+  if constexpr (edge_of<Call>::stateless) {
+    auto awaiter = Call{*own.promise}();
+    return awaiter.await_ready() ? not_suspended : detail::suspend(awaiter, own);
+  } else {
+    auto &edge = *static_cast<edge_of<Call> *>(room);
+    edge.build(Call{*own.promise});
+    rollback built([&edge] { edge.destroy(); });
+    const next result =
+        edge.awaiter().await_ready() ? not_suspended : detail::suspend(edge.awaiter(), own);
+    built.keep = true;
+    return result;
+  }
+}
+
+DECORO_EITHER_SIDE
+template <class Edge> DECORO_HD DECORO_INLINE void resume_edge(void *room) {
+  Edge &edge = *static_cast<Edge *>(room);
+  if constexpr (Edge::stateless) {
+    static_cast<void>(edge.awaiter().await_resume());
+  } else {
+    const rollback finish([&edge] { edge.destroy(); });
+    static_cast<void>(edge.awaiter().await_resume());
+  }
+}
 
 } // namespace decoro::detail
 

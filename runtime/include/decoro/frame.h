@@ -12,6 +12,7 @@
 
 #include <decoro/config.h>
 #include <decoro/slot.h>
+#include <decoro/traits.h>
 
 #include <coroutine>
 #include <cstddef>
@@ -75,7 +76,7 @@ template <class Result, class Promise> struct frame : header {
   /// How many slots the body may add: see <decoro/late.h>.
   enum { late_slots = 0 };
   /// See <decoro/direct.h>.
-  enum { inlinable = false };
+  enum { inlinable = 0 };
 
   // Not trivial, so that the coroutine's own fields may use the padding after the promise.
   DECORO_HD DECORO_INLINE frame() noexcept {}
@@ -89,15 +90,15 @@ template <class Result, class Promise> struct frame : header {
 
 /// Calls await_suspend. The frame may be gone by the time that it returns anything but false.
 DECORO_EITHER_SIDE
-template <class Awaiter, class Frame>
-DECORO_HD DECORO_INLINE next suspend(Awaiter &awaiter, Frame &frame) {
-  using result = decltype(awaiter.await_suspend(frame.handle()));
-  if constexpr (std::is_void<result>::value)
-    return awaiter.await_suspend(frame.handle()), suspended;
-  else if constexpr (std::is_same<std::decay_t<result>, bool>::value)
-    return awaiter.await_suspend(frame.handle()) ? suspended : not_suspended;
+template <class Awaiter, class Result, class Promise>
+DECORO_HD DECORO_INLINE next suspend(Awaiter &awaiter, frame<Result, Promise> &own) {
+  using result = std::remove_reference_t<decltype(awaiter.await_suspend(own.handle()))>;
+  if constexpr (is_same<const volatile result, const volatile void>)
+    return awaiter.await_suspend(own.handle()), suspended;
+  else if constexpr (is_same<const volatile result, const volatile bool>)
+    return awaiter.await_suspend(own.handle()) ? suspended : not_suspended;
   else
-    return {transferred, awaiter.await_suspend(frame.handle()).address()};
+    return {transferred, awaiter.await_suspend(own.handle()).address()};
 }
 
 } // namespace detail
@@ -115,9 +116,9 @@ struct visit {
   /// The body is returning to suspend, so guards must leave their objects alone.
   bool parked = false;
 
-  template <class Awaiter, class Frame>
-  DECORO_HD DECORO_INLINE next suspend(Awaiter &&awaiter, Frame &frame) {
-    const next result = detail::suspend(awaiter, frame);
+  template <class Awaiter, class Result, class Promise>
+  DECORO_HD DECORO_INLINE next suspend(Awaiter &&awaiter, detail::frame<Result, Promise> &own) {
+    const next result = detail::suspend(awaiter, own);
     parked = result.why != not_suspended;
     return result;
   }
@@ -149,8 +150,7 @@ public:
   guard(const guard &) = delete;
   guard &operator=(const guard &) = delete;
 
-  DECORO_HD DECORO_INLINE ~guard() noexcept(std::is_void<declared<Slot>>::value ||
-                                            std::is_nothrow_destructible<declared<Slot>>::value) {
+  DECORO_HD DECORO_INLINE ~guard() noexcept(!detail::destructor_throws<declared<Slot>>) {
     if (!visit_.parked && !dismissed_ && (!built_ || *built_))
       slot_.destroy();
   }

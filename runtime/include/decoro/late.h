@@ -76,7 +76,7 @@ template <class Frame, std::size_t Number> DECORO_HD nothing *find_late(...);
 template <class Frame, std::size_t Number>
 using late = std::remove_pointer_t<decltype(detail::find_late<Frame, Number>(0))>;
 
-template <class... Slots> DECORO_HD constexpr std::size_t area_end([[maybe_unused]] bool scratch) {
+template <class... Slots> DECORO_HD constexpr std::size_t area_end(bool scratch) {
   const std::size_t ends[] = {0, (Slots::in_scratch == scratch ? Slots::end : 0)...};
   std::size_t most = 0;
   for (const std::size_t end : ends)
@@ -84,8 +84,7 @@ template <class... Slots> DECORO_HD constexpr std::size_t area_end([[maybe_unuse
   return most;
 }
 
-template <class... Slots>
-DECORO_HD constexpr std::size_t area_alignment([[maybe_unused]] bool scratch) {
+template <class... Slots> DECORO_HD constexpr std::size_t area_alignment(bool scratch) {
   const std::size_t alignments[] = {1, (Slots::in_scratch == scratch ? alignof(Slots) : 1)...};
   std::size_t most = 1;
   for (const std::size_t alignment : alignments)
@@ -103,6 +102,12 @@ template <class Frame, std::size_t... Numbers> struct extent<Frame, indices<Numb
   static constexpr std::size_t alignment =
       larger(alignof(Frame), larger(area_alignment<late<Frame, Numbers>...>(false),
                                     area_alignment<late<Frame, Numbers>...>(true)));
+};
+
+template <class Frame> struct extent<Frame, indices<>> {
+  static constexpr std::size_t scratch = fields_of<Frame>::end;
+  static constexpr std::size_t end = scratch;
+  static constexpr std::size_t alignment = alignof(Frame);
 };
 
 /// Not constexpr, and with no deduced type, so that it is instantiated after the whole body.

@@ -19,6 +19,7 @@
 #include <decoro/allocation.h>
 #include <decoro/config.h>
 #include <decoro/debug.h>
+#include <decoro/direct.h>
 #include <decoro/edge.h>
 #include <decoro/frame.h>
 #include <decoro/late.h>
@@ -63,6 +64,9 @@ DECORO_HD inline void request_destroy(void *frame) {
   static_cast<header *>(frame)->resume_entry(object_at<void>(frame, destroy_request));
 }
 
+/// The destroy entry of a frame whose call has failed, and is about to release it.
+DECORO_HD inline void ignore_destroy(void *) noexcept {}
+
 /// The start of a frame of any make, which may declare its entries with other types.
 struct __attribute__((__may_alias__)) any_header {
   void (*resume_entry)(void *);
@@ -71,6 +75,11 @@ struct __attribute__((__may_alias__)) any_header {
 
 DECORO_HD DECORO_INLINE const any_header &header_of(void *frame) noexcept {
   return *static_cast<any_header *>(frame);
+}
+
+DECORO_HD DECORO_INLINE void **cell_of(void *argument) noexcept {
+  const std::uintptr_t asked = reinterpret_cast<std::uintptr_t>(argument) & request_bits;
+  return static_cast<void **>(static_cast<void *>(static_cast<unsigned char *>(argument) - asked));
 }
 
 /// Runs `frame`, and whatever it transfers to.
@@ -85,25 +94,30 @@ DECORO_CALLS_ENTRY DECORO_HD __attribute__((__noinline__)) inline void run(void 
   header_of(frame).resume_entry(frame);
 }
 
-/// Whether an entry may hand its loop_request straight on to `target`. GCC makes a jump of that
-/// when it can, but gives no promise. If it has not, the stack has grown since the loop's `cell`,
-/// and the loop takes over again.
-DECORO_HD DECORO_INLINE bool may_pass_on([[maybe_unused]] const void *cell,
-                                         [[maybe_unused]] void *target) noexcept {
+/// Ends a request, given the frame that the coroutine transfers to, or null.
+///
+/// A loop_request is handed straight on. GCC makes a jump of that when it can, but gives no
+/// promise. If it has not, the stack has grown since the loop's `cell`, and the loop takes over.
+DECORO_CALLS_ENTRY DECORO_HD __attribute__((__noinline__)) inline void answer(void *argument,
+                                                                              void *target) {
+  const auto address = reinterpret_cast<std::uintptr_t>(argument);
 #if DECORO_LIKELY_TAIL_CALL
   constexpr std::uintptr_t loop_frame_bytes = 64;
-  const auto address = [](const void *pointer) {
-    return reinterpret_cast<std::uintptr_t>(pointer);
-  };
-  return DECORO_LIKELY(target) &&
-         DECORO_LIKELY(header_of(target).destroy_entry == &request_destroy) &&
-         DECORO_LIKELY(address(cell) - address(__builtin_dwarf_cfa()) < loop_frame_bytes);
-#else
-  return false;
+  if (DECORO_LIKELY((address & request_bits) == loop_request)) {
+    *cell_of(argument) = target;
+    if (DECORO_LIKELY(target) &&
+        DECORO_LIKELY(header_of(target).destroy_entry == &request_destroy) &&
+        DECORO_LIKELY(address - reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa()) <
+                      loop_frame_bytes))
+      header_of(target).resume_entry(argument);
+    return;
+  }
 #endif
+  if (address & step_request)
+    *cell_of(argument) = target;
+  else if (target)
+    detail::run(target);
 }
-
-template <class Frame, class Body, class Parameters> struct machine;
 
 /// Where size counts more than speed, all coroutines share the code that reads a request.
 #if defined(__OPTIMIZE_SIZE__) && !DECORO_TAIL_CALL
@@ -122,188 +136,172 @@ DECORO_HD __attribute__((__noinline__)) inline void shared_entry(void *argument,
     detail::run(target);
 }
 
-template <class Frame, class Body, class... Parameters>
-struct machine<Frame, Body, parameter_list<Parameters...>> {
+namespace probe {
+template <class Body, class Frame, class... Elements>
+using call_without_visit =
+    decltype(lvalue<Body>()(lvalue<Frame>(), Elements::get(lvalue<Frame>().*Elements::field)...));
+} // namespace probe
+
+/// Each function here is compiled again for every coroutine, so there are as few as can be. What
+/// depends only on the promise, or on a parameter's type, is elsewhere.
+template <class Frame, class Body, class Parameters, class Packed> struct machine;
+
+template <class Frame, class Body, class... Parameters, class... Elements>
+struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elements...>> {
   using promise_type = typename Frame::promise_type;
   using initial_edge = edge_of<initial_call<promise_type>>;
   using final_edge = edge_of<final_call<promise_type>>;
-  using packed = decltype(detail::only_packed(parameter_list<Parameters...>{}));
 
-  template <class... Elements>
-  DECORO_HD static auto takes_no_visit(parameter_list<Elements...>, int)
-      -> decltype(probe::lvalue<Body>()(probe::lvalue<Frame>(),
-                                        Elements::in(probe::lvalue<Frame>()).get()...),
-                  std::true_type{});
-  DECORO_HD static std::false_type takes_no_visit(packed, long);
-  static constexpr bool visits = !decltype(takes_no_visit(packed{}, 0))::value;
-
-  template <class Edge>
-  static constexpr bool transfers =
-      std::is_class<std::decay_t<decltype(probe::lvalue<Edge>().awaiter().await_suspend(
-          probe::lvalue<Frame>().handle()))>>::value;
+  static constexpr int inlinable = Frame::inlinable;
+  static constexpr bool visits = !probe::valid<probe::call_without_visit, Body, Frame, Elements...>;
   /// A plain generator has no cleanups and never transfers, so its entry only ever resumes.
-  static constexpr bool takes_requests = visits || transfers<initial_edge> || transfers<final_edge>;
+  static constexpr bool takes_requests =
+      visits || transfers<initial_edge, promise_type> || transfers<final_edge, promise_type>;
+  /// Whether release() is the destroy entry in every state.
+  static constexpr bool always_releases =
+      !takes_requests && initial_edge::stateless && final_edge::stateless;
 
-  template <class Edge>
-  static constexpr std::size_t edge_offset = round_up(fields_of<Frame>::end, alignof(Edge));
-  template <class Edge>
-  static constexpr std::size_t edge_end = Edge::stateless ? 0 : edge_offset<Edge> + sizeof(Edge);
+  // What has no state is taken to be at the start of the frame.
+  static constexpr std::size_t initial_offset =
+      initial_edge::stateless ? 0 : round_up(fields_of<Frame>::end, alignof(initial_edge));
+  static constexpr std::size_t final_offset =
+      final_edge::stateless ? 0 : round_up(fields_of<Frame>::end, alignof(final_edge));
+  static constexpr std::size_t slots_end =
+      larger(extent<Frame>::end,
+             larger(initial_offset + sizeof(initial_edge), final_offset + sizeof(final_edge)));
   static constexpr std::size_t body_offset =
-      round_up(larger(extent<Frame>::end, larger(edge_end<initial_edge>, edge_end<final_edge>)),
-               alignof(Body));
+      __is_empty(Body) ? 0 : round_up(slots_end, alignof(Body));
   static constexpr std::size_t alignment =
       larger(larger(extent<Frame>::alignment, alignof(Body)),
              larger(alignof(initial_edge), alignof(final_edge)));
   static constexpr std::size_t end =
-      round_up(body_offset + (std::is_empty<Body>::value ? 0 : sizeof(Body)), alignment);
+      round_up(__is_empty(Body) ? slots_end : body_offset + sizeof(Body), alignment);
   static constexpr std::size_t size = round_up(end + record_size, alignment);
+
   /// A debugger finds the frame's layout through a variable of this type in each entry.
   using described = typename description<Frame>::type;
-  using storage = allocation<promise_type, size, alignment, Frame>;
+  using storage =
+      allocation<promise_type, size, alignment,
+                 std::conditional_t<has_hook<promise_type, size, alignment>, Frame, void>,
+                 is_offered(inlinable)>;
 
-  DECORO_HD DECORO_INLINE static Body &body(Frame &frame) noexcept {
-    return *object_at<Body>(&frame, std::is_empty<Body>::value ? 0 : body_offset);
-  }
-  template <class Edge> DECORO_HD DECORO_INLINE static Edge &edge_in(Frame &frame) noexcept {
-    return *object_at<Edge>(&frame, Edge::stateless ? 0 : edge_offset<Edge>);
-  }
-
-  /// Evaluates an edge's awaitable and suspends on it, unless it is ready.
-  DECORO_EITHER_SIDE
-  template <class Call> DECORO_HD DECORO_INLINE static next await_edge(Frame &frame) {
-    if constexpr (edge_of<Call>::stateless) {
-      auto awaiter = Call{*frame.promise}();
-      return awaiter.await_ready() ? not_suspended : detail::suspend(awaiter, frame);
-    } else {
-      auto &edge = edge_in<edge_of<Call>>(frame);
-      edge.build(Call{*frame.promise});
-      rollback built([&edge] { edge.destroy(); });
-      const next result =
-          edge.awaiter().await_ready() ? not_suspended : detail::suspend(edge.awaiter(), frame);
-      built.keep = true;
-      return result;
-    }
-  }
-
-  DECORO_EITHER_SIDE
-  template <class Edge> DECORO_HD DECORO_INLINE static void resume_edge(Frame &frame) {
-    Edge &edge = edge_in<Edge>(frame);
-    const rollback finish([&edge] { edge.destroy(); });
-    static_cast<void>(edge.awaiter().await_resume());
-  }
-
-  DECORO_HD static void release(void *address) noexcept {
+  template <bool Directly = false> DECORO_HD static void release(void *address) noexcept {
     [[maybe_unused]] described decoro_description;
     Frame &frame = *static_cast<Frame *>(address);
     detail::unlist_frame(address, end);
     frame.promise.destroy();
-    detail::destroy_parameters(parameter_list<Parameters...>{}, frame, sizeof...(Parameters));
-    storage::deallocate(address);
+    (static_cast<void>(typename Parameters::guard{frame.*Parameters::field, false}), ...);
+    storage::template deallocate<Directly>(address);
   }
 
-  /// The destroy entry of a frame that is suspended on an edge.
-  template <class Edge> DECORO_HD static void release_at(void *address) noexcept {
+  /// The destroy entry of a frame that is suspended on its final awaiter.
+  DECORO_HD static void release_finished(void *address) noexcept {
     [[maybe_unused]] described decoro_description;
-    edge_in<Edge>(*static_cast<Frame *>(address)).destroy();
+    object_at<final_edge>(address, final_offset)->destroy();
     release(address);
   }
 
   /// The destroy entry of an unfinished frame with no cleanups in its body.
   DECORO_HD static void release_unfinished(void *address) noexcept {
     if (static_cast<Frame *>(address)->label == 0)
-      edge_in<initial_edge>(*static_cast<Frame *>(address)).destroy();
+      object_at<initial_edge>(address, initial_offset)->destroy();
     release(address);
   }
 
-  /// The coroutine's own part of shared_entry().
-  DECORO_HD static void *step_or_release(void *address, bool destroying) {
+  /// Runs to the next suspension, or destroys. Returns the frame to transfer to, or null.
+  DECORO_EITHER_SIDE
+  DECORO_HD DECORO_INLINE static void *step(void *address, bool destroying) {
     Frame &frame = *static_cast<Frame *>(address);
-    if (destroying && (!visits || frame.label == 0))
-      return release_unfinished(address), nullptr;
-    return step(frame, visits && destroying);
-  }
-
-  DECORO_EITHER_SIDE
-  template <class... Elements>
-  DECORO_HD DECORO_INLINE static next call_body(Frame &frame, [[maybe_unused]] bool destroying,
-                                                parameter_list<Elements...>) {
-    if constexpr (visits)
-      return body(frame)(frame, visit{frame.label, destroying}, Elements::in(frame).get()...);
-    else
-      return body(frame)(frame, Elements::in(frame).get()...);
-  }
-
-  /// The part of the coroutine that stands in its `try` block.
-  DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE static next run_body(Frame &frame, bool destroying) {
-    if (frame.label == 0)
-      resume_edge<initial_edge>(frame);
-    // A generator starts once, and is resumed many times. The hint needs a statement to stay on.
-    if constexpr (!takes_requests && DECORO_HINTS)
-      if (DECORO_UNLIKELY(frame.label == 0))
-        __asm__ volatile("");
-    const next result = call_body(frame, destroying, packed{});
-    if constexpr (probe::valid<probe::return_void, promise_type>)
-      if (result.why == flowed_off)
-        static_cast<void>(frame.promise->return_void());
-    return result;
-  }
-
-  /// Runs to the next suspension. Returns the frame to transfer to, or null.
-  DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE static void *step(Frame &frame, bool destroying) {
+    if (DECORO_UNLIKELY(destroying) && (!visits || frame.label == 0)) {
+      if constexpr (!initial_edge::stateless)
+        if (frame.label == 0)
+          object_at<initial_edge>(address, initial_offset)->destroy();
+    } else
 #if DECORO_EXCEPTIONS
-    try {
+      try
 #endif
-      const next result = run_body(frame, destroying);
-      const bool goes_on = result.why == suspended || result.why == transferred;
-      if (takes_requests ? goes_on : DECORO_LIKELY(goes_on))
-        return result.frame;
+      {
+        if (frame.label == 0)
+          detail::resume_edge<initial_edge>(detail::offset(&frame, initial_offset));
+        // A generator starts once, and is resumed many times. The hint needs a statement to stay
+        // on.
+        if constexpr (!takes_requests && DECORO_HINTS)
+          if (DECORO_UNLIKELY(frame.label == 0))
+            __asm__ volatile("");
+        Body &body = *static_cast<Body *>(detail::offset(&frame, body_offset));
+        next result = done;
+        if constexpr (visits)
+          result =
+              body(frame, visit{frame.label, destroying}, Elements::get(frame.*Elements::field)...);
+        else
+          result = body(frame, Elements::get(frame.*Elements::field)...);
+        if constexpr (probe::valid<probe::return_void, promise_type>)
+          if (result.why == flowed_off)
+            static_cast<void>(frame.promise->return_void());
+        const bool goes_on = result.why == suspended || result.why == transferred;
+        if (takes_requests ? goes_on : DECORO_LIKELY(goes_on))
+          return result.frame;
+      }
 #if DECORO_EXCEPTIONS
-    } catch (...) {
-      // If this throws, the coroutine counts as being at its final suspension, with no awaiter.
-      frame.resume_entry = nullptr;
-      frame.destroy_entry = &release;
-      frame.promise->unhandled_exception();
-    }
+      catch (...) {
+        // If this throws, the coroutine counts as being at its final suspension, with no awaiter.
+        frame.resume_entry = nullptr;
+        if constexpr (!always_releases)
+          frame.destroy_entry = &release<>;
+        frame.promise->unhandled_exception();
+      }
 #endif
     if (!destroying) {
       frame.resume_entry = nullptr;
-      frame.destroy_entry = final_edge::stateless ? &release : &release_at<final_edge>;
-      if (const next last = await_edge<final_call<promise_type>>(frame))
+      if constexpr (!final_edge::stateless)
+        frame.destroy_entry = &release_finished;
+      else if constexpr (!always_releases)
+        frame.destroy_entry = &release<>;
+      // Clang then knows that no resume but the first starts the body, and fuses a pipeline sooner.
+      if constexpr (is_offered(inlinable) && DECORO_PROVES_ENTRY && !DECORO_LISTS_FRAMES)
+        frame.label = 1;
+      void *const room = detail::offset(&frame, final_offset);
+      if (const next last = detail::await_edge<final_call<promise_type>>(frame, room))
         return last.frame;
-      resume_edge<final_edge>(frame);
+      detail::resume_edge<final_edge>(room);
     }
     release(&frame);
     return nullptr;
+  }
+
+  /// What destroy() comes to, for a caller that knows the machine: see <decoro/direct.h>.
+  DECORO_INLINE static void destroy_directly(void *address) noexcept {
+    const auto entry = static_cast<Frame *>(address)->destroy_entry;
+    if (!always_releases)
+      entry(address);
+    else if (entry != &ignore_destroy)
+      release<true>(address);
   }
 
   /// The resume entry.
   DECORO_CALLS_ENTRY DECORO_HD static void enter(void *argument) {
     [[maybe_unused]] described decoro_description;
     if constexpr (!takes_requests) {
-      step(*static_cast<Frame *>(argument), false);
+      step(argument, false);
     } else if constexpr (shares_entry) {
-      detail::shared_entry(argument, &step_or_release);
+      detail::shared_entry(argument, &step);
     } else {
       const std::uintptr_t asked = reinterpret_cast<std::uintptr_t>(argument) & request_bits;
       void *const pointer = static_cast<unsigned char *>(argument) - asked;
-      Frame &frame =
-          *static_cast<Frame *>(asked & step_request ? *static_cast<void **>(pointer) : pointer);
-      if (DECORO_UNLIKELY(asked == destroy_request) && (!visits || frame.label == 0))
-        return release_unfinished(&frame);
-      void *const target = step(frame, visits && asked == destroy_request);
-      if (asked & step_request) {
-        *static_cast<void **>(pointer) = target;
-        if (DECORO_LIKELY(asked == loop_request) && may_pass_on(pointer, target))
-          header_of(target).resume_entry(argument);
-      } else if (target) {
+      // As a tail call, this spares a small body from saving registers.
+      if constexpr (!visits && initial_edge::stateless)
+        if (DECORO_UNLIKELY(asked == destroy_request))
+          return release(pointer);
+      void *const target = step(asked & step_request ? *static_cast<void **>(pointer) : pointer,
+                                asked == destroy_request);
 #if DECORO_TAIL_CALL
-        [[clang::musttail]] return header_of(target).resume_entry(target);
+      if (asked & step_request)
+        *static_cast<void **>(pointer) = target;
+      else if (target) [[clang::musttail]]
+        return header_of(target).resume_entry(target);
 #else
-        detail::run(target);
+      detail::answer(argument, target);
 #endif
-      }
     }
   }
 };

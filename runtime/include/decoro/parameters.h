@@ -1,7 +1,8 @@
 //===- decoro/parameters.h - The frame's copies of the parameters ---------===//
 //
 // start() is given one field for each parameter, as a pointer to member: a slot, a pack, or nullptr
-// for what needs no copy. This header turns those into one accessor for each argument.
+// for what needs no copy. This header turns those into one description for each argument. Its
+// functions depend on the parameter's type alone, so coroutines share them.
 //
 //===----------------------------------------------------------------------===//
 
@@ -9,9 +10,12 @@
 #define DECORO_PARAMETERS_H
 
 #include <decoro/config.h>
+#include <decoro/frame.h>
 #include <decoro/slot.h>
+#include <decoro/traits.h>
 
 #include <cstddef>
+#include <new>
 #include <type_traits>
 
 namespace decoro {
@@ -37,84 +41,96 @@ struct pack : detail::pack_elements<detail::indices_below<sizeof...(Ts)>, Ts...>
 
 namespace detail {
 
+template <class T> DECORO_HD DECORO_INLINE slot<T> &slot_at(slot<T> &whole) noexcept {
+  return whole;
+}
+
+/// Destroys a copy, unless told to keep it. Several, as temporaries, go last first.
+template <class Holder> struct copy_guard {
+  Holder &holder;
+  const bool &keep;
+  DECORO_HD DECORO_INLINE ~copy_guard() {
+    if (!keep)
+      detail::slot_at(holder).destroy();
+  }
+};
+template <class Holder> struct no_guard {
+  Holder &holder;
+  const bool &keep;
+};
+
+/// A parameter of type T, in the slot or the element of a pack that `Holder` is.
+template <class Holder, class T> struct copy_in {
+  using guard = std::conditional_t<has_destructor<T>, copy_guard<Holder>, no_guard<Holder>>;
+
+  /// Initialises the copy from an xvalue of the parameter ([dcl.fct.def.coroutine]/13).
+  DECORO_EITHER_SIDE
+  template <class Argument>
+  DECORO_HD DECORO_INLINE static void build(Holder &holder, Argument &argument) {
+    if constexpr (is_same<T, T &> || is_same<T, T &&>)
+      detail::slot_at(holder).bind(static_cast<T>(argument));
+    else
+      ::new (detail::slot_at(holder).storage()) T(static_cast<Argument &&>(argument));
+  }
+  /// What the promise's constructor sees.
+  template <class Argument>
+  DECORO_HD DECORO_INLINE static Argument &seen(Holder &holder, Argument &) noexcept {
+    return *detail::slot_at(holder);
+  }
+  DECORO_HD DECORO_INLINE static T &&get(Holder &holder) noexcept {
+    return detail::slot_at(holder).get();
+  }
+};
+
+/// A parameter with no copy. Its field only stands in for one.
 struct uncopied {
-  static constexpr bool copied = false, in_pack = false;
-};
+  static constexpr auto field = &header::resume_entry;
+  using guard = no_guard<void (*)(void *)>;
 
-template <auto Field> struct whole_field {
-  static constexpr bool copied = true, in_pack = false;
-  template <class Frame> DECORO_HD DECORO_INLINE static auto &in(Frame &frame) noexcept {
-    return frame.*Field;
+  template <class Argument>
+  DECORO_HD DECORO_INLINE static void build(void (*)(void *), Argument &) {}
+  template <class Argument>
+  DECORO_HD DECORO_INLINE static Argument &seen(void (*)(void *), Argument &argument) noexcept {
+    return argument;
   }
 };
 
-template <auto Field, std::size_t Index> struct field_element {
-  static constexpr bool copied = true, in_pack = true;
-  template <class Frame> DECORO_HD DECORO_INLINE static auto &in(Frame &frame) noexcept {
-    return detail::slot_at<Index>(frame.*Field);
-  }
+template <auto Field, class Holder, class T> struct parameter : copy_in<Holder, declared<slot<T>>> {
+  static constexpr auto field = Field;
 };
 
 template <class... Parameters> struct parameter_list {};
-template <class... A, class... B>
-DECORO_HD parameter_list<A..., B...> operator+(parameter_list<A...>, parameter_list<B...>);
 
-template <auto Field, std::size_t... Indices>
-DECORO_HD parameter_list<field_element<Field, Indices>...> elements(indices<Indices...>);
-
-template <auto Field> DECORO_HD parameter_list<uncopied> parameters_in(std::nullptr_t);
-template <auto Field, class Frame, class T>
-DECORO_HD parameter_list<whole_field<Field>> parameters_in(slot<T> Frame::*);
-template <auto Field, class Frame, class... Ts>
-DECORO_HD auto parameters_in(pack<Ts...> Frame::*)
-    -> decltype(detail::elements<Field>(indices_below<sizeof...(Ts)>{}));
-
-template <auto... Fields> struct parameters_of {
-  using all = decltype((parameter_list<>{} + ... + detail::parameters_in<Fields>(Fields)));
+template <class All, class Packed, class... Rest> struct parameters_in {
+  using all = All;
+  using packed = Packed;
 };
 
-template <class... Parameters>
-DECORO_HD auto only_packed(parameter_list<Parameters...>) -> decltype((
-    parameter_list<>{} + ... +
-    std::conditional_t<Parameters::in_pack, parameter_list<Parameters>, parameter_list<>>{}));
+template <auto Field, class = decltype(Field), class Indices = void> struct given {};
 
-/// Initialises a copy from an xvalue of the parameter ([dcl.fct.def.coroutine]/13).
-DECORO_EITHER_SIDE
-template <class Parameter, class Frame, class Argument>
-DECORO_HD DECORO_INLINE void copy_parameter([[maybe_unused]] Frame &frame,
-                                            [[maybe_unused]] Argument &argument) {
-  if constexpr (Parameter::copied) {
-    auto &copy = Parameter::in(frame);
-    using type = declared<decltype(copy)>;
-    if constexpr (std::is_reference<type>::value)
-      copy.bind(static_cast<type>(argument));
-    else
-      ::new (copy.storage()) type(static_cast<Argument &&>(argument));
-  }
-}
+template <class... All, class Packed, auto Field, class... Rest>
+struct parameters_in<parameter_list<All...>, Packed, given<Field, std::nullptr_t>, Rest...>
+    : parameters_in<parameter_list<All..., uncopied>, Packed, Rest...> {};
 
-/// What the promise's constructor sees of a parameter.
-template <class Parameter, class Frame, class Argument>
-DECORO_HD DECORO_INLINE Argument &parameter_copy([[maybe_unused]] Frame &frame,
-                                                 [[maybe_unused]] Argument &argument) noexcept {
-  if constexpr (Parameter::copied)
-    return *Parameter::in(frame);
-  else
-    return argument;
-}
+template <class... All, class Packed, auto Field, class Frame, class T, class... Rest>
+struct parameters_in<parameter_list<All...>, Packed, given<Field, slot<T> Frame::*>, Rest...>
+    : parameters_in<parameter_list<All..., parameter<Field, slot<T>, T>>, Packed, Rest...> {};
 
-/// Destroys the first `count` copies, last first.
-template <class Frame>
-DECORO_HD DECORO_INLINE void destroy_parameters(parameter_list<>, Frame &, std::size_t) noexcept {}
-template <class First, class... Rest, class Frame>
-DECORO_HD DECORO_INLINE void destroy_parameters(parameter_list<First, Rest...>, Frame &frame,
-                                                std::size_t count) noexcept {
-  if (count == 0)
-    return;
-  detail::destroy_parameters(parameter_list<Rest...>{}, frame, count - 1);
-  if constexpr (First::copied)
-    First::in(frame).destroy();
-}
+template <class All, class Packed, auto Field, class Frame, class... Ts, class... Rest>
+struct parameters_in<All, Packed, given<Field, pack<Ts...> Frame::*>, Rest...>
+    : parameters_in<All, Packed, given<Field, pack<Ts...>, indices_below<sizeof...(Ts)>>, Rest...> {
+};
+template <class... All, class... Packed, auto Field, class... Ts, std::size_t... Indices,
+          class... Rest>
+struct parameters_in<parameter_list<All...>, parameter_list<Packed...>,
+                     given<Field, pack<Ts...>, indices<Indices...>>, Rest...>
+    : parameters_in<parameter_list<All..., parameter<Field, pack_element<Indices, Ts>, Ts>...>,
+                    parameter_list<Packed..., parameter<Field, pack_element<Indices, Ts>, Ts>...>,
+                    Rest...> {};
+
+/// Its `all` lists every parameter, and its `packed` those that are elements of a pack.
+template <auto... Fields>
+using parameters_of = parameters_in<parameter_list<>, parameter_list<>, given<Fields>...>;
 
 } // namespace detail
 } // namespace decoro

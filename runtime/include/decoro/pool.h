@@ -21,6 +21,7 @@
 
 #include <cstddef>
 #include <new>
+#include <type_traits>
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_HWADDRESS__) || defined(__SANITIZE_THREAD__)
 #define DECORO_DETAIL_SANITIZED
@@ -73,11 +74,87 @@ inline constexpr std::size_t pool_shelf_lists = 4;
 
 #if DECORO_DETAIL_POOL
 
+/// One thread's spare blocks of one size. Trivial, so that reaching it needs no guard and it
+/// outlives every destructor of its thread. What is rare is compiled once for all sizes.
+struct spare_blocks {
+  struct spare {
+    spare *next;
+  };
+  /// Each is null, or a full list.
+  using shelf = spare *[pool_shelf_lists];
+
+  /// So many frees of other threads' blocks open a list. A few may be a dying thread's last act.
+  static constexpr long long consumer_frees = 64;
+
+  spare *head;
+  unsigned room;
+  bool opened;
+  /// The blocks that this thread has given to the heap, less those that it has taken.
+  long long surplus;
+
+  static spare *take(spare *&place) noexcept {
+    return __atomic_load_n(&place, __ATOMIC_RELAXED)
+               ? __atomic_exchange_n(&place, nullptr, __ATOMIC_ACQUIRE)
+               : nullptr;
+  }
+
+  /// Refills an empty list from the shelf, and returns a block of it. Null sends to the heap.
+  __attribute__((__noinline__)) void *refill(shelf &shared) noexcept {
+    if (room != 0)
+      for (spare *&place : shared)
+        if (spare *const full = take(place)) {
+          head = full->next;
+          room = 1;
+          return full;
+        }
+    --surplus;
+    return nullptr;
+  }
+
+  /// Shelves a full list that this thread has no use for, and starts the next with `block`.
+  __attribute__((__noinline__)) bool shelve(shelf &shared, void *block,
+                                            unsigned capacity) noexcept {
+    if (surplus > 0 && head)
+      for (spare *&place : shared)
+        if (spare *none = nullptr;
+            !__atomic_load_n(&place, __ATOMIC_RELAXED) &&
+            __atomic_compare_exchange_n(&place, &none, head, false, __ATOMIC_RELEASE,
+                                        __ATOMIC_RELAXED)) {
+          head = ::new (block) spare{nullptr};
+          room = capacity - 1;
+          return true;
+        }
+    return false;
+  }
+
+  /// Empties a list and its shelf when the thread ends.
+  struct closer {
+    spare_blocks &list;
+    shelf &shared;
+    void (*deallocate)(void *);
+
+    __attribute__((__noinline__)) void free_all(spare *blocks) const noexcept {
+      while (spare *const block = blocks) {
+        blocks = block->next;
+        deallocate(block);
+      }
+    }
+    ~closer() {
+      spare *const own = list.head;
+      list.head = nullptr;
+      list.room = 0;
+      free_all(own);
+      for (spare *&place : shared)
+        free_all(take(place));
+    }
+  };
+};
+
 /// The same interface as `heap`, with the calling thread's spare blocks in front of it.
-template <std::size_t Size> class free_list {
+template <std::size_t Size> class cached_heap {
 public:
   template <bool Nothrow> DECORO_INLINE static void *allocate() {
-    spare *block = list.head;
+    spare_blocks::spare *const block = list.head;
     if (DECORO_UNLIKELY(!block))
       return allocate_slowly<Nothrow>();
     list.head = block->next;
@@ -89,100 +166,43 @@ public:
     if (DECORO_UNLIKELY(list.room == 0))
       return deallocate_slowly(block);
     --list.room;
-    list.head = ::new (block) spare{list.head};
+    list.head = ::new (block) spare_blocks::spare{list.head};
   }
 
 private:
-  struct spare {
-    spare *next;
-  };
-
   static constexpr unsigned capacity = pool_list_bytes / Size;
-  /// So many frees of other threads' blocks open a list. A few may be a dying thread's last act.
-  static constexpr long long consumer_frees = 64;
-
-  /// Trivial, so that reaching it needs no guard and it outlives every destructor of its thread.
-  struct state {
-    spare *head;
-    unsigned room;
-    bool opened;
-    /// The blocks that this thread has given to the heap, less those that it has taken.
-    long long surplus;
-  };
-  static inline thread_local state list{};
-  /// Each is null, or a list of `capacity` blocks.
-  static inline spare *shelf[pool_shelf_lists]{};
-
-  static spare *take(spare *&place) noexcept {
-    return __atomic_load_n(&place, __ATOMIC_RELAXED)
-               ? __atomic_exchange_n(&place, nullptr, __ATOMIC_ACQUIRE)
-               : nullptr;
-  }
-
-  static bool shelve(spare *full) noexcept {
-    for (spare *&place : shelf)
-      if (spare *none = nullptr; !__atomic_load_n(&place, __ATOMIC_RELAXED) &&
-                                 __atomic_compare_exchange_n(&place, &none, full, false,
-                                                             __ATOMIC_RELEASE, __ATOMIC_RELAXED))
-        return true;
-    return false;
-  }
-
-  static void free_all(spare *blocks) noexcept {
-    while (spare *block = blocks) {
-      blocks = block->next;
-      heap<Size>::deallocate(block);
-    }
-  }
+  static inline thread_local spare_blocks list{};
+  static inline spare_blocks::shelf shared{};
 
   template <bool Nothrow> __attribute__((__noinline__)) static void *allocate_slowly() {
     if (DECORO_UNLIKELY(!list.opened))
       open();
-    for (spare *&place : shelf)
-      if (spare *full = list.room != 0 ? take(place) : nullptr) {
-        list.head = full->next;
-        list.room = 1;
-        return full;
-      }
-    --list.surplus;
-    return heap<Size>::template allocate<Nothrow>();
+    void *const block = list.refill(shared);
+    return block ? block : heap<Size>::template allocate<Nothrow>();
   }
 
   __attribute__((__noinline__)) static void deallocate_slowly(void *block) noexcept {
-    if (list.surplus > 0 && list.head && shelve(list.head)) {
-      list.head = ::new (block) spare{nullptr};
-      list.room = capacity - 1;
+    if (list.shelve(shared, block, capacity))
       return;
-    }
     heap<Size>::deallocate(block);
-    if (++list.surplus == consumer_frees && !list.opened)
+    if (++list.surplus == spare_blocks::consumer_frees && !list.opened)
       open();
   }
 
-  struct closer {
-    ~closer() {
-      spare *const own = list.head;
-      list.head = nullptr;
-      list.room = 0;
-      free_all(own);
-      for (spare *&place : shelf)
-        free_all(take(place));
-    }
-  };
-
-  DECORO_COLD static void open() noexcept {
+  DECORO_COLD __attribute__((__noinline__)) static void open() noexcept {
     list.opened = true;
     list.room = capacity;
-    [[maybe_unused]] static thread_local closer at_thread_exit;
+    [[maybe_unused]] static thread_local spare_blocks::closer at_thread_exit{
+        list, shared, &heap<Size>::deallocate};
   }
 };
 
-template <std::size_t Size, bool = (Size <= pool_largest_block)> struct pool : free_list<Size> {};
-template <std::size_t Size> struct pool<Size, false> : heap<Size> {};
+template <std::size_t Size>
+using pool = std::conditional_t<Size <= pool_largest_block, cached_heap<Size>, heap<Size>>;
 
 #else
 
-template <std::size_t Size> struct pool : heap<Size> {};
+template <std::size_t Size> using pool = heap<Size>;
 
 #endif
 

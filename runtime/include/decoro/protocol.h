@@ -9,8 +9,8 @@
 #ifndef DECORO_PROTOCOL_H
 #define DECORO_PROTOCOL_H
 
-#include <decoro/allocation.h>
 #include <decoro/config.h>
+#include <decoro/traits.h>
 
 #include <cstddef>
 #include <initializer_list>
@@ -25,8 +25,6 @@
 
 namespace decoro {
 namespace detail::probe {
-
-template <class T> DECORO_HD T &&value() noexcept;
 
 template <class T> using member_co_await = decltype(value<T>().DECORO_CO_AWAIT());
 template <class T> using free_co_await = decltype(DECORO_CO_AWAIT(value<T>()));

@@ -4,6 +4,7 @@
 #define DECORO_RUNTIME_H
 
 #include <decoro/config.h>
+#include <decoro/direct.h>
 #include <decoro/frame.h>
 #include <decoro/late.h>
 #include <decoro/main_file.h>

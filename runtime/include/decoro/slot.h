@@ -9,6 +9,7 @@
 #define DECORO_SLOT_H
 
 #include <decoro/config.h>
+#include <decoro/traits.h>
 
 #include <cstddef>
 #include <new>
@@ -18,22 +19,24 @@ namespace decoro {
 namespace detail {
 
 DECORO_EITHER_SIDE
-template <class T>
-DECORO_HD DECORO_INLINE void destroy(T &object) noexcept(std::is_nothrow_destructible<T>::value) {
-  if constexpr (std::is_array<T>::value) {
-    for (std::size_t i = std::extent<T>::value; i != 0; --i)
-      detail::destroy(object[i - 1]);
-  } else if constexpr (!std::is_trivially_destructible<T>::value) {
-    object.T::~T();
-  }
+template <class T> DECORO_HD DECORO_INLINE void destroy(T &object) noexcept(!destructor_throws<T>) {
+  object.T::~T();
+}
+template <class T, std::size_t Size>
+DECORO_HD DECORO_INLINE void destroy(T (&array)[Size]) noexcept(!destructor_throws<T>) {
+  for (std::size_t i = Size; i != 0; --i)
+    detail::destroy(array[i - 1]);
 }
 
 /// Copy-initialises a T, which a new-expression cannot do.
 DECORO_EITHER_SIDE
 template <class T, class Init> DECORO_HD DECORO_INLINE T convert(Init &init) { return init(); }
 
-template <class T> DECORO_HD DECORO_INLINE T *object_at(void *base, std::size_t offset) noexcept {
-  return static_cast<T *>(static_cast<void *>(static_cast<unsigned char *>(base) + offset));
+DECORO_HD DECORO_INLINE void *offset(void *base, std::size_t bytes) noexcept {
+  return static_cast<unsigned char *>(base) + bytes;
+}
+template <class T> DECORO_HD DECORO_INLINE T *object_at(void *base, std::size_t bytes) noexcept {
+  return static_cast<T *>(static_cast<void *>(static_cast<unsigned char *>(base) + bytes));
 }
 
 // std::index_sequence is not freestanding in C++17.
@@ -77,15 +80,14 @@ template <class T, std::size_t Align = 1> struct slot {
   template <class Init> DECORO_HD DECORO_INLINE void build(Init init) {
     if constexpr (std::is_array<T>::value)
       detail::copy_array<T>(storage(), init(), detail::indices_below<std::extent<T>::value>{});
-    else if constexpr (std::is_same<const volatile T,
-                                    const volatile std::decay_t<decltype(init())>>::value &&
-                       !std::is_reference<decltype(init())>::value)
+    else if constexpr (detail::is_same<std::remove_cv_t<T>, std::remove_cv_t<decltype(init())>>)
       ::new (storage()) T(init());
     else
       ::new (storage()) T(detail::convert<std::remove_cv_t<T>>(init));
   }
-  DECORO_HD DECORO_INLINE void destroy() noexcept(std::is_nothrow_destructible<T>::value) {
-    detail::destroy(**this);
+  DECORO_HD DECORO_INLINE void destroy() noexcept(!detail::destructor_throws<T>) {
+    if constexpr (detail::has_destructor<T>)
+      detail::destroy(**this);
   }
 
   alignas(detail::larger(alignof(T), Align)) unsigned char bytes[sizeof(T)];

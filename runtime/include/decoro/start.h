@@ -55,162 +55,176 @@ DECORO_HD DECORO_INLINE void construct_promise(slot<Promise> &promise, const clo
   ::new (promise.storage()) Promise(args...);
 }
 
-template <class Machine, class... Args> DECORO_HD DECORO_INLINE void *allocate(Args &...args) {
-  void *const storage = Machine::storage::allocate(args...);
-  if constexpr (Machine::storage::template is_unaliased<Args...>())
-    detail::assume_entry(storage, &Machine::enter);
-  return storage;
+template <class Storage, class Promise, class... Args>
+DECORO_HD DECORO_INLINE void *allocate(void (*entry)(void *), Args &...args) {
+  return Storage::allocate(entry, args...);
 }
-template <class Machine, class... Args, class Promise = typename Machine::promise_type,
+template <class Storage, class Promise, class... Args,
           std::enable_if_t<!has_placement_new<Promise, const closure, Args...> &&
                                !has_placement_new<Promise> && has_placement_new<Promise, Args...>,
                            int> = 0>
-DECORO_HD DECORO_INLINE void *allocate(const closure &, Args &...args) {
-  return Machine::storage::allocate(args...);
+DECORO_HD DECORO_INLINE void *allocate(void (*entry)(void *), const closure &, Args &...args) {
+  return Storage::allocate(entry, args...);
 }
 
 template <class Frame, std::size_t Size, std::size_t Limit> struct check_frame_size {
   static_assert(Size <= Limit, "decoro: this coroutine's frame is larger than --max-frame-size");
 };
 
-template <class Frame, class Body, class Parameters> struct ramp;
+/// What is particular to one coroutine, as values, which inlining makes constants again.
+struct entries {
+  void *initial_room;
+  void (*enter)(void *);
+  void (*release)(void *);
+};
 
-template <class Frame, class Body, class... Parameters>
-struct ramp<Frame, Body, parameter_list<Parameters...>> {
-  using core = machine<Frame, Body, parameter_list<Parameters...>>;
-  using promise_type = typename Frame::promise_type;
-  using result_type = std::remove_cv_t<typename Frame::result_type>;
-  using object_type = decltype(probe::lvalue<promise_type>().get_return_object());
+/// Takes a frame from its promise's construction to its first suspension.
+template <class Result, class Promise, bool TakesRequests> struct launcher {
+  using result_type = std::remove_cv_t<Result>;
+  using object_type = decltype(probe::lvalue<Promise>().get_return_object());
 
-  DECORO_HD static void ignore_destroy(void *) noexcept {}
+  /// Null once the coroutine has suspended or ended. If the call fails before, it is released.
+  frame<Result, Promise> *own;
+  entries coroutine;
 
-  /// Releases the frame if the call fails before the coroutine suspends or ends.
-  struct owner {
-    Frame *frame;
-    DECORO_HD DECORO_INLINE ~owner() {
-      if (frame)
-        core::release(frame);
-    }
-  };
+  DECORO_HD DECORO_INLINE ~launcher() {
+    if (own)
+      coroutine.release(own);
+  }
 
   /// Runs the coroutine until it first gives control back.
-  DECORO_HD DECORO_INLINE static void launch(owner &until_launched) {
-    Frame &frame = *until_launched.frame;
+  DECORO_HD DECORO_INLINE void launch() {
+    frame<Result, Promise> &launched = *own;
     void *target = nullptr;
     {
-      rollback failed([&frame] { frame.destroy_entry = &ignore_destroy; });
-      if (const next result = core::template await_edge<initial_call<promise_type>>(frame)) {
+      rollback failed([&launched] { launched.destroy_entry = &ignore_destroy; });
+      if (const next result =
+              detail::await_edge<initial_call<Promise>>(launched, coroutine.initial_room)) {
         target = result.frame;
-      } else if constexpr (core::takes_requests) {
-        void *cell = &frame;
-        core::enter(object_at<void>(&cell, step_request));
+      } else if constexpr (TakesRequests) {
+        void *cell = &launched;
+        coroutine.enter(detail::offset(&cell, step_request));
         target = cell;
       } else {
-        core::enter(&frame);
+        coroutine.enter(&launched);
       }
       failed.keep = true;
     }
-    until_launched.frame = nullptr;
+    own = nullptr;
     if (target)
       detail::run(target);
   }
 
   /// For a result that cannot be moved: launches after the return statement has built it.
   struct launch_on_return {
-    owner &until_launched;
+    launcher &self;
     bool wanted = true;
     DECORO_HD DECORO_INLINE ~launch_on_return() noexcept(false) {
       if (wanted)
-        launch(until_launched);
+        self.launch();
     }
   };
 
   DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE static result_type return_immovable(Frame &frame) {
-    owner until_launched{&frame};
-    launch_on_return afterwards{until_launched};
+  DECORO_HD DECORO_INLINE static result_type return_immovable(frame<Result, Promise> &own,
+                                                              const entries coroutine) {
+    launcher self{&own, coroutine};
+    launch_on_return afterwards{self};
 #if DECORO_EXCEPTIONS
     try {
-      return frame.promise->get_return_object();
+      return own.promise->get_return_object();
     } catch (...) {
       afterwards.wanted = false;
       throw;
     }
 #else
-    return frame.promise->get_return_object();
+    return own.promise->get_return_object();
 #endif
   }
 
   /// One named result and one return statement: compilers build it in place at every level.
   DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE static result_type return_in_place(Frame &frame) {
-    owner until_launched{&frame};
-    result_type result = frame.promise->get_return_object();
-    launch(until_launched);
+  DECORO_HD DECORO_INLINE static result_type return_in_place(frame<Result, Promise> &own,
+                                                             const entries coroutine) {
+    launcher self{&own, coroutine};
+    result_type result = own.promise->get_return_object();
+    self.launch();
     return result;
   }
 
   /// An object of another type is converted only when the coroutine first returns.
   DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE static result_type return_converted(Frame &frame) {
-    owner until_launched{&frame};
+  DECORO_HD DECORO_INLINE static result_type return_converted(frame<Result, Promise> &own,
+                                                              const entries coroutine) {
+    launcher self{&own, coroutine};
     if constexpr (std::is_void<object_type>::value) {
-      frame.promise->get_return_object();
-      launch(until_launched);
+      own.promise->get_return_object();
+      self.launch();
     } else {
-      object_type object = frame.promise->get_return_object();
-      launch(until_launched);
+      object_type object = own.promise->get_return_object();
+      self.launch();
       if constexpr (!std::is_void<result_type>::value)
         return static_cast<object_type &&>(object);
     }
   }
 
-  template <class... Args>
-  DECORO_HD DECORO_INLINE static Frame &construct(void *storage, const Body &body, Args &...args) {
-    Frame &frame = *::new (storage) Frame;
-    frame.resume_entry = &core::enter;
-    frame.destroy_entry = core::takes_requests ? &request_destroy : &core::release_unfinished;
-    frame.label = 0;
-    if constexpr (!std::is_empty<Body>::value)
-      ::new (object_at<void>(storage, core::body_offset)) Body(body);
-
-    std::size_t copied = 0;
-    rollback allocated([&] {
-      detail::destroy_parameters(parameter_list<Parameters...>{}, frame, copied);
-      core::storage::deallocate(storage);
-    });
-    ((detail::copy_parameter<Parameters>(frame, args), ++copied), ...);
-    detail::construct_promise(frame.promise, detail::parameter_copy<Parameters>(frame, args)...);
-    allocated.keep = true;
-    detail::list_frame(frame, core::end);
-    return frame;
+  DECORO_HD DECORO_INLINE static result_type finish(frame<Result, Promise> &own,
+                                                    const entries coroutine) {
+    if constexpr (!__is_class(result_type) || !is_same<std::remove_cv_t<object_type>, result_type>)
+      return return_converted(own, coroutine);
+    else if constexpr (__is_constructible(result_type, result_type))
+      return return_in_place(own, coroutine);
+    else
+      return return_immovable(own, coroutine);
   }
+};
+
+template <class Core> struct ramp;
+
+template <class Frame, class Body, class... Parameters, class Packed>
+struct ramp<machine<Frame, Body, parameter_list<Parameters...>, Packed>> {
+  using core = machine<Frame, Body, parameter_list<Parameters...>, Packed>;
+  using promise_type = typename Frame::promise_type;
+  using launch = launcher<typename Frame::result_type, promise_type, core::takes_requests>;
 
   DECORO_EITHER_SIDE
   template <class... Args>
-  DECORO_HD DECORO_INLINE static result_type call(const Body &body, Args &...args) {
+  DECORO_HD DECORO_INLINE static typename launch::result_type call(const Body &body,
+                                                                   Args &...args) {
     static_cast<void>(check_frame_size<Frame, core::size, Frame::size_limit::bytes>{});
-    void *const storage = detail::allocate<core>(args...);
+    void *const storage =
+        detail::allocate<typename core::storage, promise_type>(&core::enter, args...);
     if constexpr (core::storage::may_fail)
       if (!storage)
         return promise_type::get_return_object_on_allocation_failure();
 
-    Frame &frame = construct(storage, body, args...);
-    if constexpr (!std::is_class<result_type>::value ||
-                  !std::is_same<std::remove_cv_t<object_type>, result_type>::value)
-      return return_converted(frame);
-    else if constexpr (std::is_move_constructible<result_type>::value)
-      return return_in_place(frame);
+    Frame &frame = *::new (storage) Frame;
+    frame.resume_entry = &core::enter;
+    if constexpr (core::takes_requests)
+      frame.destroy_entry = &request_destroy;
+    else if constexpr (core::initial_edge::stateless)
+      frame.destroy_entry = &core::template release<>;
     else
-      return return_immovable(frame);
+      frame.destroy_entry = &core::release_unfinished;
+    frame.label = 0;
+    if constexpr (!__is_empty(Body))
+      ::new (detail::offset(storage, core::body_offset)) Body(body);
+    {
+      // The guards of the copies are temporaries, and last until the promise is built.
+      typename core::storage::guard built{storage, false};
+      ((Parameters::build(frame.*Parameters::field, args),
+        static_cast<void>(typename Parameters::guard{frame.*Parameters::field, built.keep})),
+       ...),
+          detail::construct_promise(frame.promise,
+                                    Parameters::seen(frame.*Parameters::field, args)...),
+          built.keep = true;
+    }
+    if constexpr (DECORO_LISTS_FRAMES)
+      detail::list_frame(frame, core::end);
+    return launch::finish(frame, {detail::offset(storage, core::initial_offset), &core::enter,
+                                  &core::template release<>});
   }
 };
-
-template <class Frame, class Body, class Parameters>
-using announcement =
-    std::conditional_t<static_cast<bool>(Frame::inlinable),
-                       make_known<typename Frame::promise_type, machine<Frame, Body, Parameters>>,
-                       char>;
 
 } // namespace detail
 
@@ -218,11 +232,14 @@ using announcement =
 /// of `args`: see <decoro/parameters.h>. The last template argument makes an inlinable generator
 /// known at once, before any resume() is instantiated.
 template <class Frame, auto... Fields, class Body, class... Args,
-          class Parameters = typename detail::parameters_of<Fields...>::all,
-          std::size_t = sizeof(detail::announcement<Frame, Body, Parameters>)>
+          class Parameters = detail::parameters_of<Fields...>,
+          class Machine =
+              detail::machine<Frame, Body, typename Parameters::all, typename Parameters::packed>,
+          std::size_t =
+              sizeof(detail::announcement<typename Frame::promise_type, Machine, Frame::inlinable>)>
 DECORO_HD DECORO_INLINE std::remove_cv_t<typename Frame::result_type> start(const Body &body,
                                                                             Args &&...args) {
-  return detail::ramp<Frame, Body, Parameters>::call(body, args...);
+  return detail::ramp<Machine>::call(body, args...);
 }
 
 } // namespace decoro
