@@ -24,7 +24,7 @@ bool isReplayed(const Step &step) {
 } // namespace
 
 Code slotType(const Machine &machine, const Slot &slot) {
-  return machine.names.runtime + "slot<" + slot.type +
+  return machine.names.runtime + (slot.isBrief ? "brief_slot<" : "slot<") + slot.type +
          (slot.alignment.empty() ? Code() : ", " + slot.alignment) + ">";
 }
 
@@ -153,7 +153,8 @@ SlotId Builder::addSlot(Slot slot, bool early, Extent extent, bool jumpable) {
       machine_.bindings.push_back(Code::note("No suspension comes while this is needed.") +
                                   declaration);
     } else {
-      add(Kind::Inert, declaration, "No suspension comes while this is needed.");
+      add(slot.isBrief ? Kind::Replayed : Kind::Inert, declaration,
+          "No suspension comes while this is needed.");
     }
     accesses_.push_back(jumpable && slot.home == Slot::Home::Late
                             ? context_.runtime("extension<") + std::to_string(slot.lateNumber) +

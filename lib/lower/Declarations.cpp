@@ -153,24 +153,47 @@ void Lowering::declare(const Variable &variable, const Declarator &declarator,
     declareObject(variable, declarator, initializer);
 }
 
+/// Whether the declaration can move to the top of the body. If so, its name is taken there.
+bool Lowering::mayRebuild(const Variable &variable, const Declarator &declarator) {
+  const auto isOtherLocal = [&](StringRef name) {
+    return context_.variables.localNames().contains(name) &&
+           llvm::none_of(variable.sources, [name](const Variable *source) {
+             return source->decl->getName() == name;
+           });
+  };
+  return !variable.sources.empty() && !promiseTakesParameters() && !machine_.result &&
+         isEarly(declarator.type()) && !context_.mentions(declarator.initializer, isOtherLocal) &&
+         hoisted_.try_emplace(variable.decl->getName(), Hoisted{}).second;
+}
+
 /// Keeps the user's own declaration, if a resume can pass it or repeat it.
 bool Lowering::declareInPlace(const Variable &variable, const Declarator &declarator) {
   const VarDecl &decl = *variable.decl;
   if (context_.facts.suspensionsIn(declarator.initializer) != 0 ||
       context_.facts.returnsIn(declarator.initializer))
     return false;
+  const bool isCaptured = context_.variables.isCaptured(decl);
+  const bool isTable = llvm::any_of(context_.facts.versionsOf(decl), [](const VarDecl *version) {
+    return version->getType()->isAggregateType();
+  });
   if (!variable.inTheWay) {
     builder_.add(Kind::Plain, declarator.with(declarator.initializer));
-  } else if (variable.constant && (!variable.escapes || decl.getType()->isReferenceType())) {
+  } else if (variable.constant && (decl.getType()->isReferenceType() ||
+                                   (!variable.escapes && (isCaptured || !isTable)))) {
     builder_.add(Kind::Replayed, declarator.with(declarator.initializer),
                  "A constant is not saved: each resume declares it again.");
-  } else if (variable.constant && !context_.variables.isCaptured(decl)) {
+  } else if (variable.constant && !isCaptured) {
     builder_.add(Kind::Inert,
                  Code(decl.isConstexpr() ? "static constexpr " : "static ") +
                      declarator.type(decl.getName().str()) +
                      (declarator.form == Declarator::Form::Copy ? " = " : "") +
                      declarator.initializer + ";",
-                 "The address of this constant may be used after a suspension.");
+                 variable.escapes ? "The address of this constant may be used after a suspension."
+                                  : "This table never changes, so one copy serves every frame.");
+  } else if (mayRebuild(variable, declarator)) {
+    machine_.bindings.push_back(
+        Code::note("This is larger than the parameters in it, so each resume builds it again.") +
+        declarator.with(declarator.initializer));
   } else if (declarator.form == Declarator::Form::None && !variable.crosses &&
              !decl.getType()->isDependentType() && decl.getType().isTrivialType(context_.ast)) {
     builder_.add(Kind::Inert, declarator.with({}));
@@ -184,8 +207,9 @@ void Lowering::declareReference(const Variable &variable, const Declarator &decl
                                 const Initializer &initializer) {
   const VarDecl &decl = *variable.decl;
   const bool isDecomposed = isa<DecompositionDecl>(decl);
-  const Purpose purpose{"whole", Slot::Role::Variable, variable.inTheWay,
-                        TokenRange{variable.life.begin, variable.scope.end}, decl.getName().str()};
+  Purpose purpose{"whole", Slot::Role::Variable, variable.crosses,
+                  TokenRange{variable.life.begin, variable.scope.end}, decl.getName().str()};
+  purpose.isReplayed = variable.inTheWay;
   Value value;
   bool declared = false;
   builder_.fullExpression(declarator.initializer, [&] {

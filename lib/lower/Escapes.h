@@ -3,6 +3,7 @@
 #define DECORO_LOWER_ESCAPES_H
 
 #include "clang/Basic/SourceLocation.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace clang {
@@ -19,11 +20,12 @@ struct Escapes {
   Places kept;
   /// Their address is taken, but only for the rest of a full-expression.
   Places pointedTo;
-  /// They are assigned to, incremented or decremented.
+  /// They may be changed after their initialisation.
   Places written;
 };
 
-void findEscapes(const clang::FunctionDecl &function, Escapes &escapes);
+/// What any of `coroutines` may do to its variables, itself or through the functions that it calls.
+Escapes findEscapes(llvm::ArrayRef<const clang::FunctionDecl *> coroutines);
 
 } // namespace decoro
 

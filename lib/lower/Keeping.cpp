@@ -190,6 +190,7 @@ Slot Lowering::slotFor(const Storage &storage, TokenRange origin, const Purpose 
   slot.name = purpose.variable.empty() ? context_.numberedName(purpose.name) : purpose.variable;
   slot.role = purpose.role;
   slot.home = purpose.crosses ? Slot::Home::Field : Slot::Home::Stack;
+  slot.isBrief = purpose.isReplayed && !purpose.crosses;
   slot.life = purpose.life.value_or(builder_.expressionRange());
   slot.origin = origin;
   slot.type = storage.type;

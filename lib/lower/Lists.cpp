@@ -10,6 +10,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "lower/Constants.h"
 #include "lower/Lowering.h"
 #include "lower/Moves.h"
 #include "lower/Respeller.h"
@@ -206,16 +207,27 @@ Value Lowering::keepBackingArray(const Expr *core, bool keep) {
     return {range};
   }
   Storage storage = storageFor(arrays, context_.coroutine.pattern->isDependentContext());
-  storage.type = context_.runtime("type<") + *element + ">[" + lengthOfList(core) + "]";
-  if (!element->ends_with("]") && !element->ends_with(")"))
-    storage.type = *element + "[" + lengthOfList(core) + "]";
+  if (element->ends_with("]") || element->ends_with(")"))
+    element = context_.runtime("type<") + *element + ">";
+  storage.type = *element + "[" + lengthOfList(core) + "]";
   storage.build = Storage::Build::Array;
   storage.early &= !deduces;
 
-  const Value array = list ? store({*list}, storage, braces, temporaryPurpose(extended))
-                           : storePiecewise(core, storage, temporaryPurpose(extended), true);
-  return {Code(TokenRange{range.begin, braces.begin}) + "(" + context_.runtime("list_of(*") +
-          array.slot + "))"};
+  const Purpose purpose = temporaryPurpose(extended);
+  Code array;
+  if (purpose.crosses && list && !deduces && !arrays.empty() && !hasSteps(braces) &&
+      llvm::all_of(context_.facts.usesOf(core), [this](const Use &use) {
+        return isConstantList(*backingArrayOf(use.core)->getSubExpr(), context_.ast);
+      })) {
+    array = context_.numberedName("table");
+    builder_.add(Kind::Inert, "static " + *element + " const " + array + "[] = " + *list + ";",
+                 "The elements are constants, so one array serves every frame ([dcl.init.list]).");
+  } else {
+    array = lvalueOf(list ? store({*list}, storage, braces, purpose)
+                          : storePiecewise(core, storage, purpose, true));
+  }
+  return {Code(TokenRange{range.begin, braces.begin}) + "(" + context_.runtime("list_of(") + array +
+          "))"};
 }
 
 Code Lowering::lengthOfList(const Expr *core) const {

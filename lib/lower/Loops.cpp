@@ -139,6 +139,29 @@ Value Lowering::awaitInLoop(const CXXForRangeStmt &written, const Code &operand,
       {uses, context_.syntax.rangeOfAwait(written, isBegin), dependent, nullptr, operand});
 }
 
+std::optional<std::uint64_t> Lowering::lengthOfRange(const CXXForRangeStmt &written) const {
+  const ArrayRef<Facts::Loop> versions = context_.facts.versionsOf(written);
+  const auto lengths = llvm::map_range(
+      versions, [](const Facts::Loop &loop) { return decoro::lengthOfRange(*loop.statement); });
+  if (versions.empty())
+    return decoro::lengthOfRange(written);
+  return llvm::all_equal(lengths) ? *lengths.begin() : std::nullopt;
+}
+
+Value Lowering::rangeIndex(const CXXForRangeStmt &written, std::uint64_t length) {
+  const unsigned bits = llvm::PowerOf2Ceil(std::max(llvm::bit_width(length), 8));
+  Storage storage = storageFor({context_.ast.getIntTypeForBitwidth(bits, 0)}, false);
+  storage.type = context_.standard("uint" + std::to_string(bits) + "_t");
+  const TokenRange loop{context_.indexOf(written.getForLoc()), context_.syntax.endOf(&written)};
+  const TokenRange origin = context_.rangeOf(operandAt(written.getRangeInit()).core);
+  Value index;
+  builder_.fullExpression({origin.end, origin.end}, [&] {
+    index = store({"0"}, storage, origin, {"index", Slot::Role::Variable, true, loop, {}});
+    return Ending::Open;
+  });
+  return index;
+}
+
 Value Lowering::rangeIterator(const CXXForRangeStmt &written, const Value &range, bool isBegin) {
   const bool awaits = isBegin && written.getCoawaitLoc().isValid();
   SmallVector<QualType> types;
@@ -199,11 +222,19 @@ void Lowering::rangeLoop(const CXXForRangeStmt &written) {
   noteDeducedFrom(whole.core);
   Variable hidden = variable;
   hidden.life = {keyword, variable.scope.end};
+  const std::optional<std::uint64_t> length =
+      variable.inTheWay ? lengthOfRange(written) : std::nullopt;
+  const bool isCountedList = length && isBareList(whole.core);
+  const ArrayRef<Use> uses = context_.facts.usesOf(whole.core);
+  // Once there are iterators, the address of an lvalue is of no more use.
+  const bool isNeeded = length || awaits || uses.empty() ||
+                        llvm::any_of(uses, [](const Use &use) { return !use.core->isLValue(); });
   Value range;
   builder_.fullExpression(expression, [&] {
     const llvm::SaveAndRestore extending(extending_, &std::as_const(hidden));
-    range = operandValue(whole, Demand::Everything,
-                         {"range", Slot::Role::Variable, variable.inTheWay, hidden.life, {}});
+    const Purpose purpose{
+        "range", Slot::Role::Variable, variable.inTheWay && isNeeded, hidden.life, {}};
+    range = isCountedList ? unkept(whole, false) : operandValue(whole, Demand::Everything, purpose);
     return Ending::Open;
   });
   if (!variable.inTheWay)
@@ -211,11 +242,16 @@ void Lowering::rangeLoop(const CXXForRangeStmt &written) {
                         " : " + lvalueOf(range) + ")",
                     bodyOf(written.getBody(), close + 1));
 
-  const Code first = lvalueOf(rangeIterator(written, range, true));
-  const Code last = lvalueOf(rangeIterator(written, range, false));
+  const Code first =
+      lvalueOf(length ? rangeIndex(written, *length) : rangeIterator(written, range, true));
+  const Code last =
+      length ? std::to_string(*length) : lvalueOf(rangeIterator(written, range, false));
+  const Code elements = isCountedList        ? range.code + ".begin()"
+                        : range.slot.empty() ? lvalueOf(range)
+                                             : "(" + lvalueOf(range) + ")";
   const auto round = [&] {
     Initializer initializer;
-    initializer.synthetic = "*" + first;
+    initializer.synthetic = length ? elements + "[" + first + "]" : "*" + first;
     initializer.subject.range = expression;
     initializer.subject.dependent = written.getRangeInit()->isTypeDependent();
     for (const Facts::Loop &version : context_.facts.versionsOf(written))
@@ -238,10 +274,11 @@ void Lowering::rangeLoop(const CXXForRangeStmt &written) {
       return Ending::Closed;
     });
   });
-  addScope(
-      "for (; " + first + " != " + last + (awaits ? Code(";)") : "; ++" + first + ")"),
-      std::move(steps), {},
-      "The loop is written out, since its iterators must survive a suspension ([stmt.ranged]).");
+  addScope("for (; " + first + " != " + last + (awaits ? Code(";)") : "; ++" + first + ")"),
+           std::move(steps), {},
+           length ? "The length is known, so an index takes the place of two iterators."
+                  : "The loop is written out, since its iterators must survive a suspension "
+                    "([stmt.ranged]).");
 }
 
 } // namespace decoro

@@ -38,7 +38,8 @@ void nameThings(Context &context, Machine &machine) {
   machine.file = llvm::sys::path::filename(place.getFilename());
   machine.line = place.getLine();
   machine.body = context.coroutine.body;
-  machine.variesByUnit = function.isDependentContext();
+  machine.variesByUnit =
+      function.isDependentContext() || (function.isInlined() && function.isExternallyVisible());
   machine.takesPragmas = !isInDefault(function);
 
   Machine::Names &names = machine.names;

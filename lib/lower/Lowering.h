@@ -78,6 +78,8 @@ struct Purpose {
   std::optional<TokenRange> life;
   /// The user's variable that it stands for.
   std::string variable;
+  /// A resume binds a reference to it again, even if nothing uses that.
+  bool isReplayed = false;
 };
 
 /// The type of a slot, and how a value gets into it.
@@ -139,6 +141,8 @@ private:
   void doLoop(const clang::DoStmt &written);
   void forLoop(const clang::ForStmt &written);
   void rangeLoop(const clang::CXXForRangeStmt &written);
+  std::optional<std::uint64_t> lengthOfRange(const clang::CXXForRangeStmt &written) const;
+  Value rangeIndex(const clang::CXXForRangeStmt &written, std::uint64_t length);
   Value rangeIterator(const clang::CXXForRangeStmt &written, const Value &range, bool isBegin);
   void leaveUnless(const clang::Expr *test, const clang::DeclStmt *variable, TokenIndex begin);
   Value awaitInLoop(const clang::CXXForRangeStmt &written, const Code &operand, bool isBegin);
@@ -155,6 +159,7 @@ private:
   void declare(const Variable &variable, const Declarator &declarator,
                const Initializer &initializer);
   void declareAnonymousUnion(const Variable &variable, TokenRange statement);
+  bool mayRebuild(const Variable &variable, const Declarator &declarator);
   bool declareInPlace(const Variable &variable, const Declarator &declarator);
   void declareReference(const Variable &variable, const Declarator &declarator,
                         const Initializer &initializer);

@@ -37,6 +37,8 @@ struct Slot {
   std::string variable;
   Role role = Role::Temporary;
   Home home = Home::Field;
+  /// It is a reference on the stack, and a resume must find some address in it.
+  bool isBrief = false;
   Code type;
   /// The value of an `alignas`, if the variable has one.
   Code alignment;

@@ -145,6 +145,24 @@ const MaterializeTemporaryExpr *backingArrayOf(const Expr *core) {
   return list ? dyn_cast<MaterializeTemporaryExpr>(list->getSubExpr()->IgnoreImpCasts()) : nullptr;
 }
 
+std::optional<std::uint64_t> lengthOfRange(const CXXForRangeStmt &loop) {
+  const Expr *range = operandAt(loop.getRangeInit()).core;
+  if (loop.getCoawaitLoc().isValid() || range->isTypeDependent())
+    return std::nullopt;
+  if (const auto *backing = isBareList(range) ? backingArrayOf(range) : nullptr)
+    range = backing;
+  if (const auto *array =
+          dyn_cast_if_present<ConstantArrayType>(range->getType()->getAsArrayTypeUnsafe()))
+    return array->getZExtSize();
+  const auto *record =
+      dyn_cast_if_present<ClassTemplateSpecializationDecl>(range->getType()->getAsCXXRecordDecl());
+  if (record && record->isInStdNamespace() && record->getName() == "array" &&
+      !record->isExplicitSpecialization() &&
+      isa<ClassTemplateDecl *>(record->getSpecializedTemplateOrPartial()))
+    return record->getTemplateArgs()[1].getAsIntegral().getZExtValue();
+  return std::nullopt;
+}
+
 SmallVector<const CXXDefaultArgExpr *> defaultArgumentsOf(const Expr *core) {
   SmallVector<const CXXDefaultArgExpr *> defaults;
   if (isa<CallExpr, CXXConstructExpr>(core))

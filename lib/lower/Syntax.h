@@ -49,6 +49,9 @@ Operand operandOf(const clang::CoreturnStmt &statement);
 /// The list that fills the array behind a std::initializer_list, if `core` makes one.
 const clang::MaterializeTemporaryExpr *backingArrayOf(const clang::Expr *core);
 
+/// The length of the loop's range, if that is an array, a std::array or a braced list.
+std::optional<std::uint64_t> lengthOfRange(const clang::CXXForRangeStmt &loop);
+
 /// The arguments that `core` leaves to their defaults.
 llvm::SmallVector<const clang::CXXDefaultArgExpr *> defaultArgumentsOf(const clang::Expr *core);
 

@@ -2,9 +2,13 @@
 
 #include "lower/Variables.h"
 
+#include "lower/Constants.h"
 #include "lower/Escapes.h"
 
 #include "clang/AST/ASTContext.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -13,29 +17,51 @@ namespace {
 
 /// The most suspensions at which a variable is saved and reloaded. It keeps the output linear.
 constexpr std::size_t spillLimit = 8;
+/// The most bytes of stack that a reference may take, to stay out of the frame.
+constexpr std::int64_t spareLimit = 256;
+/// The most bytes that each resume builds again, for one variable.
+constexpr std::int64_t rebuildLimit = 64;
 
-/// Whether a value-dependent initialiser names only constants.
-bool looksConstant(const Stmt *statement) {
-  if (isa<UnaryExprOrTypeTraitExpr>(statement))
-    return true;
-  if (const auto *name = dyn_cast<DeclRefExpr>(statement)) {
-    const auto *variable = dyn_cast<VarDecl>(name->getDecl());
-    return !variable || (variable->getType().isConstQualified() && variable->getInit() &&
-                         !isa<ParmVarDecl>(variable) && looksConstant(variable->getInit()));
-  }
-  return !isa<CallExpr, CXXThisExpr, LambdaExpr>(statement) && !isSuspension(statement) &&
-         llvm::all_of(statement->children(),
-                      [](const Stmt *child) { return !child || looksConstant(child); });
-}
-
-/// Whether the object is mere bytes, which no constructor has had the chance to point to.
-bool isPlainData(const VarDecl &decl) {
-  const ASTContext &context = decl.getASTContext();
-  const QualType type = decl.getType();
+/// Whether the object is mere bytes, so that its end has no effect.
+bool isPlainData(const VarDecl *decl) {
+  const ASTContext &context = decl->getASTContext();
+  const QualType type = decl->getType();
   if (!type.isTriviallyCopyableType(context) || type.isVolatileQualified())
     return false;
   const CXXRecordDecl *record = context.getBaseElementType(type)->getAsCXXRecordDecl();
-  return !record || record->isTrivial() || record->isLambda();
+  return !record || record->isTrivial() || record->isLambda() || record->canPassInRegisters();
+}
+
+/// Whether the reference may be bound again to spare storage: see decoro::brief_slot.
+bool mayBindToSpare(const VarDecl *reference) {
+  const QualType type = reference->getType().getNonReferenceType();
+  if (!reference->getInit() || !type->isObjectType() || type->isIncompleteType() ||
+      !type->isConstantSizeType() ||
+      reference->getASTContext().getTypeSizeInChars(type).getQuantity() > spareLimit)
+    return false;
+  const Operand operand = operandAt(reference->getInit());
+  if (!operand.core->isGLValue() ||
+      !llvm::all_of(operand.wrappers, llvm::IsaPred<FullExpr, ImplicitCastExpr>))
+    return false;
+  // Naming the elements must not read the object, as most kinds of `get` may.
+  const auto *decomposed = dyn_cast<DecompositionDecl>(reference);
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (decomposed && record && record->isInStdNamespace() && record->getName() == "pair")
+    return llvm::none_of(record->fields(), [](const FieldDecl *field) {
+      return field->getType()->isReferenceType();
+    });
+  return !decomposed || llvm::none_of(decomposed->flat_bindings(), [](const BindingDecl *binding) {
+    return binding->getHoldingVar();
+  });
+}
+
+/// The names by which the body can mention it.
+SmallVector<StringRef, 1> namesOf(const VarDecl &decl) {
+  const auto *decomposed = dyn_cast<DecompositionDecl>(&decl);
+  if (!decomposed)
+    return {decl.getName()};
+  return llvm::map_to_vector<1>(decomposed->bindings(),
+                                [](const BindingDecl *binding) { return binding->getName(); });
 }
 
 } // namespace
@@ -54,12 +80,8 @@ Variables::Variables(const Coroutine &coroutine, const Source &source, const Fac
   llvm::sort(labels_);
   findHoistable();
 
-  Escapes escapes;
-  for (const FunctionDecl *instance : coroutine.instances)
-    findEscapes(*instance, escapes);
-  if (coroutine.instances.empty())
-    findEscapes(*coroutine.pattern, escapes);
-
+  const Escapes escapes = findEscapes(coroutine.instances.empty() ? ArrayRef(coroutine.pattern)
+                                                                  : ArrayRef(coroutine.instances));
   for (auto &[decl, variable] : variables_) {
     // An instance may have the parameters of an earlier declaration, which stand elsewhere.
     variable.escapes =
@@ -80,13 +102,17 @@ Variables::Variables(const Coroutine &coroutine, const Source &source, const Fac
     variable.escapes |= variable.constant && isPinned;
     variable.inTheWay = facts.suspensionsIn(variable.scope) != 0;
     variable.crosses = facts.suspensionsIn(variable.needed) != 0;
+    if (variable.crosses && !variable.escapes && !escapes.written.contains(decl->getLocation()))
+      findSources(variable, isPinned);
     if (decl->getInit() && writtenRange(operandAt(decl->getInit()).core).isValid())
       continue;
     for (auto label = llvm::lower_bound(labels_, std::pair(variable.name, 0U));
          !variable.skipped && label != labels_.end() && label->first < variable.scope.end; ++label)
       variable.skipped = label->second < variable.name && !decl->isCXXForRangeDecl() &&
-                         (decl->getType()->isDependentType() || isPlainData(*decl));
+                         (decl->getType()->isDependentType() ||
+                          decl->getType().isTrivialType(decl->getASTContext()));
   }
+  keepSources();
 }
 
 void Variables::walk(const Stmt *statement, Position position) {
@@ -163,7 +189,18 @@ void Variables::walk(const Stmt *statement, Position position) {
   }
 }
 
+void Variables::noteWrittenAgain(const Expr &core) {
+  for (const TokenRange range = syntax_.rangeOf(&core);
+       const TokenIndex token : llvm::seq(range.begin, range.end))
+    writtenAgain_.insert(source_.name(token));
+}
+
 void Variables::noteSuspension(const Expr &suspension, Position position) {
+  const AwaitParts parts = partsOf(&suspension);
+  const Expr *operand = parts.operand.core;
+  if (!parts.isYield && (!isa<CallExpr>(operand) || isPlace(operand)) &&
+      llvm::any_of(facts_.usesOf(operand), [](const Use &use) { return use.core->isGLValue(); }))
+    noteWrittenAgain(*operand);
   if (position.span && facts_.suspensionsIn(spans_[*position.span].range) == 1 &&
       !spans_[*position.span].isLoop)
     spans_[*position.span].onlySuspension = syntax_.rangeOf(&suspension);
@@ -210,8 +247,13 @@ void Variables::declare(const VarDecl &decl, TokenRange statement, Position posi
   if (decl.isCXXForRangeDecl())
     initialized = statement.end;
   else if (decl.getInit())
-    if (const Expr *core = operandAt(decl.getInit()).core; writtenRange(core).isValid())
+    if (const Expr *core = operandAt(decl.getInit()).core; writtenRange(core).isValid()) {
       initialized = syntax_.rangeOf(core).end;
+      if (llvm::any_of(facts_.versionsOf(decl), [](const VarDecl *version) {
+            return version->getType()->isReferenceType();
+          }))
+        noteWrittenAgain(*core);
+    }
   variable.scope = {initialized, position.scopeEnd};
   variable.life = {statement.begin, position.scopeEnd};
   variable.inConstexprArm = position.inConstexprArm;
@@ -257,11 +299,65 @@ bool Variables::isConstant(const VarDecl &decl) const {
          looksConstant(decl.getInit());
 }
 
+/// For a variable that never changes: finds whether its value can be had without saving it.
+void Variables::findSources(Variable &variable, bool isPinned) {
+  const ASTContext &context = variable.decl->getASTContext();
+  const ArrayRef<const VarDecl *> versions = facts_.versionsOf(*variable.decl);
+  Parameters sources;
+  const auto isPlain = [&](const VarDecl *version) {
+    return version->getType()->isAggregateType() && isPlainData(version) && version->getInit() &&
+           isPlainList(*version->getInit(), context, sources);
+  };
+  if (versions.empty() || !variable.decl->getIdentifier() || !llvm::all_of(versions, isPlain))
+    return;
+  if (sources.empty()) {
+    variable.constant = true;
+    return;
+  }
+
+  const auto sizeOf = [&](const VarDecl *decl) {
+    return context.getTypeSizeInChars(decl->getType()).getQuantity();
+  };
+  std::int64_t saved = sizeOf(versions.front());
+  if (isPinned || !variable.hoistable || variable.inConstexprArm || expandsPacks_ ||
+      variable.decl->getType()->isDependentType() || saved > rebuildLimit)
+    return;
+  llvm::SmallSetVector<Variable *, 2> parameters;
+  for (const ParmVarDecl *source : sources) {
+    auto *const found = llvm::find_if(variables_, [source](const auto &each) {
+      return isa<ParmVarDecl>(each.first) && each.first->getLocation() == source->getLocation();
+    });
+    if (found == variables_.end() || source->getType().isVolatileQualified())
+      return;
+    if (parameters.insert(&found->second))
+      saved -= sizeOf(source);
+  }
+  if (saved > 0)
+    variable.sources.assign(parameters.begin(), parameters.end());
+}
+
+/// A variable is rebuilt only from parameters that never change, and those must then last.
+void Variables::keepSources() {
+  for (auto &[decl, variable] : variables_) {
+    if (llvm::any_of(variable.sources, [](const Variable *source) {
+          return source->escapes || source->written || source->hidden;
+        }))
+      variable.sources.clear();
+    for (Variable *source : variable.sources)
+      source->life = source->needed = source->scope;
+  }
+}
+
 bool Variables::livesToScopeEnd(const Variable &variable) const {
   const ArrayRef<const VarDecl *> versions = facts_.versionsOf(*variable.decl);
-  return variable.escapes || hasNamedLabel_ || inLoopHead_.contains(variable.decl) ||
-         !variable.decl->getIdentifier() || versions.empty() ||
-         !llvm::all_of(versions, [](const VarDecl *version) { return isPlainData(*version); });
+  if (hasNamedLabel_ || inLoopHead_.contains(variable.decl) || versions.empty())
+    return true;
+  if (variable.decl->getType()->isReferenceType())
+    return isa<ParmVarDecl>(variable.decl) || !llvm::all_of(versions, mayBindToSpare) ||
+           llvm::any_of(namesOf(*variable.decl),
+                        [this](StringRef name) { return writtenAgain_.contains(name); });
+  return variable.escapes || !variable.decl->getIdentifier() ||
+         !llvm::all_of(versions, isPlainData);
 }
 
 SmallVector<const Variables::Span *> Variables::spansAround(TokenIndex token) const {
@@ -278,12 +374,15 @@ SmallVector<const Variables::Span *> Variables::spansAround(TokenIndex token) co
 }
 
 void Variables::endAtLastUse(Variable &variable) const {
-  const StringRef name = variable.decl->getName();
+  const auto names = namesOf(*variable.decl);
   variable.life.end = variable.needed.end = variable.scope.begin;
-  if (!mentions(name, variable.scope))
+  TokenIndex last = 0;
+  for (const StringRef name : names)
+    if (mentions(name, variable.scope))
+      last = std::max(
+          last, *std::prev(llvm::lower_bound(mentions_.find(name)->second, variable.scope.end)));
+  if (last == 0)
     return;
-  const TokenIndex last =
-      *std::prev(llvm::lower_bound(mentions_.find(name)->second, variable.scope.end));
   variable.life.end = variable.needed.end = last + 1;
   for (const Span *span : spansAround(last)) {
     // The variable of a range-based for is new in each round of its own loop.
@@ -292,8 +391,10 @@ void Variables::endAtLastUse(Variable &variable) const {
       continue;
     // An operand is evaluated before its suspension, unless a pack repeats the two.
     const TokenRange suspension = span->onlySuspension;
-    const bool isOperand = suspension.contains(last) && !expandsPacks_ &&
-                           !mentions(name, {span->range.begin, suspension.begin});
+    const bool isOperand =
+        suspension.contains(last) && !expandsPacks_ && llvm::none_of(names, [&](StringRef name) {
+          return mentions(name, {span->range.begin, suspension.begin});
+        });
     variable.life.end = std::max(variable.life.end, span->range.end);
     variable.needed.end = isOperand ? suspension.begin : variable.life.end;
   }

@@ -36,7 +36,7 @@ struct Variable {
   bool crosses = false;
   /// Its address may be kept.
   bool escapes = true;
-  /// It is usable in constant expressions, so it has to stay a real variable.
+  /// It is usable in constant expressions, or is a table that never changes. It stays a variable.
   bool constant = false;
   /// The user's own `goto` or `case` may jump past its declaration.
   bool skipped = false;
@@ -49,6 +49,8 @@ struct Variable {
   bool spills = false;
   /// It may be changed after its initialisation.
   bool written = true;
+  /// If any, it is a list of these parameters and of constants, and each resume may build it again.
+  llvm::SmallVector<Variable *, 2> sources;
 };
 
 class Variables {
@@ -92,11 +94,14 @@ private:
 
   void walk(const clang::Stmt *statement, Position position);
   void noteSuspension(const clang::Expr &suspension, Position position);
+  void noteWrittenAgain(const clang::Expr &core);
   void declare(const clang::ParmVarDecl &parameter);
   void declare(const clang::DeclStmt &statement, Position position);
   void declare(const clang::VarDecl &decl, TokenRange statement, Position position);
   void findCaptures(const clang::Stmt *statement);
   bool isConstant(const clang::VarDecl &decl) const;
+  void findSources(Variable &variable, bool isPinned);
+  void keepSources();
   bool livesToScopeEnd(const Variable &variable) const;
   llvm::SmallVector<const Span *> spansAround(TokenIndex token) const;
   void endAtLastUse(Variable &variable) const;
@@ -111,6 +116,9 @@ private:
   llvm::MapVector<const clang::VarDecl *, Variable> variables_;
   llvm::StringMap<std::vector<TokenIndex>> mentions_;
   llvm::StringSet<> localNames_, otherNames_;
+  /// The names in awaiters and in the initialisers of references, which a resume may evaluate
+  /// again.
+  llvm::StringSet<> writtenAgain_;
   llvm::DenseSet<const clang::ValueDecl *> captured_, inLoopHead_;
   std::vector<Span> spans_;
   /// Each `case` with the start of its switch, and each named label with zero.

@@ -140,7 +140,18 @@ template <class T> Task constantParameters(const int first, T second) {
   say("sum", first + second);
 }
 
+// A parameter that the C library writes to is saved like any other that changes.
+Task scanned(int count) {
+  for (int round = 0; round != 2; ++round) {
+    for (int i = 0; i < count; ++i)
+      say("round", i);
+    std::sscanf("3", "%d", &count);
+    co_await std::suspend_always{};
+  }
+}
+
 int main() {
+  DRIVE(scanned(1));
   DRIVE(constantParameters<int>(1, 2));
   DRIVE(constantParameters<const int>(1, 2));
   DRIVE(hot(3, 4));

@@ -121,6 +121,18 @@ template <class Reference> struct reference_slot {
 template <class T, std::size_t Align> struct slot<T &, Align> : detail::reference_slot<T &> {};
 template <class T, std::size_t Align> struct slot<T &&, Align> : detail::reference_slot<T &&> {};
 
+/// On the stack, for a reference that is last used before a suspension in its scope. A resume binds
+/// the name again on its way past, and gets storage that holds no object.
+template <class Reference> struct brief_slot : slot<Reference> {
+  using referent = std::remove_reference_t<Reference>;
+
+  DECORO_HD DECORO_INLINE brief_slot() noexcept {
+    this->address = static_cast<referent *>(spare.storage());
+  }
+
+  slot<referent> spare;
+};
+
 /// `__restrict` is only a promise to the optimiser, and GCC cannot cast to a pointer to it.
 template <class T, std::size_t Align> struct slot<T *__restrict, Align> : slot<T *, Align> {};
 template <class T, std::size_t Align>

@@ -1,0 +1,23 @@
+//===- Constants.h - Initialisers that give the same value every time -----===//
+#ifndef DECORO_LOWER_CONSTANTS_H
+#define DECORO_LOWER_CONSTANTS_H
+
+#include "clang/AST/Expr.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace decoro {
+
+/// Whether it names only constants and calls nothing. It may be value-dependent.
+bool looksConstant(const clang::Stmt *statement);
+
+using Parameters = llvm::SmallSetVector<const clang::ParmVarDecl *, 2>;
+
+/// Whether `init` is a list of constants and scalar parameters. Adds the parameters to `sources`.
+bool isPlainList(const clang::Expr &init, const clang::ASTContext &context, Parameters &sources);
+
+/// The same, with no parameters.
+bool isConstantList(const clang::Expr &init, const clang::ASTContext &context);
+
+} // namespace decoro
+
+#endif
