@@ -1,7 +1,7 @@
 //===- objects.h - Objects that trace their own lives ---------------------===//
 //
-// Everything is defined out of line and next to nothing is a template, so that compiling a random
-// program costs only what its coroutines cost.
+// Nearly everything is defined out of line and next to nothing is a template, so that compiling a
+// random program costs only what its coroutines cost.
 //
 //===----------------------------------------------------------------------===//
 #pragma once
@@ -159,6 +159,22 @@ unsigned unboxArray(const unsigned *numbers);
 unsigned quote(const char *text, unsigned line, unsigned number);
 unsigned within(const char *function, unsigned number);
 Obj produce(unsigned number);
+
+// decoro reads these bodies, to learn what becomes of the arguments.
+inline unsigned &itself(unsigned &number) { return number; }
+inline unsigned *whereIs(unsigned &number) { return &itself(number); }
+inline unsigned raised(unsigned *number) { return ++*number; }
+inline unsigned plus(const unsigned &first, unsigned second) { return first + second; }
+
+class Plain {
+public:
+  explicit Plain(const unsigned &number) : value_(number) {}
+  unsigned &value() { return value_; }
+  [[nodiscard]] unsigned doubled() const { return 2 * value_; }
+
+private:
+  unsigned value_;
+};
 
 using Function = unsigned (*)(unsigned);
 Function choose(unsigned number);

@@ -129,6 +129,23 @@ def array(s: Scope) -> Node:
     return declaration(s, pattern, symbol, value, Capture.REFERENCE, *views)
 
 
+@rule(Sort.STATEMENT, "arrays", weight=1.5)
+def table(s: Scope) -> Node:
+    """An array that may never change, of elements that may not either."""
+    symbol, writable = s.symbol(), s.chance(0.5)
+    first = s.use(Role.NUMBER, Role.CONSTANT) if s.chance(0.5) else code(s.literal())
+    views = View(Role.ARRAY, writable=writable), View(Role.NUMBER, "$[0]", writable)
+    pattern = "unsigned $[2] = $;" if writable else "const unsigned $[] = $;"
+    value = code("{$, $}", first, s.literal())
+    return declaration(s, pattern, symbol, value, Capture.REFERENCE, *views)
+
+
+@rule(Sort.STATEMENT, "visible-callees")
+def plain_object(s: Scope) -> Node:
+    views = View(Role.NUMBER, "$.value()", True), View(Role.NUMBER, "$.doubled()")
+    return declaration(s, "Plain ${$};", s.symbol(), s.number(), Capture.REFERENCE, *views)
+
+
 @rule(Sort.STATEMENT, "aggregates")
 def aggregate(s: Scope) -> Node:
     pattern = s.pick(["Record $$;", "Record $ = $;", "auto $ = Record$;"])

@@ -280,6 +280,14 @@ def subscript(s: Scope) -> Node:
     return code("$[($) % 2]", s.use(Role.ARRAY), s.number())
 
 
+@rule(Sort.NUMBER, "visible-callees", weight=2)
+def through_callee(s: Scope) -> Node:
+    if s.chance(0.4):
+        return code("raised(&$)", operand(s.make(Sort.PLACE)))
+    named = s.use(Role.NUMBER, writable=True)
+    return code(s.pick(["plus($, $)", "plus(itself($), $)"]), named, s.number())
+
+
 # Places
 
 
@@ -291,6 +299,11 @@ def named_place(s: Scope) -> Node:
 @rule(Sort.PLACE, "arrays", weight=4)
 def array_place(s: Scope) -> Node:
     return code("$[($) % 2]", s.use(Role.ARRAY, writable=True), s.number())
+
+
+@rule(Sort.PLACE, "visible-callees", weight=3)
+def returned_place(s: Scope) -> Node:
+    return code(s.pick(["itself($)", "(*whereIs($))"]), s.make(Sort.PLACE))
 
 
 @rule(Sort.PLACE, "conditional")

@@ -15,6 +15,7 @@ GENERATED_NAMES = (
     "frame_1",
     "frame_2",
     "guard",
+    "index_1",
     "label",
     "next",
     "parked",
@@ -29,6 +30,7 @@ GENERATED_NAMES = (
     "std",
     "storage",
     "suspended",
+    "table_1",
 )
 
 # GCC takes `x.name` for a use of the pack, if a pack of types has that name.

@@ -153,9 +153,10 @@ def range_for(s: Scope) -> Node:
     header = s.sealed()
     # In C++23, Clang 22 can fail to destroy an awaiter whose life a braced range has extended.
     braced = [] if s.has(CXX23) else ["numbers", "objects"]
-    match s.pick(["array", "range", *braced]):
+    match s.pick(["array", "array", "range", *braced]):
         case "array":
-            pattern, role, items = "const auto &$ : $", Role.NUMBER, s.use(Role.ARRAY)
+            items = s.use(Role.ARRAY)
+            pattern, role = s.pick(["const auto &$ : $", "unsigned $ : $"]), Role.NUMBER
         case "numbers":
             items = code("{$, $}", header.number(), header.number())
             pattern, role = "unsigned $ : $", Role.NUMBER
