@@ -31,7 +31,7 @@ class Emitter {
 public:
   Emitter(const Machine &machine, const Options &options)
       : machine_(machine), names_(machine.names), options_(options), routes_(route(machine.steps)),
-        visits_(machine.usesVisit || routes_.stops || machine.result) {}
+        visits_(machine.usesVisit || machine.result) {}
 
   Code coroutine() {
     const Code resume = capture([this] { lambda("auto " + names_.resume + " = ", ";"); });
@@ -186,9 +186,13 @@ private:
       parameters += ", " + machine_.packParameter;
     code_ += Code::origin(machine_.origin);
     code_ += Code::note("Each call runs the body from the label to the next suspension.");
-    open(before + "[&](" + parameters + ") -> " + names_.runtime + "next {");
+    open(before + "[&](" + parameters + ") -> " + names_.runtime +
+         (machine_.mayTransfer || machine_.result ? "next {" : "outcome {"));
     for (const Code &binding : machine_.bindings)
       line(binding);
+    if (routes_.stops && !visits_)
+      line(Code::note("Its label is the suspension that a resume is heading for, or else zero.") +
+           names_.runtime + "visit " + names_.visit + "{" + names_.frame + ".label};");
     code_ += mark(Mark::Resume, 0);
     steps(machine_.steps);
     close("}" + after);
@@ -205,7 +209,7 @@ private:
   }
 
   void dispatch(const Dispatch &legs, bool isTop) {
-    const std::string current = (visits_ ? names_.visit : names_.frame) + ".label";
+    const std::string current = (visits_ || routes_.stops ? names_.visit : names_.frame) + ".label";
     code_ += Code::note(isTop ? "A resume jumps towards the suspension that it left from."
                               : "The resume goes on towards its suspension.");
     if (legs.size() == 1 && !isTop)
@@ -299,11 +303,14 @@ private:
     else
       line("return " + (visits_ ? names_.visit + ".suspend();" : names_.runtime + "suspended;"));
     code_ += mark(Mark::Resume, suspension.label) + Code::note("A resume lands here.");
-    label(names_.resumeLabel + number + (!visits_ && reloads.empty() && isLast_ ? ":;" : ":"));
+    const bool endsBlock = !visits_ && !routes_.stops && reloads.empty() && isLast_;
+    label(names_.resumeLabel + number + (endsBlock ? ":;" : ":"));
     if (visits_)
       line(Code::note("destroy() comes this way too, and returns, so that each guard that it has "
                       "passed destroys its object ([dcl.fct.def.coroutine]).") +
            "if (!" + names_.visit + ".resume()) return " + names_.runtime + "done;");
+    else if (routes_.stops)
+      line(Code::note("The resume has arrived.") + names_.visit + ".label = 0;");
     for (const std::string &reload : reloads)
       line(Code::note("The local gets its value back.") + reload);
   }
@@ -324,7 +331,7 @@ private:
   const Machine::Names &names_;
   const Options &options_;
   const Routes routes_;
-  /// Whether the body takes a decoro::visit.
+  /// Whether the body takes a decoro::visit, and so may be entered to destroy it.
   const bool visits_;
   llvm::DenseMap<const Step *, unsigned> waypoints_;
   /// Whether the step being printed ends its block, where a label needs a statement.

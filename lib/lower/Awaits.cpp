@@ -171,7 +171,7 @@ Value Lowering::suspend(const Await &await) {
   Purpose purpose{"awaiter", Slot::Role::Awaiter, true, std::nullopt, {}};
   subject.range = range;
   awaiter = keep(std::move(awaiter), subject, Demand::Everything, purpose);
-  machine_.usesVisit = true;
+  machine_.usesVisit = machine_.mayTransfer = true;
   const Code ready = memberOf(awaiter) + "await_ready()";
   Scope unlessReady;
   unlessReady.arms.push_back({answersWithClass(await.uses)

@@ -310,18 +310,15 @@ Value Lowering::keep(Value value, const Subject &subject, Demand demand, const P
     const auto has = [&](bool Stage::*property) {
       return llvm::any_of(column, [=](const Stage *stage) { return stage && stage->*property; });
     };
-    Purpose result = temporaryPurpose(has(&Stage::extended));
+    Purpose temporary = temporaryPurpose(has(&Stage::extended));
     if (!isLast || !pin)
-      return result;
+      return temporary;
     if (!has(&Stage::temporary) && !subject.dependent)
       return purpose;
-    const bool crosses = result.crosses || purpose.crosses;
-    const std::optional<TokenRange> life = purpose.life ? purpose.life : result.life;
-    if (purpose.life || purpose.role != Slot::Role::Temporary)
-      result = purpose;
-    result.life = life;
-    result.crosses = crosses;
-    return result;
+    Purpose both = purpose.life || purpose.role != Slot::Role::Temporary ? purpose : temporary;
+    both.life = purpose.life ? purpose.life : temporary.life;
+    both.crosses = purpose.crosses || temporary.crosses;
+    return both;
   };
 
   SmallVector<const Stage *> column;

@@ -193,6 +193,8 @@ struct Machine {
   std::vector<State> states;
   /// Whether a step names the visit.
   bool usesVisit = false;
+  /// Whether a step calls await_suspend(), which may name a coroutine to run next.
+  bool mayTransfer = false;
 
   /// What decoro::start is given: where the frame keeps each argument, and the arguments.
   std::vector<std::string> copies;

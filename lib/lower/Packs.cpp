@@ -124,7 +124,7 @@ std::string Lowering::runParts(const Expr &pattern, Element element, const Chain
     builder_.add(Kind::Build, parts + "->reset(" + (chain ? chain->seed : "") + ");",
                  "No element has started yet.");
   });
-  machine_.usesVisit = true;
+  machine_.usesVisit = machine_.mayTransfer = true;
   builder_.add({Statement{Kind::Replayed,
                           context_.runtime("expansion ") + runner + "{*" + parts + ", " + each +
                               ", " + machine_.names.frame + ", " + machine_.names.visit + "};",

@@ -60,7 +60,9 @@ const Expr *argumentOfPromiseCall(const Expr *core, SourceLocation keyword) {
       call->getCallee()->IgnoreImplicit()->getExprLoc() != keyword)
     return nullptr;
   // Sema puts the begin() of a `for co_await` at that place too.
-  if (call->getDirectCallee() && call->getDirectCallee()->getNameAsString() == "begin")
+  if (const FunctionDecl *callee = call->getDirectCallee();
+      callee && !llvm::is_contained<StringRef>({"await_transform", "yield_value", "return_value"},
+                                               callee->getNameAsString()))
     return nullptr;
   // An explicit object parameter makes the promise the first argument.
   const auto *method = dyn_cast_if_present<CXXMethodDecl>(call->getDirectCallee());

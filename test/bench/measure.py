@@ -77,8 +77,12 @@ def callgrind(command: Command, *options: str) -> tuple[str, list[int]]:
 
 
 def million_instructions(command: Command) -> list[float]:
-    _, (total,) = callgrind(command)
-    return [total / 1e6]
+    """Those of the command and its children."""
+    with TemporaryDirectory() as scratch:
+        tool = ["valgrind", "-q", "--tool=cachegrind", "--cache-sim=no", "--trace-children=yes"]
+        run([*tool, f"--cachegrind-out-file={scratch}/%p", f"--log-file={scratch}/log", *command])
+        dumps = "".join(dump.read_text() for dump in Path(scratch).iterdir())
+    return [sum(map(int, re.findall(r"^summary: (\d+)", dumps, re.MULTILINE))) / 1e6]
 
 
 def instructions_per_operation(workload: Command) -> list[float]:

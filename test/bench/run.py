@@ -67,6 +67,8 @@ def builders(args: argparse.Namespace, compiler: str, standard: str = "") -> lis
     turn_on = CLANG_COROUTINES if "clang" in Path(compiler).name else ["-fcoroutines"]
     folder = args.scratch / Path(compiler).name
     standard = standard or f"-std={args.std}"
+    if not standard.endswith("17"):
+        turn_on = []
     return [
         Builder(compiler, folder / "native", standard, None, turn_on),
         Builder(compiler, folder / "lowered", standard, args.decoro, shlex.split(args.flags)),
@@ -153,21 +155,23 @@ def frames(args: argparse.Namespace) -> None:
 
 def build_cost(args: argparse.Namespace) -> None:
     """What lowering adds to a build. Both sides use C++20, whose headers are heavier."""
-    rounds = min(args.rounds, 3)
+    units, cost = ["seconds of CPU", "peak megabytes"], measure.seconds_and_megabytes
+    if args.instructions:
+        units, cost = ["millions of instructions"], measure.million_instructions
     echo = REAL / "echo.cpp"
     parse: Command = ["clang++-22", "-fsyntax-only", BUILD_COST_STANDARD, *ASIO, echo]
     lower = [args.decoro, echo, "-o", args.scratch / "echo.cpp", "--", BUILD_COST_STANDARD, *ASIO]
-    costs = in_turn(measure.seconds_and_megabytes, [parse, lower], rounds)
+    costs = in_turn(cost, [parse, lower], args.rounds)
     heading("Lowering the Asio echo server", "", "clang++", "decoro", "ratio")
-    for name, before, after in zip(("seconds of CPU", "peak megabytes"), *costs, strict=True):
+    for name, before, after in zip(units, *costs, strict=True):
         row(name, before, after, after / before)
 
-    heading("Compiling, in seconds of CPU", "file", "original", "lowered", "ratio")
+    heading(f"Compiling, in {units[0]}", "file", "original", "lowered", "ratio")
     for compiler in args.compiler:
         for source in (echo, HERE / "frames.cpp"):
             pair = builders(args, compiler, BUILD_COST_STANDARD)
             commands = [builder.compile_command(source, *ASIO) for builder in pair]
-            (before, _), (after, _) = in_turn(measure.seconds_and_megabytes, commands, rounds)
+            (before, *_), (after, *_) = in_turn(cost, commands, args.rounds)
             row(f"{source.name}, {compiler}", before, after, after / before)
 
 

@@ -29,6 +29,7 @@ enum outcome : unsigned {
   flowed_off     ///< The closing brace, which stands for `co_return;`.
 };
 
+/// What a body returns if it may transfer to another coroutine.
 struct next {
   DECORO_HD DECORO_INLINE constexpr next(outcome reason, void *target = nullptr) noexcept
       : why(reason), frame(target) {}
@@ -123,7 +124,7 @@ struct visit {
     return result;
   }
   /// Suspends with no awaiter to tell, as std::suspend_always does.
-  DECORO_HD DECORO_INLINE next suspend() noexcept {
+  DECORO_HD DECORO_INLINE outcome suspend() noexcept {
     parked = true;
     return suspended;
   }

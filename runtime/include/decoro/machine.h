@@ -64,6 +64,12 @@ DECORO_HD inline void request_destroy(void *frame) {
   static_cast<header *>(frame)->resume_entry(object_at<void>(frame, destroy_request));
 }
 
+/// The destroy entry of an unfinished frame that has cleanups, and takes no requests.
+DECORO_HD inline void clear_and_resume(void *frame) {
+  static_cast<header *>(frame)->destroy_entry = nullptr;
+  static_cast<header *>(frame)->resume_entry(frame);
+}
+
 /// The destroy entry of a frame whose call has failed, and is about to release it.
 DECORO_HD inline void ignore_destroy(void *) noexcept {}
 
@@ -140,6 +146,11 @@ namespace probe {
 template <class Body, class Frame, class... Elements>
 using call_without_visit =
     decltype(lvalue<Body>()(lvalue<Frame>(), Elements::get(lvalue<Frame>().*Elements::field)...));
+template <class Body, class Frame, class... Elements>
+using visit_without_transfer =
+    decltype(lvalue<outcome>() =
+                 lvalue<Body>()(lvalue<Frame>(), lvalue<visit>(),
+                                Elements::get(lvalue<Frame>().*Elements::field)...));
 } // namespace probe
 
 /// Each function here is compiled again for every coroutine, so there are as few as can be. What
@@ -154,12 +165,13 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
 
   static constexpr int inlinable = Frame::inlinable;
   static constexpr bool visits = !probe::valid<probe::call_without_visit, Body, Frame, Elements...>;
-  /// A plain generator has no cleanups and never transfers, so its entry only ever resumes.
+  /// A generator never transfers, so the argument of its entry is always the frame.
   static constexpr bool takes_requests =
-      visits || transfers<initial_edge, promise_type> || transfers<final_edge, promise_type>;
+      (visits && !probe::valid<probe::visit_without_transfer, Body, Frame, Elements...>) ||
+      transfers<initial_edge, promise_type> || transfers<final_edge, promise_type>;
   /// Whether release() is the destroy entry in every state.
   static constexpr bool always_releases =
-      !takes_requests && initial_edge::stateless && final_edge::stateless;
+      !visits && !takes_requests && initial_edge::stateless && final_edge::stateless;
 
   // What has no state is taken to be at the start of the frame.
   static constexpr std::size_t initial_offset =
@@ -282,7 +294,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
   DECORO_CALLS_ENTRY DECORO_HD static void enter(void *argument) {
     [[maybe_unused]] described decoro_description;
     if constexpr (!takes_requests) {
-      step(argument, false);
+      step(argument, visits && !static_cast<Frame *>(argument)->destroy_entry);
     } else if constexpr (shares_entry) {
       detail::shared_entry(argument, &step);
     } else {
@@ -300,7 +312,8 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
       else if (target) [[clang::musttail]]
         return header_of(target).resume_entry(target);
 #else
-      detail::answer(argument, target);
+      if (target || (asked & step_request))
+        detail::answer(argument, target);
 #endif
     }
   }

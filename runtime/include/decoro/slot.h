@@ -123,14 +123,25 @@ template <class T, std::size_t Align> struct slot<T &&, Align> : detail::referen
 
 /// On the stack, for a reference that is last used before a suspension in its scope. A resume binds
 /// the name again on its way past, and gets storage that holds no object.
-template <class Reference> struct brief_slot : slot<Reference> {
-  using referent = std::remove_reference_t<Reference>;
-
-  DECORO_HD DECORO_INLINE brief_slot() noexcept {
-    this->address = static_cast<referent *>(spare.storage());
+template <class Reference> class brief_slot {
+public:
+  DECORO_HD DECORO_INLINE Reference get() noexcept {
+    return bound_ ? target_.get() : static_cast<Reference>(*spare_);
   }
+  DECORO_HD DECORO_INLINE void bind(Reference target) noexcept {
+    target_.bind(static_cast<Reference>(target));
+    bound_ = true;
+  }
+  DECORO_EITHER_SIDE
+  template <class Init> DECORO_HD DECORO_INLINE void build(Init init) { bind(init()); }
+  DECORO_HD DECORO_INLINE void destroy() noexcept {}
 
-  slot<referent> spare;
+  using type = Reference;
+
+private:
+  slot<Reference> target_;
+  slot<std::remove_reference_t<Reference>> spare_;
+  bool bound_ = false;
 };
 
 /// `__restrict` is only a promise to the optimiser, and GCC cannot cast to a pointer to it.

@@ -202,6 +202,8 @@ struct ramp<machine<Frame, Body, parameter_list<Parameters...>, Packed>> {
     frame.resume_entry = &core::enter;
     if constexpr (core::takes_requests)
       frame.destroy_entry = &request_destroy;
+    else if constexpr (core::visits)
+      frame.destroy_entry = &clear_and_resume;
     else if constexpr (core::initial_edge::stateless)
       frame.destroy_entry = &core::template release<>;
     else
