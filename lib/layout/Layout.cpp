@@ -21,13 +21,25 @@ namespace {
 
 struct Group {
   std::vector<SlotId> members;
-  /// The members' lives, which never overlap: end by beginning.
-  std::map<TokenIndex, TokenIndex> lives;
+  /// Members that have one life, in different arms of `?:`.
+  struct Tenancy {
+    TokenRange life;
+    llvm::SmallVector<const Slot *, 1> slots;
+  };
+  /// These never overlap. The key is the beginning.
+  std::map<TokenIndex, Tenancy> lives;
   std::uint64_t size = 0, align = 1;
 
-  bool admits(TokenRange life) const {
+  bool admits(const Slot &slot, TokenRange life) const {
     const auto next = lives.lower_bound(life.end);
-    return next == lives.begin() || std::prev(next)->second <= life.begin;
+    if (next == lives.begin() || std::prev(next)->second.life.end <= life.begin)
+      return true;
+    const Tenancy &met = std::prev(next)->second;
+    return met.life.begin == life.begin && met.life.end == life.end &&
+           llvm::all_of(met.slots, [&slot](const Slot *other) {
+             return slot.isRuledOutAt(other->origin.begin) &&
+                    other->isRuledOutAt(slot.origin.begin);
+           });
   }
 };
 
@@ -44,11 +56,13 @@ std::vector<Group> share(const Machine &machine, bool parametersToo) {
     const Slot &slot = slots[id];
     const TokenRange life =
         slot.role == Slot::Role::Parameter && !parametersToo ? machine.body : slot.life;
-    auto group = llvm::find_if(groups, [&](const Group &each) { return each.admits(life); });
+    auto group = llvm::find_if(groups, [&](const Group &each) { return each.admits(slot, life); });
     if (group == groups.end())
       group = groups.emplace(groups.end());
     group->members.push_back(id);
-    group->lives[life.begin] = life.end;
+    Group::Tenancy &tenancy = group->lives[life.begin];
+    tenancy.life = life;
+    tenancy.slots.push_back(&slot);
     group->size = std::max(group->size, slot.size);
     group->align = std::max(group->align, slot.align);
   }

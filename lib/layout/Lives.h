@@ -12,7 +12,7 @@ struct Labels {
   unsigned first = 0, last = 0;
 };
 
-/// Labels are numbered in the order of the steps, so those of one stay are consecutive.
+/// Labels are numbered in the order of the steps, so those of one stay are mostly consecutive.
 inline std::vector<Labels> labelsAliveAt(const Machine &machine, const Slot &slot) {
   if (slot.role == Slot::Role::Parameter || slot.role == Slot::Role::Pack) {
     const auto during = llvm::ArrayRef(machine.states).take_while([&](const State &state) {
@@ -27,8 +27,17 @@ inline std::vector<Labels> labelsAliveAt(const Machine &machine, const Slot &slo
                             .take_while([&](const State &state) {
                               return stay.life.contains(state.expression.begin);
                             });
-    if (!during.empty() && slot.home != Slot::Home::Stack)
-      labels.push_back({during.front().label, during.back().label});
+    if (slot.home == Slot::Home::Stack)
+      continue;
+    bool isOpen = false;
+    for (const State &state : during) {
+      const bool isAlive = !slot.isRuledOutAt(state.expression.begin);
+      if (isAlive && isOpen)
+        labels.back().last = state.label;
+      else if (isAlive)
+        labels.push_back({state.label, state.label});
+      isOpen = isAlive;
+    }
   }
   return labels;
 }

@@ -153,6 +153,8 @@ private:
       return {};
     if (const auto *name = dyn_cast<DeclRefExpr>(statement)) {
       const auto *variable = dyn_cast<VarDecl>(name->getDecl());
+      if (const auto range = ranges_.find(variable); range != ranges_.end())
+        return range->second;
       if (!variable || (subject_ ? variable != subject_ : !variable->hasLocalStorage()))
         return {};
       return mark({variable}, isPointerSubject(name) ? Fate::Kept : Fate::Read);
@@ -197,6 +199,13 @@ private:
       rootsOf(loop->getRangeInit());
       rootsOf(loop->getLoopVarStmt());
       rootsOf(loop->getBody());
+    } else if (loop && loop->getBeginStmt() && loop->getCoawaitLoc().isInvalid()) {
+      // The reference to the range is used only to make the iterators.
+      const Roots range = mark(rootsOf(loop->getRangeInit()), Fate::PointedTo);
+      ranges_[cast<VarDecl>(loop->getRangeStmt()->getSingleDecl())] = range;
+      for (const Stmt *child : loop->children())
+        if (child != loop->getRangeStmt())
+          rootsOf(child);
     } else {
       if (const auto *declaration = dyn_cast<DeclStmt>(&statement); declaration && !subject_)
         for (const Decl *decl : declaration->decls())
@@ -348,6 +357,7 @@ private:
 
   Callees &callees_;
   std::optional<Root> subject_;
+  llvm::SmallDenseMap<const VarDecl *, Roots> ranges_;
 };
 
 Fate Callees::fateIn(const FunctionDecl &callee, std::optional<unsigned> index) {

@@ -143,10 +143,14 @@ Value Lowering::flattenChoice(const ConditionalOperator &written, bool keep) {
     const std::string taken = addFlag(
         toBool(operandValue(test, Demand::Temporaries, {}, &written).code, *test.core), written);
     const auto lowerArm = [&](int arm, const std::string &flag) {
+      const SlotId first = machine_.slots.size();
       builder_.when(flag, [&] {
         const Code result = operandValue(arms[arm], demand, {}, &written).code;
         results[arm] = result.empty() ? "void()" : result;
       });
+      for (Slot &slot : llvm::drop_begin(machine_.slots, first))
+        if (slot.role == Slot::Role::Temporary || slot.role == Slot::Role::Awaiter)
+          slot.otherArms.push_back(context_.rangeOf(arms[1 - arm].core));
     };
     if (works[0])
       lowerArm(0, taken);

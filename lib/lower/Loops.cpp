@@ -186,7 +186,10 @@ Value Lowering::rangeIterator(const CXXForRangeStmt &written, const Value &range
   if (storage.build == Storage::Build::Elide)
     storage.build = Storage::Build::Convert;
 
-  const TokenRange loop{context_.indexOf(written.getForLoc()), context_.syntax.endOf(&written)};
+  TokenRange loop{context_.indexOf(written.getForLoc()), context_.syntax.endOf(&written)};
+  // An assignment stores last, so the end may take the place of a range that nothing points into.
+  if (!isBegin && storage.build == Storage::Build::Assign && storage.early)
+    loop.begin = context_.indexOf(written.getRParenLoc());
   const TokenRange origin = context_.rangeOf(operandAt(&whole).core);
   const Code call = isMember && !types.empty()
                         ? memberOf(range) + name + "()"

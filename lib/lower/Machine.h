@@ -10,6 +10,8 @@
 #include "source/Code.h"
 #include "source/Edits.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -46,6 +48,11 @@ struct Slot {
   unsigned lateNumber = 0;
   /// The source over which it holds something. Fields whose lives do not overlap may share storage.
   TokenRange life;
+  /// For a temporary in an arm of `?:`, the other arms. It holds nothing if one of them is taken.
+  std::vector<TokenRange> otherArms;
+  bool isRuledOutAt(TokenIndex token) const {
+    return llvm::any_of(otherArms, [token](TokenRange arm) { return arm.contains(token); });
+  }
   /// One object's time in the slot. Variables of one name and type take turns in one slot.
   struct Stay {
     unsigned statesBefore; ///< How many of the machine's states come before it.

@@ -126,7 +126,7 @@ void Variables::walk(const Stmt *statement, Position position) {
   if (isLoop || isa<CompoundStmt, IfStmt, SwitchStmt, CXXCatchStmt>(statement)) {
     position.scopeEnd = syntax_.endOf(statement);
     position.inExpression = false;
-    if (isLoop)
+    if (isLoop && !isa<CXXForRangeStmt>(statement))
       open({source_.indexOf(statement->getBeginLoc()), position.scopeEnd});
   } else if (!position.inExpression && isa<Expr, DeclStmt, CoreturnStmt>(statement) &&
              statement->getSourceRange().isValid()) {
@@ -170,7 +170,16 @@ void Variables::walk(const Stmt *statement, Position position) {
     const TokenRange head{source_.indexOf(loop->getForLoc()),
                           source_.indexOf(loop->getRParenLoc())};
     declare(*loop->getLoopVariable(), head, position);
+    // The range is evaluated once, unless the loop counts over it or awaits it.
+    const bool repeatsRange = loop->getCoawaitLoc().isValid() || lengthOfRange(*loop) ||
+                              llvm::any_of(facts_.versionsOf(*loop), [](const Facts::Loop &each) {
+                                return lengthOfRange(*each.statement);
+                              });
+    if (repeatsRange)
+      open({source_.indexOf(loop->getColonLoc()), position.scopeEnd});
     walk(loop->getRangeInit(), position);
+    if (!repeatsRange)
+      open({head.end, position.scopeEnd});
     return walk(loop->getBody(), position);
   }
   const auto *loop = dyn_cast<ForStmt>(statement);
@@ -386,7 +395,8 @@ void Variables::endAtLastUse(Variable &variable) const {
   variable.life.end = variable.needed.end = last + 1;
   for (const Span *span : spansAround(last)) {
     // The variable of a range-based for is new in each round of its own loop.
-    const TokenIndex outside = variable.life.begin + (variable.decl->isCXXForRangeDecl() ? 1 : 0);
+    const TokenIndex outside =
+        variable.decl->isCXXForRangeDecl() ? variable.scope.begin + 1 : variable.life.begin;
     if (span->range.end > variable.scope.end || span->range.begin < outside)
       continue;
     // An operand is evaluated before its suspension, unless a pack repeats the two.

@@ -3,6 +3,7 @@
 #include "task.h"
 #include "workload.h"
 
+#include <algorithm>
 #include <array>
 #include <coroutine>
 #include <cstddef>
@@ -10,6 +11,7 @@
 #include <iostream>
 #include <new>
 #include <string>
+#include <string_view>
 
 namespace {
 
@@ -128,6 +130,30 @@ Numbers range_for(int first) {
       co_yield value;
 }
 
+Numbers table(int) {
+  const std::array<int, 6> primes{2, 3, 5, 7, 11, 13};
+  for (int prime : primes)
+    co_yield prime;
+}
+
+Numbers by_reference(const std::string &text) {
+  for (const char &letter : text)
+    co_yield letter;
+}
+
+Numbers read_by_callees(int seed) {
+  const std::string_view text = opaque("text");
+  const std::size_t limit = opaque(seed);
+  const int length = static_cast<int>(std::min(text.size(), limit));
+  co_yield length;
+  co_yield length;
+}
+
+Numbers over_view(std::string_view text) {
+  for (char letter : text)
+    co_yield letter;
+}
+
 WeighedTask<int> leaf_task(int value) { co_return 2 * value; }
 
 WeighedTask<int> tree_task(int depth) {
@@ -138,6 +164,10 @@ WeighedTask<int> tree_task(int depth) {
   co_return left + right + 1;
 }
 
+WeighedTask<int> either_task(int value) {
+  co_return value != 0 ? co_await opaque(leaf_task)(value) : co_await opaque(leaf_task)(1);
+}
+
 WeighedTask<std::string> fetch(const std::string &key) { co_return key; }
 
 WeighedTask<std::string> request_handler(int id) {
@@ -146,8 +176,9 @@ WeighedTask<std::string> request_handler(int id) {
   co_return co_await opaque(fetch)(path);
 }
 
-template <class Result> void weigh(const char *name, Result (*coroutine)(int)) {
-  opaque(coroutine)(1);
+template <class Coroutine, class Argument = int>
+void weigh(const char *name, Coroutine *coroutine, const Argument &argument = 1) {
+  opaque(coroutine)(argument);
   std::cout << last_frame_size << ' ' << name << '\n';
 }
 
@@ -161,7 +192,12 @@ int main() {
   weigh("chain of scalar locals", chain_of_scalars);
   weigh("chain of sums that Clang recomputes", chain_of_sums);
   weigh("range-for over a local array", range_for);
+  weigh("range-for over a table of constants", table);
+  weigh("range-for by reference", by_reference, std::string());
+  weigh("locals that callees only read", read_by_callees);
+  weigh("range-for over a string_view parameter", over_view, std::string_view());
   weigh("task that awaits nothing", leaf_task);
   weigh("task that awaits two tasks", tree_task);
+  weigh("task that awaits in each arm of ?:", either_task);
   weigh("request handler", request_handler);
 }

@@ -73,7 +73,24 @@ Task features() {
   say("closures", capture(fresh()));
 }
 
+// A variable of the init-statement lasts through every round, though it is last named early in one.
+Task numbered() {
+  const int values[] = {5, 6, 7};
+  for (int index = 0; const int value : values) {
+    say("index", index++);
+    co_await Give<>(value);
+  }
+  for (int index = 0; const Noisy &each : spanOf(Noisy(7))) {
+    say("index", ++index);
+    co_await Give<>(each.id);
+    long other = say("other", 9);
+    co_await Give<>(1);
+    say("other", other);
+  }
+}
+
 int main() {
+  DRIVE(numbered());
   DRIVE(abbreviated(1, 2, 3L));
   DRIVE(features());
   Grid grid;

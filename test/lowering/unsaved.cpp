@@ -1,5 +1,6 @@
 // What need not be in a frame: a reference after its last use, the iterators of an array, a table of
-// constants, and a short list of parameters.
+// constants, a short list of parameters, a view that has given its iterators, and room for both arms
+// of `?:`.
 // RUN: %check-lowered --cxx '%gxx -std=c++17 %sanitize' --cxx '%clangxx -std=c++17 -O2' \
 // RUN:   --cxx '%clangxx -std=c++17 %sanitize' %if gcc8 %{ --cxx '%gcc8 -std=c++17 -O2' %} %s
 // RUN: %decoro --no-line-directives %s -- -std=c++17 -I%inputs | grep -v '^ *//' \
@@ -9,6 +10,7 @@
 
 #include <array>
 #include <map>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -149,7 +151,57 @@ template <class Range, class... More> Task ofAnyLength(const Range &range, More.
     co_yield value;
 }
 
+struct Digits {
+  const char *begin() const { return text; }
+  const char *end() const { return text + 2; }
+  char text[16];
+};
+
+// SHAPE-LABEL: struct views_frame
+// SHAPE-NOT:   line;
+// SHAPE:       auto resume
+Task views(std::string_view text) {
+  for (char letter : text)
+    co_await Give<>(letter);
+  const std::string_view line = "cd";
+  for (char letter : line)
+    co_await Give<>(letter);
+}
+
+// These iterators do point into the range.
+Task ownElements(Digits digits) {
+  for (char digit : digits)
+    co_await Give<>(digit);
+  Digits local{"34"};
+  local.text[0] = '5';
+  for (char digit : local)
+    co_await Give<>(digit);
+}
+
+// SHAPE-LABEL: struct arms_frame
+// SHAPE:       union {
+// SHAPE-NEXT:    temporary_1;
+// SHAPE-NEXT:    temporary_2;
+// SHAPE-NEXT:    temporary_3;
+// SHAPE-NEXT:  };
+Task arms(int which) {
+  say("sum", (which == 0   ? Noisy(1).id
+              : which == 1 ? Noisy(2).id
+                           : Noisy(3).id) +
+                 co_await Give<>(4));
+}
+
+Task twoChoices(bool first, bool second) {
+  say("both", (first ? Noisy(1).id : co_await Give<>(2)) << (second ? co_await Give<>(3) : Noisy(4).id));
+}
+
 int main() {
+  DRIVE(views("ab"));
+  DRIVE(ownElements(Digits{{'1', '2'}}));
+  for (const int which : {0, 1, 2})
+    DRIVE(arms(which));
+  for (const int bits : {0, 1, 2, 3})
+    DRIVE(twoChoices(bits & 1, bits & 2));
   DRIVE(briefReferences());
   DRIVE(briefInTemplate(numbers));
   DRIVE(briefInTemplate(std::array<short, 2>{4, 5}));

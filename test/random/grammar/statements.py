@@ -148,7 +148,12 @@ def do_loop(s: Scope) -> Node:
 @rule(Sort.STATEMENT, "range-for", weight=1.5)
 def range_for(s: Scope) -> Node:
     s = s.inner()
-    first = code("$; ", new_object(s)) if s.has(CXX23) and s.chance(0.3) else code("")
+    first = code("")
+    if s.has(CXX23) and s.chance(0.3):
+        first = code("$; ", new_object(s))
+    elif s.has(CXX23) and s.chance(0.5):
+        declared = s.bind(s.symbol(), Capture.SCALAR, View(Role.NUMBER, writable=True))
+        first = code("unsigned $ = $; ", declared, s.literal())
     symbol = s.symbol()
     header = s.sealed()
     # In C++23, Clang 22 can fail to destroy an awaiter whose life a braced range has extended.
