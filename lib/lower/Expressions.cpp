@@ -188,8 +188,10 @@ void Lowering::discard(const Operand &operand, bool keep, const Expr *parent) {
       core->getType()->isVoidType() || (call && !parent) ||
       (binary && (binary->isAssignmentOp() || binary->isShiftOp())) ||
       (isa<UnaryOperator>(bare) && cast<UnaryOperator>(bare)->isIncrementDecrementOp());
+  // With a pack it is returned from a lambda, and no reference can be to a bit-field.
+  const bool isCast = !isQuiet || (!core->getType()->isVoidType() && hasKeptPack(value.code));
   builder_.add(
-      Kind::Build, consume(isQuiet ? value.code : "static_cast<void>(" + value.code + ")") + ";",
+      Kind::Build, consume(isCast ? "static_cast<void>(" + value.code + ")" : value.code) + ";",
       isSuspension(bare) ? "await_resume() is called, and its value is dropped ([expr.await])."
                          : "What is left of the expression runs. await_resume() gives the value of "
                            "a co_await ([expr.await]).");

@@ -2,12 +2,10 @@
 
 #include "lower/Variables.h"
 
-#include "lower/Constants.h"
 #include "lower/Escapes.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/Sequence.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -19,18 +17,6 @@ namespace {
 constexpr std::size_t spillLimit = 8;
 /// The most bytes of stack that a reference may take, to stay out of the frame.
 constexpr std::int64_t spareLimit = 256;
-/// The most bytes that each resume builds again, for one variable.
-constexpr std::int64_t rebuildLimit = 64;
-
-/// Whether the object is mere bytes, so that its end has no effect.
-bool isPlainData(const VarDecl *decl) {
-  const ASTContext &context = decl->getASTContext();
-  const QualType type = decl->getType();
-  if (!type.isTriviallyCopyableType(context) || type.isVolatileQualified())
-    return false;
-  const CXXRecordDecl *record = context.getBaseElementType(type)->getAsCXXRecordDecl();
-  return !record || record->isTrivial() || record->isLambda() || record->canPassInRegisters();
-}
 
 /// Whether the reference may be bound again to spare storage: see decoro::brief_slot.
 bool mayBindToSpare(const VarDecl *reference) {
@@ -65,6 +51,15 @@ SmallVector<StringRef, 1> namesOf(const VarDecl &decl) {
 }
 
 } // namespace
+
+bool isPlainData(const VarDecl *decl) {
+  const ASTContext &context = decl->getASTContext();
+  const QualType type = decl->getType();
+  if (!type.isTriviallyCopyableType(context) || type.isVolatileQualified())
+    return false;
+  const CXXRecordDecl *record = context.getBaseElementType(type)->getAsCXXRecordDecl();
+  return !record || record->isTrivial() || record->isLambda() || record->canPassInRegisters();
+}
 
 Variables::Variables(const Coroutine &coroutine, const Source &source, const Facts &facts)
     : coroutine_(coroutine), source_(source), facts_(facts), syntax_(source) {
@@ -288,73 +283,6 @@ void Variables::findCaptures(const Stmt *statement) {
   for (const Stmt *child : statement->children())
     if (child)
       findCaptures(child);
-}
-
-bool Variables::isConstant(const VarDecl &decl) const {
-  const ASTContext &context = decl.getASTContext();
-  if (decl.isConstexpr())
-    return true;
-  if (decl.getType()->isReferenceType() || !decl.getInit() || decl.isCXXForRangeDecl())
-    return false;
-  const ArrayRef<const VarDecl *> versions = facts_.versionsOf(decl);
-  if (!coroutine_.instances.empty() && !versions.empty())
-    return llvm::all_of(versions, [&](const VarDecl *version) {
-      return !version->getType()->isReferenceType() &&
-             version->isUsableInConstantExpressions(context);
-    });
-  if (!decl.getInit()->isValueDependent() && !decl.getType()->isDependentType())
-    return decl.isUsableInConstantExpressions(context);
-  return decl.getType().isConstQualified() && decl.getType()->isIntegralOrEnumerationType() &&
-         looksConstant(decl.getInit());
-}
-
-/// For a variable that never changes: finds whether its value can be had without saving it.
-void Variables::findSources(Variable &variable, bool isPinned) {
-  const ASTContext &context = variable.decl->getASTContext();
-  const ArrayRef<const VarDecl *> versions = facts_.versionsOf(*variable.decl);
-  Parameters sources;
-  const auto isPlain = [&](const VarDecl *version) {
-    return version->getType()->isAggregateType() && isPlainData(version) && version->getInit() &&
-           isPlainList(*version->getInit(), context, sources);
-  };
-  if (versions.empty() || !variable.decl->getIdentifier() || !llvm::all_of(versions, isPlain))
-    return;
-  if (sources.empty()) {
-    variable.constant = true;
-    return;
-  }
-
-  const auto sizeOf = [&](const VarDecl *decl) {
-    return context.getTypeSizeInChars(decl->getType()).getQuantity();
-  };
-  std::int64_t saved = sizeOf(versions.front());
-  if (isPinned || !variable.hoistable || variable.inConstexprArm || expandsPacks_ ||
-      variable.decl->getType()->isDependentType() || saved > rebuildLimit)
-    return;
-  llvm::SmallSetVector<Variable *, 2> parameters;
-  for (const ParmVarDecl *source : sources) {
-    auto *const found = llvm::find_if(variables_, [source](const auto &each) {
-      return isa<ParmVarDecl>(each.first) && each.first->getLocation() == source->getLocation();
-    });
-    if (found == variables_.end() || source->getType().isVolatileQualified())
-      return;
-    if (parameters.insert(&found->second))
-      saved -= sizeOf(source);
-  }
-  if (saved > 0)
-    variable.sources.assign(parameters.begin(), parameters.end());
-}
-
-/// A variable is rebuilt only from parameters that never change, and those must then last.
-void Variables::keepSources() {
-  for (auto &[decl, variable] : variables_) {
-    if (llvm::any_of(variable.sources, [](const Variable *source) {
-          return source->escapes || source->written || source->hidden;
-        }))
-      variable.sources.clear();
-    for (Variable *source : variable.sources)
-      source->life = source->needed = source->scope;
-  }
 }
 
 bool Variables::livesToScopeEnd(const Variable &variable) const {

@@ -53,6 +53,9 @@ struct Variable {
   llvm::SmallVector<Variable *, 2> sources;
 };
 
+/// Whether the object is mere bytes, so that its end has no effect.
+bool isPlainData(const clang::VarDecl *decl);
+
 class Variables {
 public:
   Variables(const Coroutine &coroutine, const Source &source, const Facts &facts);
@@ -99,15 +102,17 @@ private:
   void declare(const clang::DeclStmt &statement, Position position);
   void declare(const clang::VarDecl &decl, TokenRange statement, Position position);
   void findCaptures(const clang::Stmt *statement);
-  bool isConstant(const clang::VarDecl &decl) const;
-  void findSources(Variable &variable, bool isPinned);
-  void keepSources();
   bool livesToScopeEnd(const Variable &variable) const;
   llvm::SmallVector<const Span *> spansAround(TokenIndex token) const;
   void endAtLastUse(Variable &variable) const;
   bool isUsedIn(const Variable &variable, bool (Span::*isWanted)() const) const;
   bool isWorthSpilling(const Variable &variable) const;
   void findHoistable();
+
+  // Unsaved.cpp
+  bool isConstant(const clang::VarDecl &decl) const;
+  void findSources(Variable &variable, bool isPinned);
+  void keepSources();
 
   const Coroutine &coroutine_;
   const Source &source_;

@@ -39,7 +39,16 @@ template <class... Ts> Task single(Ts... each) {
   say("any", (co_await each || ... || false));
 }
 
+template <class... Ts> Task intoBitField(Ts... each) {
+  struct {
+    unsigned low : 3;
+  } bits{};
+  bits.low = (1 + ... + co_await Give<>(each));
+  say("low", bits.low);
+}
+
 int main() {
+  DRIVE(intoBitField(3, 5));
   DRIVE(shifts(Give<>(1), Give<Noisy>(2), Give<>(3)));
   DRIVE(shifts());
   DRIVE(sums(Give<Noisy>(1), Give<Noisy>(2), Give<Noisy>(4)));
