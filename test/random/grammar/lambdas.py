@@ -51,15 +51,18 @@ def captures(outer: Scope, s: Scope, mutable: bool) -> Node:
         del s.entities[name]
         if kind is Capture.NEVER or outer.chance(0.3):
             continue
-        copyable = kind in (Capture.SCALAR, Capture.PACK) or (kind is Capture.OBJECT and may_show)
-        copied = copyable and outer.chance(0.6)
+        is_pack = kind in (Capture.PACK, Capture.COPIED_PACK)
+        copyable = is_pack or kind is Capture.SCALAR or (kind is Capture.OBJECT and may_show)
+        copied = copyable and (outer.chance(0.6) or kind is Capture.COPIED_PACK)
         may_show &= not (copied and kind is Capture.OBJECT)
         views = tuple(view for view in entity.views if view.role is not Role.THROWABLE)
-        s.entities[name] = replace(entity, views=views)
+        s.entities[name] = replace(
+            entity, views=views, capture=Capture.COPIED_PACK if is_pack and copied else kind
+        )
         if copied and not mutable:
             s.entities[name] = s.entities[name].read_only()
         if not (copied and default == "="):
-            dots = "..." if kind is Capture.PACK else ""
+            dots = "..." if is_pack else ""
             listed.append(code(f"{'' if copied else '&'}${dots}", entity.symbol))
             s.taken.add(name)
     if may_show and s.has(INIT_CAPTURES) and s.chance(0.3):

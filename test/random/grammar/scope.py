@@ -43,6 +43,7 @@ class Capture(Enum):
     OBJECT = auto()  # By reference, or by a copy that shows in the trace.
     REFERENCE = auto()
     PACK = auto()
+    COPIED_PACK = auto()  # An enclosing lambda's copy, for which GCC rejects `&pack...`.
     THIS = auto()
     NEVER = auto()
 
