@@ -45,6 +45,10 @@ struct Arguments {
                            cl::desc("Embed the runtime, so that the output needs no flags")};
   cl::opt<bool> forward{"forward",
                         cl::desc("With nothing to lower, write an #include of the input")};
+  cl::opt<bool> tracked{"tracked",
+                        cl::desc("Promise to lower again whenever an included file changes")};
+  cl::opt<bool> noShortcuts{"no-shortcuts", cl::Hidden,
+                            cl::desc("For tests: lower everything in the plainest way")};
   cl::opt<std::uint64_t> maxFrameSize{"max-frame-size", cl::value_desc("bytes"),
                                       cl::desc("Make a larger frame a compile error")};
 

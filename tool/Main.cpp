@@ -74,6 +74,8 @@ llvm::Expected<Options> optionsFrom(const Arguments &arguments) {
   Options options;
   options.lineDirectives = !arguments.noLineDirectives && !arguments.annotate;
   options.annotate = arguments.annotate;
+  options.tracked = arguments.tracked || arguments.launch;
+  options.shortcuts = !arguments.noShortcuts;
   // A frame that is too large is the one to explain.
   if (arguments.view.getNumOccurrences() == 0)
     options.maxFrameSize = arguments.maxFrameSize;

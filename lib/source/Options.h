@@ -27,6 +27,12 @@ struct Options {
   std::vector<std::string> only;
   /// The input is a header: its templates may get instantiations that this parse does not see.
   bool header = false;
+  /// The build lowers the input again whenever a file that it read changes. Otherwise the output
+  /// may be kept, and can rely only on what it holds or checks.
+  bool tracked = false;
+  /// Do less than "evaluate once, keep in the frame, never move" where that is proved the same.
+  /// Tests turn it off, to check the proofs.
+  bool shortcuts = true;
   /// Keep errors and debuggers on the original lines with `#line`.
   bool lineDirectives = true;
   /// Print each Code::note as a comment.

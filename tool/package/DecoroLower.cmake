@@ -190,7 +190,7 @@ function(_decoro_lower_source result target source options ready)
 
   add_custom_command(OUTPUT "${output}"
     COMMAND decoro::decoro "${source}" -o "${output}" -p "${CMAKE_BINARY_DIR}"
-            --depfile "${output}.d" --forward ${options}
+            --depfile "${output}.d" --forward --tracked ${options}
     DEPENDS decoro::decoro "${source}" "${output}.settings" ${ready} ${OBJECT_DEPENDS}
     DEPFILE "${output}.d"
     COMMENT "Lowering ${shown}"
