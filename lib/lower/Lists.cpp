@@ -129,7 +129,7 @@ bool Lowering::hasImmovablePiece(const Expr *core, bool keep) {
   const Operands elements = context_.syntax.operandsOf(core);
   for (const Operand &element : llvm::reverse(elements)) {
     // In an expansion, each element is followed by the next one's work.
-    workFollows |= isExpansion(element) && !isPlace(element.core) && hasWork(element, core, keep);
+    workFollows |= isExpansion(element) && !isName(element.core) && hasWork(element, core, keep);
     if ((workFollows && mustNotMove(element)) ||
         (isBuiltInSlot(element.core, keep) && initializesDirectly(element.core)))
       return true;

@@ -20,6 +20,7 @@
 #include "lower/Builder.h"
 #include "lower/Context.h"
 #include "lower/Declarator.h"
+#include "lower/Places.h"
 #include "lower/Plan.h"
 
 namespace decoro {

@@ -30,7 +30,7 @@ bool isConstant(const Expr *core, const ASTContext &ast) {
 
 /// What has to be assumed where there is no instantiation to ask.
 bool mayBindReference(const Operand &operand, const Expr *parent) {
-  return !isPlace(operand.core) && !isBareList(operand.core) && !isa<CXXThisExpr>(operand.core) &&
+  return !isName(operand.core) && !isBareList(operand.core) && !isa<CXXThisExpr>(operand.core) &&
          !isa_and_present<ParenExpr, ConditionalOperator>(parent);
 }
 
@@ -142,7 +142,7 @@ void Lowering::refuseGainedMove(TokenRange where, const FunctionDecl *instance) 
 
 bool Lowering::needsNoPin(const Operand &operand) const {
   return isConstant(operand.core, context_.ast) ||
-         (isPlace(operand.core) &&
+         (isPlace(operand.core, context_) &&
           llvm::all_of(context_.facts.usesOf(operand.core),
                        [](const Use &use) { return use.outer()->isGLValue(); }));
 }
@@ -153,7 +153,7 @@ Value Lowering::unkept(const Operand &operand, bool keep) {
   if (!isBuiltInSlot(core, keep)) {
     Value value = flatten(core, keep);
     if (!hasSteps(subject.range) && !needsInside(core).temporaries)
-      value.stable = subject.constant || isPlace(core);
+      value.stable = subject.constant || isPlace(core, context_);
     return value;
   }
   if (!subject.discarded && initializesDirectly(core))
@@ -197,7 +197,7 @@ std::vector<Replacement> Lowering::evaluateInOrder(const Expr *core, bool keep) 
   const auto suspends = [&](const Operand &operand) { return hasSteps(rangeOf(operand)); };
   const auto works = [&](const Operand &operand) { return hasWork(operand, core, keep); };
   const auto isPure = [&](const Operand &operand) {
-    return isPlace(operand.core) || !operand.outer()->HasSideEffects(context_.ast);
+    return isName(operand.core) || !operand.outer()->HasSideEffects(context_.ast);
   };
   // Default arguments come after all the others.
   const bool defaultsFollow = keep && hasDefaultTemporaries(core);

@@ -146,7 +146,7 @@ Value Lowering::expand(const Operand &pattern, Demand demand, const Expr *parent
     return {range};
   const auto *fold = dyn_cast_if_present<CXXFoldExpr>(parent);
   // An element that only names an object can wait for the call, so just its temporaries are kept.
-  const bool waits = demand != Demand::Everything && isPlace(pattern.core);
+  const bool waits = demand != Demand::Everything && isName(pattern.core);
   if (!waits && mustNotMove(pattern) && !(fold && fold->getOperator() == BO_Comma))
     refuseGainedMove(range);
   if (needsOf(pattern, parent).extended)

@@ -70,14 +70,6 @@ const Expr *argumentOfPromiseCall(const Expr *core, SourceLocation keyword) {
   return index < call->getNumArgs() ? call->getArg(index) : nullptr;
 }
 
-/// The operand of std::move, std::forward or the like.
-const Expr *forwardedBy(const CallExpr &call) {
-  static constexpr StringRef names[] = {"move", "forward", "as_const"};
-  return llvm::is_contained(names, standardFunctionOf(call)) && call.getNumArgs() == 1
-             ? call.getArg(0)
-             : nullptr;
-}
-
 bool isUnevaluated(const Expr *core) {
   if (const auto *type = dyn_cast<CXXTypeidExpr>(core))
     return type->isTypeOperand() || !type->isPotentiallyEvaluated();
@@ -214,42 +206,6 @@ bool isBareList(const Expr *core) {
   }
   return isa<InitListExpr, ParenListExpr, CXXStdInitializerListExpr, CXXParenListInitExpr,
              CXXConstructExpr>(core);
-}
-
-bool isPlace(const Expr *expr) {
-  const Operand operand = operandAt(expr);
-  if (llvm::any_of(operand.wrappers, llvm::IsaPred<CallExpr, CXXConstructExpr>))
-    return false;
-  expr = operand.core;
-  const auto isMemberOfPlace = [](const auto *member) {
-    return member->isImplicitAccess() ||
-           (member->isArrow() ? isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts())
-                              : isPlace(member->getBase()));
-  };
-  if (const auto *member = dyn_cast<MemberExpr>(expr))
-    return isMemberOfPlace(member);
-  if (const auto *member = dyn_cast<CXXDependentScopeMemberExpr>(expr))
-    return isMemberOfPlace(member);
-  if (const auto *parentheses = dyn_cast<ParenExpr>(expr))
-    return isPlace(parentheses->getSubExpr());
-  if (const auto *expansion = dyn_cast<PackExpansionExpr>(expr))
-    return isPlace(expansion->getPattern());
-  if (const auto *unary = dyn_cast<UnaryOperator>(expr))
-    return (unary->getOpcode() == UO_Deref && isa<CXXThisExpr>(unary->getSubExpr())) ||
-           (unary->getOpcode() == UO_AddrOf && isa<OverloadExpr>(unary->getSubExpr()));
-  if (const auto *call = dyn_cast<CallExpr>(expr))
-    return forwardedBy(*call) && isPlace(forwardedBy(*call));
-  if (const auto *cast = dyn_cast<CXXStaticCastExpr>(expr)) {
-    const QualType target = cast->getTypeAsWritten();
-    const auto *forwarded = dyn_cast<DecltypeType>(target.getNonReferenceType());
-    const Expr *from = cast->getSubExprAsWritten();
-    return isPlace(from) && from->isGLValue() && (target->isReferenceType() || forwarded) &&
-           from->getType().getCanonicalType().getUnqualifiedType() ==
-               target.getNonReferenceType().getCanonicalType().getUnqualifiedType();
-  }
-  if (const auto *name = dyn_cast<DeclRefExpr>(expr))
-    return name->isGLValue();
-  return isa<OverloadExpr, DependentScopeDeclRefExpr, StringLiteral, PredefinedExpr>(expr);
 }
 
 SourceRange writtenRange(const Expr *core) {

@@ -70,9 +70,6 @@ bool isFoldStep(const clang::Expr *core, const Source &source);
 /// Whether it is a brace or parenthesis list, which has no type of its own.
 bool isBareList(const clang::Expr *core);
 
-/// Whether it names the same object or function whenever it is evaluated.
-bool isPlace(const clang::Expr *expr);
-
 /// Invalid if nothing was written, as for a default constructor that runs by itself.
 clang::SourceRange writtenRange(const clang::Expr *core);
 

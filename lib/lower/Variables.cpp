@@ -3,6 +3,7 @@
 #include "lower/Variables.h"
 
 #include "lower/Escapes.h"
+#include "lower/Places.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/Sequence.h"
@@ -202,7 +203,7 @@ void Variables::noteWrittenAgain(const Expr &core) {
 void Variables::noteSuspension(const Expr &suspension, Position position) {
   const AwaitParts parts = partsOf(&suspension);
   const Expr *operand = parts.operand.core;
-  if (!parts.isYield && (!isa<CallExpr>(operand) || isPlace(operand)) &&
+  if (!parts.isYield && (!isa<CallExpr>(operand) || isName(operand)) &&
       llvm::any_of(facts_.usesOf(operand), [](const Use &use) { return use.core->isGLValue(); }))
     noteWrittenAgain(*operand);
   if (position.span && facts_.suspensionsIn(spans_[*position.span].range) == 1 &&
