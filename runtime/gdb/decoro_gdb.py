@@ -142,7 +142,7 @@ class HandlePrinter:
         symbol, found, _ = gdb.execute(f"info symbol {entry}", to_string=True).partition(" in sec")
         if not found:
             return f"no coroutine at {address:#x}"
-        if "noop" in symbol.lower():
+        if "noop" in symbol.lower() or symbol.startswith("decoro::detail::do_nothing"):
             return "noop_coroutine"
         return f"coroutine at {address:#x} that runs {symbol}"
 

@@ -57,7 +57,7 @@ template <int Step, class Storage = Pooled> Numbers<Storage> multiples(int count
 }
 
 // IR-LABEL: define {{.*}} @consumed_here(
-// IR-NOT:   {{(call|invoke) void %|5enter|first_entry}}
+// IR-NOT:   {{void (%|@[^(]*(5enter|destroy_any))|first_entry}}
 // IR:       {{^}}}
 extern "C" int consumed_here(int count) { return multiples<1>(count).sum(); }
 

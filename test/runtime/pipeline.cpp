@@ -74,7 +74,7 @@ Numbers squared(Numbers source) {
 } // namespace
 
 // IR-LABEL: define {{.*}} @fused(
-// IR-NOT:   {{(call|invoke) void %|5enter|first_entry}}
+// IR-NOT:   {{void (%|@[^(]*(5enter|destroy_any))|first_entry}}
 // IR:       {{^}}}
 extern "C" int fused(int limit) {
   int total = 0;

@@ -26,6 +26,7 @@
 
 #include <decoro/config.h>
 #include <decoro/direct.h>
+#include <decoro/entry.h>
 #include <decoro/pool.h>
 #include <decoro/traits.h>
 
@@ -98,7 +99,7 @@ struct allocation {
   /// `entry` is the resume entry that the frame will have.
   DECORO_EITHER_SIDE
   template <class... Args>
-  DECORO_HD DECORO_INLINE static void *allocate([[maybe_unused]] void (*entry)(void *),
+  DECORO_HD DECORO_INLINE static void *allocate([[maybe_unused]] entry_function entry,
                                                 [[maybe_unused]] Args &...args) {
     constexpr bool hook_takes_args = probe::valid<probe::allocate_frame, Promise, info, Args...>;
     static_assert(hooked ||

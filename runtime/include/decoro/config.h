@@ -85,11 +85,12 @@
 #define DECORO_ONE_COPY_BEFORE
 #define DECORO_ONE_COPY_AFTER DECORO_ONE_COPY
 #endif
-// Native and hand-built frames declare their entries with types of their own.
-#ifdef __clang__
-#define DECORO_CALLS_ENTRY __attribute__((no_sanitize("function")))
+// GCC, optimising for speed.
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__clang__) &&                 \
+    !defined(__NVCC__)
+#define DECORO_HINTS 1
 #else
-#define DECORO_CALLS_ENTRY
+#define DECORO_HINTS 0
 #endif
 #define DECORO_COLD __attribute__((__cold__))
 #define DECORO_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)

@@ -20,6 +20,7 @@
 #define DECORO_DIRECT_H
 
 #include <decoro/config.h>
+#include <decoro/entry.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -55,15 +56,6 @@ namespace decoro {
 inline constexpr int as_leaf = 1, as_stage = 2;
 
 namespace detail {
-
-/// One of the two pointers that start a frame. Libraries that build frames by hand declare them
-/// with types of their own.
-typedef void (*__attribute__((__may_alias__)) frame_entry)(void *);
-
-/// Calls the resume entry (0) or the destroy entry (1) of a frame of any make.
-DECORO_CALLS_ENTRY DECORO_HD inline void enter_frame(void *frame, int entry) {
-  static_cast<frame_entry *>(frame)[entry](frame);
-}
 
 /// Whether a frame with this `inlinable` joins the list. GCC would inline a stage into itself.
 DECORO_HD constexpr bool is_offered(int inlinable) {
@@ -144,26 +136,32 @@ template <class Source, std::size_t Size> struct unaliased {
 };
 
 /// `frame` must come from `unaliased`: the address of no earlier frame may look the same.
-DECORO_INLINE void assume_entry(const void *frame, void (*entry)(void *)) noexcept {
+DECORO_INLINE void assume_entry(const void *frame, entry_function entry) noexcept {
   __builtin_assume(first_entry(frame) == reinterpret_cast<std::uintptr_t>(entry));
 }
 
 /// A choice of pointers, not of calls: a stage that called every other could not be inlined.
 template <class Promise, int Entry, int Number = 0>
-DECORO_INLINE auto proved_entry(void *frame, void (*entry)(void *)) -> void (*)(void *) {
+DECORO_INLINE entry_function proved_entry(void *frame, entry_function entry) {
   using machine = typename known<Promise, Number, void>::type;
   if constexpr (!std::is_void<machine>::value) {
-    const bool proved = first_entry(frame) == reinterpret_cast<std::uintptr_t>(&machine::enter);
+    const bool proved =
+        first_entry(frame) == reinterpret_cast<std::uintptr_t>(machine::resume_entry());
     if (__builtin_constant_p(proved) && proved)
-      entry = Entry == 0 ? &machine::enter : &machine::destroy_directly;
+      entry = Entry == 0 ? machine::resume_entry() : &machine::destroy_directly;
     return proved_entry<Promise, Entry, Number + 1>(frame, entry);
   }
   return entry;
 }
 
+/// Hiding the entry in line would make an owner's destructor too dear to inline where it is cold.
+DECORO_CALLS_ENTRY inline DECORO_ENTRY(destroy_any, frame) { DECORO_ENTER(frame, 1, frame); }
+
 /// enter_frame(), for a frame with this promise.
 template <class Promise, int Entry> DECORO_CALLS_ENTRY DECORO_INLINE void enter_typed(void *frame) {
-  void (*entry)(void *) = static_cast<frame_entry *>(frame)[Entry];
+  entry_function entry = &destroy_any;
+  if constexpr (Entry == 0)
+    entry = detail::loaded(*static_cast<frame_entry *>(frame));
   if constexpr (!std::is_void<typename known<Promise, 0, void>::type>::value) {
     // Known once the allocation is in sight. Until then the inliner counts the rest as free.
     const std::size_t size = __builtin_object_size(frame, 0);
@@ -173,22 +171,22 @@ template <class Promise, int Entry> DECORO_CALLS_ENTRY DECORO_INLINE void enter_
     // not that of a frame which has not escaped, and so that the call leaves such frames alone.
     frame = reinterpret_cast<void *>(reinterpret_cast<std::uintptr_t>(frame) + (size == 1));
   }
-  entry(frame);
+  DECORO_CALL(entry, frame);
 }
 
 #else
 
 template <class Source, std::size_t> using unaliased = Source;
-DECORO_HD DECORO_INLINE void assume_entry(const void *, void (*)(void *)) noexcept {}
+DECORO_HD DECORO_INLINE void assume_entry(const void *, entry_function) noexcept {}
 
 /// enter_frame(), for a frame with this promise.
 template <class Promise, int Entry, int Number = 0>
 DECORO_CALLS_ENTRY DECORO_HD DECORO_INLINE void enter_typed(void *frame) {
   using machine = typename known<Promise, Number, void>::type;
   if constexpr (Entry != 0 || std::is_void<machine>::value)
-    static_cast<frame_entry *>(frame)[Entry](frame);
-  else if (DECORO_LIKELY(*static_cast<frame_entry *>(frame) == &machine::enter))
-    machine::enter(frame);
+    DECORO_ENTER(frame, Entry, frame);
+  else if (DECORO_LIKELY(*static_cast<frame_entry *>(frame) == machine::resume_entry()))
+    DECORO_CALL(machine::resume_entry(), frame);
   else
     enter_typed<Promise, Entry, Number + 1>(frame);
 }

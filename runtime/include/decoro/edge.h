@@ -83,6 +83,20 @@ inline constexpr bool transfers =
     __is_class(std::remove_reference_t<decltype(probe::lvalue<Edge>().awaiter().await_suspend(
                    probe::value<std::coroutine_handle<Promise>>()))>);
 
+namespace probe {
+template <class Awaitable, class Promise>
+using never_ready = std::enable_if_t<!Awaitable{}.await_ready() &&
+                                     is_same<void, decltype(lvalue<Awaitable>().await_suspend(
+                                                       value<std::coroutine_handle<Promise>>()))>>;
+} // namespace probe
+
+/// Whether an edge is known to suspend every time, as on std::suspend_always.
+template <class Edge, class Promise, bool = Edge::stateless>
+inline constexpr bool always_suspends = false;
+template <class Awaitable, class Promise>
+inline constexpr bool always_suspends<edge<Awaitable, false>, Promise, true> =
+    probe::valid<probe::never_ready, Awaitable, Promise>;
+
 /// Evaluates an edge's awaitable in `room`, and suspends on it unless it is ready.
 DECORO_EITHER_SIDE
 template <class Call, class Result, class Promise>

@@ -6,10 +6,8 @@
 //   header | promise | the coroutine's fields | late slots, or an edge's awaiter | the closure
 //
 // The body is compiled once, into the function in the header's resume entry. The low bits of its
-// argument ask it for other things than a plain resume, so a frame needs no third pointer.
-//
-// Symmetric transfer takes constant stack at any optimisation level: by a guaranteed tail call
-// where the compiler has one, and otherwise by handing the next frame back to a loop.
+// argument ask it for other things than a plain resume, so a frame needs no third pointer: see
+// <decoro/transfer.h>.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,126 +19,34 @@
 #include <decoro/debug.h>
 #include <decoro/direct.h>
 #include <decoro/edge.h>
+#include <decoro/entry.h>
 #include <decoro/frame.h>
 #include <decoro/late.h>
 #include <decoro/parameters.h>
 #include <decoro/protocol.h>
+#include <decoro/transfer.h>
 
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
-#if defined(__clang__) && __clang_major__ >= 13 && !DECORO_CUDA &&                                 \
-    (defined(__x86_64__) || defined(__aarch64__))
-#define DECORO_TAIL_CALL 1
-#else
-#define DECORO_TAIL_CALL 0
-#endif
-
-#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__clang__) &&                 \
-    !defined(__NVCC__)
-#define DECORO_HINTS 1
-#else
-#define DECORO_HINTS 0
-#endif
-#if DECORO_HINTS && (defined(__x86_64__) || defined(__aarch64__))
-#define DECORO_LIKELY_TAIL_CALL 1
-#else
-#define DECORO_LIKELY_TAIL_CALL 0
-#endif
-
 namespace decoro::detail {
 
-enum request : std::uintptr_t {
-  resume_request = 0,  ///< The argument is the frame.
-  step_request = 1,    ///< It points to the frame's address, and gets the next frame's, or null.
-  destroy_request = 2, ///< The argument is the frame.
-  loop_request = 3,    ///< A step_request that may be passed on to the next frame.
-  request_bits = 3
-};
-
-/// The destroy entry of every unfinished frame that takes requests, and so the mark of one.
-DECORO_HD inline void request_destroy(void *frame) {
-  static_cast<header *>(frame)->resume_entry(object_at<void>(frame, destroy_request));
-}
-
 /// The destroy entry of an unfinished frame that has cleanups, and takes no requests.
-DECORO_HD inline void clear_and_resume(void *frame) {
+DECORO_CALLS_ENTRY DECORO_HD inline DECORO_ENTRY(clear_and_resume, frame) {
   static_cast<header *>(frame)->destroy_entry = nullptr;
-  static_cast<header *>(frame)->resume_entry(frame);
+  DECORO_ENTER(frame, 0, frame);
 }
 
-/// The destroy entry of a frame whose call has failed, and is about to release it.
-DECORO_HD inline void ignore_destroy(void *) noexcept {}
+/// What a start_request gives for a coroutine that has ended, and is left to its call to release.
+DECORO_HD DECORO_INLINE void *ended(void *frame) noexcept { return detail::offset(frame, 1); }
 
-/// The start of a frame of any make, which may declare its entries with other types.
-struct __attribute__((__may_alias__)) any_header {
-  void (*resume_entry)(void *);
-  void (*destroy_entry)(void *);
-};
-
-DECORO_HD DECORO_INLINE const any_header &header_of(void *frame) noexcept {
-  return *static_cast<any_header *>(frame);
-}
-
-DECORO_HD DECORO_INLINE void **cell_of(void *argument) noexcept {
-  const std::uintptr_t asked = reinterpret_cast<std::uintptr_t>(argument) & request_bits;
-  return static_cast<void **>(static_cast<void *>(static_cast<unsigned char *>(argument) - asked));
-}
-
-/// Runs `frame`, and whatever it transfers to.
-DECORO_CALLS_ENTRY DECORO_HD __attribute__((__noinline__)) inline void run(void *frame) {
-  while (header_of(frame).destroy_entry == &request_destroy) {
-    void *cell = frame;
-    header_of(frame).resume_entry(object_at<void>(&cell, loop_request));
-    if (!cell)
-      return;
-    frame = cell;
-  }
-  header_of(frame).resume_entry(frame);
-}
-
-/// Ends a request, given the frame that the coroutine transfers to, or null.
-///
-/// A loop_request is handed straight on. GCC makes a jump of that when it can, but gives no
-/// promise. If it has not, the stack has grown since the loop's `cell`, and the loop takes over.
-DECORO_CALLS_ENTRY DECORO_HD __attribute__((__noinline__)) inline void answer(void *argument,
-                                                                              void *target) {
-  const auto address = reinterpret_cast<std::uintptr_t>(argument);
-#if DECORO_LIKELY_TAIL_CALL
-  constexpr std::uintptr_t loop_frame_bytes = 64;
-  if (DECORO_LIKELY((address & request_bits) == loop_request)) {
-    *cell_of(argument) = target;
-    if (DECORO_LIKELY(target) &&
-        DECORO_LIKELY(header_of(target).destroy_entry == &request_destroy) &&
-        DECORO_LIKELY(address - reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa()) <
-                      loop_frame_bytes))
-      header_of(target).resume_entry(argument);
-    return;
-  }
-#endif
-  if (address & step_request)
-    *cell_of(argument) = target;
-  else if (target)
-    detail::run(target);
-}
-
-/// Where size counts more than speed, all coroutines share the code that reads a request.
-#if defined(__OPTIMIZE_SIZE__) && !DECORO_TAIL_CALL
-constexpr bool shares_entry = true;
-#else
-constexpr bool shares_entry = false;
-#endif
-
-DECORO_HD __attribute__((__noinline__)) inline void shared_entry(void *argument,
-                                                                 void *(*step)(void *, bool)) {
-  const std::uintptr_t asked = reinterpret_cast<std::uintptr_t>(argument) & request_bits;
-  void *const pointer = static_cast<unsigned char *>(argument) - asked;
-  if (asked & step_request)
-    *static_cast<void **>(pointer) = step(*static_cast<void **>(pointer), false);
-  else if (void *const target = step(pointer, asked == destroy_request))
-    detail::run(target);
-}
+/// Whether the call makes its result from the return object only once the coroutine gives control
+/// back. The promise is then still alive, even if the coroutine has ended.
+template <class Result, class Promise,
+          class Object = decltype(probe::lvalue<Promise>().get_return_object())>
+inline constexpr bool converts_late =
+    !is_same<Object, void> && !is_same<const volatile Object, const volatile Result>;
 
 namespace probe {
 template <class Body, class Frame, class... Elements>
@@ -165,10 +71,14 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
 
   static constexpr int inlinable = Frame::inlinable;
   static constexpr bool visits = !probe::valid<probe::call_without_visit, Body, Frame, Elements...>;
+  static constexpr bool outlives_end = converts_late<typename Frame::result_type, promise_type> &&
+                                       !always_suspends<initial_edge, promise_type> &&
+                                       !always_suspends<final_edge, promise_type>;
   /// A generator never transfers, so the argument of its entry is always the frame.
   static constexpr bool takes_requests =
       (visits && !probe::valid<probe::visit_without_transfer, Body, Frame, Elements...>) ||
-      transfers<initial_edge, promise_type> || transfers<final_edge, promise_type>;
+      transfers<initial_edge, promise_type> || transfers<final_edge, promise_type> || outlives_end;
+  static constexpr bool relays = takes_requests && !DECORO_TAIL_CALL;
   /// Whether release() is the destroy entry in every state.
   static constexpr bool always_releases =
       !visits && !takes_requests && initial_edge::stateless && final_edge::stateless;
@@ -197,7 +107,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
                  std::conditional_t<has_hook<promise_type, size, alignment>, Frame, void>,
                  is_offered(inlinable)>;
 
-  template <bool Directly = false> DECORO_HD static void release(void *address) noexcept {
+  template <bool Directly = false> DECORO_HD static DECORO_ENTRY(release, address) noexcept {
     [[maybe_unused]] described decoro_description;
     Frame &frame = *static_cast<Frame *>(address);
     detail::unlist_frame(address, end);
@@ -207,14 +117,14 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
   }
 
   /// The destroy entry of a frame that is suspended on its final awaiter.
-  DECORO_HD static void release_finished(void *address) noexcept {
+  DECORO_HD static DECORO_ENTRY(release_finished, address) noexcept {
     [[maybe_unused]] described decoro_description;
     object_at<final_edge>(address, final_offset)->destroy();
     release(address);
   }
 
   /// The destroy entry of an unfinished frame with no cleanups in its body.
-  DECORO_HD static void release_unfinished(void *address) noexcept {
+  DECORO_HD static DECORO_ENTRY(release_unfinished, address) noexcept {
     if (static_cast<Frame *>(address)->label == 0)
       object_at<initial_edge>(address, initial_offset)->destroy();
     release(address);
@@ -222,7 +132,8 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
 
   /// Runs to the next suspension, or destroys. Returns the frame to transfer to, or null.
   DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE static void *step(void *address, bool destroying) {
+  DECORO_HD DECORO_INLINE static void *step(void *address, request asked) {
+    const bool destroying = asked == destroy_request;
     Frame &frame = *static_cast<Frame *>(address);
     if (DECORO_UNLIKELY(destroying) && (!visits || frame.label == 0)) {
       if constexpr (!initial_edge::stateless)
@@ -259,16 +170,16 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
         // If this throws, the coroutine counts as being at its final suspension, with no awaiter.
         frame.resume_entry = nullptr;
         if constexpr (!always_releases)
-          frame.destroy_entry = &release<>;
+          frame.destroy_entry = detail::stored(&release<>);
         frame.promise->unhandled_exception();
       }
 #endif
     if (!destroying) {
       frame.resume_entry = nullptr;
       if constexpr (!final_edge::stateless)
-        frame.destroy_entry = &release_finished;
+        frame.destroy_entry = detail::stored(&release_finished);
       else if constexpr (!always_releases)
-        frame.destroy_entry = &release<>;
+        frame.destroy_entry = detail::stored(&release<>);
       // Clang then knows that no resume but the first starts the body, and fuses a pipeline sooner.
       if constexpr (is_offered(inlinable) && DECORO_PROVES_ENTRY && !DECORO_LISTS_FRAMES)
         frame.label = 1;
@@ -276,46 +187,92 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
       if (const next last = detail::await_edge<final_call<promise_type>>(frame, room))
         return last.frame;
       detail::resume_edge<final_edge>(room);
+      if constexpr (outlives_end)
+        if (asked == start_request)
+          return detail::ended(address);
     }
     release(&frame);
     return nullptr;
   }
 
-  /// What destroy() comes to, for a caller that knows the machine: see <decoro/direct.h>.
-  DECORO_INLINE static void destroy_directly(void *address) noexcept {
-    const auto entry = static_cast<Frame *>(address)->destroy_entry;
-    if (!always_releases)
-      entry(address);
-    else if (entry != &ignore_destroy)
-      release<true>(address);
+  /// The destroy entry of a new frame.
+  DECORO_HD DECORO_INLINE static entry_function first_destroy_entry() noexcept {
+    if constexpr (takes_requests)
+      return &request_destroy;
+    else if constexpr (visits)
+      return &clear_and_resume;
+    else if constexpr (initial_edge::stateless)
+      return &release<>;
+    else
+      return &release_unfinished;
   }
 
-  /// The resume entry.
-  DECORO_CALLS_ENTRY DECORO_HD static void enter(void *argument) {
+  /// What destroy() comes to, for a caller that knows the machine: see <decoro/direct.h>. It names
+  /// each entry that the frame may have, because the optimiser cannot see which is stored.
+  DECORO_INLINE static DECORO_ENTRY(destroy_directly, address) noexcept {
+    Frame &frame = *static_cast<Frame *>(address);
+    if constexpr (always_releases) {
+      if (frame.destroy_entry == detail::stored(&release<>))
+        release<true>(address);
+    } else if (frame.destroy_entry == detail::stored(first_destroy_entry())) {
+      if constexpr (takes_requests)
+        DECORO_CALL(resume_entry(), detail::with_request(address, destroy_request));
+      else if constexpr (visits)
+        frame.destroy_entry = nullptr, enter(address);
+      else
+        release_unfinished(address);
+    } else if (frame.destroy_entry == detail::stored(&release<>)) {
+      release(address);
+    } else if constexpr (!final_edge::stateless) {
+      if (frame.destroy_entry == detail::stored(&release_finished))
+        release_finished(address);
+    }
+  }
+
+  DECORO_HD DECORO_INLINE static entry_function resume_entry() noexcept {
+    if constexpr (relays)
+      return &relay;
+    else
+      return &enter;
+  }
+
+  /// The resume entry, with the body in it.
+  DECORO_CALLS_ENTRY DECORO_HD static DECORO_ENTRY(enter, argument) {
     [[maybe_unused]] described decoro_description;
     if constexpr (!takes_requests) {
-      step(argument, visits && !static_cast<Frame *>(argument)->destroy_entry);
-    } else if constexpr (shares_entry) {
-      detail::shared_entry(argument, &step);
+      const bool destroying = visits && !static_cast<Frame *>(argument)->destroy_entry;
+      step(argument, destroying ? destroy_request : resume_request);
     } else {
-      const std::uintptr_t asked = reinterpret_cast<std::uintptr_t>(argument) & request_bits;
-      void *const pointer = static_cast<unsigned char *>(argument) - asked;
+#if DECORO_TAIL_CALL
+      const request asked = detail::request_in(argument);
+      void *const pointer = detail::without_request(argument);
       // As a tail call, this spares a small body from saving registers.
       if constexpr (!visits && initial_edge::stateless)
         if (DECORO_UNLIKELY(asked == destroy_request))
           return release(pointer);
-      void *const target = step(asked & step_request ? *static_cast<void **>(pointer) : pointer,
-                                asked == destroy_request);
-#if DECORO_TAIL_CALL
+      void *const target =
+          step(asked & step_request ? *static_cast<void **>(pointer) : pointer, asked);
       if (asked & step_request)
         *static_cast<void **>(pointer) = target;
       else if (target) [[clang::musttail]]
-        return header_of(target).resume_entry(target);
-#else
-      if (target || (asked & step_request))
-        detail::answer(argument, target);
+        return DECORO_ENTER(target, 0, target);
 #endif
     }
+  }
+
+  DECORO_HD __attribute__((__noinline__)) static void *step_apart(void *address, request asked) {
+    [[maybe_unused]] described decoro_description;
+    return step(address, asked);
+  }
+
+  /// The resume entry, with the body apart.
+  DECORO_JUMPS DECORO_HD static DECORO_ENTRY(relay, argument) {
+    [[maybe_unused]] described decoro_description;
+    const bool plain = DECORO_ALWAYS_JUMPS &&
+                       DECORO_LIKELY(!(reinterpret_cast<std::uintptr_t>(argument) & request_bits));
+    if (void *const target =
+            plain ? step_apart(argument, resume_request) : detail::serve(argument, &step_apart))
+      DECORO_ENTER(target, 0, target);
   }
 };
 

@@ -11,9 +11,11 @@
 
 #include <decoro/config.h>
 #include <decoro/direct.h>
+#include <decoro/entry.h>
 #include <decoro/frame.h>
 #include <decoro/machine.h>
 #include <decoro/parameters.h>
+#include <decoro/transfer.h>
 
 #include <cstddef>
 #include <new>
@@ -56,14 +58,14 @@ DECORO_HD DECORO_INLINE void construct_promise(slot<Promise> &promise, const clo
 }
 
 template <class Storage, class Promise, class... Args>
-DECORO_HD DECORO_INLINE void *allocate(void (*entry)(void *), Args &...args) {
+DECORO_HD DECORO_INLINE void *allocate(entry_function entry, Args &...args) {
   return Storage::allocate(entry, args...);
 }
 template <class Storage, class Promise, class... Args,
           std::enable_if_t<!has_placement_new<Promise, const closure, Args...> &&
                                !has_placement_new<Promise> && has_placement_new<Promise, Args...>,
                            int> = 0>
-DECORO_HD DECORO_INLINE void *allocate(void (*entry)(void *), const closure &, Args &...args) {
+DECORO_HD DECORO_INLINE void *allocate(entry_function entry, const closure &, Args &...args) {
   return Storage::allocate(entry, args...);
 }
 
@@ -74,22 +76,31 @@ template <class Frame, std::size_t Size, std::size_t Limit> struct check_frame_s
 /// What is particular to one coroutine, as values, which inlining makes constants again.
 struct entries {
   void *initial_room;
-  void (*enter)(void *);
-  void (*release)(void *);
+  entry_function enter, release;
+  step_function step; ///< Null unless `enter` is a relay.
 };
+
+/// Whether the call can only suspend at once, and throws nothing once it has the return object.
+template <class Promise, class Edge = edge_of<initial_call<Promise>>,
+          bool = always_suspends<Edge, Promise>>
+inline constexpr bool starts_quietly = false;
+template <class Promise, class Edge>
+inline constexpr bool starts_quietly<Promise, Edge, true> =
+    noexcept(probe::lvalue<Promise>().initial_suspend().await_suspend(
+        probe::value<std::coroutine_handle<Promise>>()));
 
 /// Takes a frame from its promise's construction to its first suspension.
 template <class Result, class Promise, bool TakesRequests> struct launcher {
   using result_type = std::remove_cv_t<Result>;
   using object_type = decltype(probe::lvalue<Promise>().get_return_object());
 
-  /// Null once the coroutine has suspended or ended. If the call fails before, it is released.
+  /// Null once the coroutine has suspended or is gone. Until then the call answers for the frame.
   frame<Result, Promise> *own;
   entries coroutine;
 
   DECORO_HD DECORO_INLINE ~launcher() {
     if (own)
-      coroutine.release(own);
+      DECORO_CALL(coroutine.release, own);
   }
 
   /// Runs the coroutine until it first gives control back.
@@ -97,22 +108,28 @@ template <class Result, class Promise, bool TakesRequests> struct launcher {
     frame<Result, Promise> &launched = *own;
     void *target = nullptr;
     {
-      rollback failed([&launched] { launched.destroy_entry = &ignore_destroy; });
+      // A frame that the call will release ignores a destroy() from the return object.
+      rollback disarm([&launched] { launched.destroy_entry = detail::stored(&do_nothing); });
       if (const next result =
               detail::await_edge<initial_call<Promise>>(launched, coroutine.initial_room)) {
         target = result.frame;
-      } else if constexpr (TakesRequests) {
+      } else if constexpr (!TakesRequests) {
+        DECORO_CALL(coroutine.enter, &launched);
+      } else if constexpr (DECORO_TAIL_CALL) {
         void *cell = &launched;
-        coroutine.enter(detail::offset(&cell, step_request));
+        DECORO_CALL(coroutine.enter, detail::with_request(&cell, start_request));
         target = cell;
       } else {
-        coroutine.enter(&launched);
+        target = coroutine.step(&launched, start_request);
       }
-      failed.keep = true;
+      if constexpr (TakesRequests && converts_late<Result, Promise>)
+        if (target == detail::ended(&launched))
+          return;
+      disarm.keep = true;
     }
     own = nullptr;
     if (target)
-      detail::run(target);
+      detail::enter_frame(target, 0);
   }
 
   /// For a result that cannot be moved: launches after the return statement has built it.
@@ -141,6 +158,28 @@ template <class Result, class Promise, bool TakesRequests> struct launcher {
     return own.promise->get_return_object();
 #endif
   }
+
+#if DECORO_EXCEPTIONS
+  /// Compilers do not destroy the result of a function when a destructor throws after the return
+  /// statement, but they do destroy a member when its owner's constructor throws.
+  struct holder {
+    DECORO_INLINE explicit holder(launcher &self) : result(self.own->promise->get_return_object()) {
+      self.launch();
+    }
+    result_type result;
+  };
+  static holder return_holder(launcher &self) { return holder(self); }
+
+  /// An object with a destructor is returned in the caller's storage, so a function that returns a
+  /// holder can stand for one that returns its member. No optimiser gets to see the difference.
+  DECORO_CALLS_ENTRY DECORO_INLINE static result_type return_held(frame<Result, Promise> &own,
+                                                                  const entries coroutine) {
+    launcher self{&own, coroutine};
+    auto make = reinterpret_cast<void (*)()>(&return_holder);
+    __asm__("" : "+r"(make));
+    return reinterpret_cast<result_type (*)(launcher &)>(make)(self);
+  }
+#endif
 
   /// One named result and one return statement: compilers build it in place at every level.
   DECORO_EITHER_SIDE
@@ -172,8 +211,12 @@ template <class Result, class Promise, bool TakesRequests> struct launcher {
                                                     const entries coroutine) {
     if constexpr (!__is_class(result_type) || !is_same<std::remove_cv_t<object_type>, result_type>)
       return return_converted(own, coroutine);
-    else if constexpr (__is_constructible(result_type, result_type))
+    else if constexpr (std::is_convertible<result_type, result_type>::value)
       return return_in_place(own, coroutine);
+#if DECORO_EXCEPTIONS
+    else if constexpr (has_destructor<result_type> && !starts_quietly<Promise>)
+      return return_held(own, coroutine);
+#endif
     else
       return return_immovable(own, coroutine);
   }
@@ -193,21 +236,14 @@ struct ramp<machine<Frame, Body, parameter_list<Parameters...>, Packed>> {
                                                                    Args &...args) {
     static_cast<void>(check_frame_size<Frame, core::size, Frame::size_limit::bytes>{});
     void *const storage =
-        detail::allocate<typename core::storage, promise_type>(&core::enter, args...);
+        detail::allocate<typename core::storage, promise_type>(core::resume_entry(), args...);
     if constexpr (core::storage::may_fail)
       if (!storage)
         return promise_type::get_return_object_on_allocation_failure();
 
     Frame &frame = *::new (storage) Frame;
-    frame.resume_entry = &core::enter;
-    if constexpr (core::takes_requests)
-      frame.destroy_entry = &request_destroy;
-    else if constexpr (core::visits)
-      frame.destroy_entry = &clear_and_resume;
-    else if constexpr (core::initial_edge::stateless)
-      frame.destroy_entry = &core::template release<>;
-    else
-      frame.destroy_entry = &core::release_unfinished;
+    frame.resume_entry = detail::stored(core::resume_entry());
+    frame.destroy_entry = detail::stored(core::first_destroy_entry());
     frame.label = 0;
     if constexpr (!__is_empty(Body))
       ::new (detail::offset(storage, core::body_offset)) Body(body);
@@ -223,8 +259,11 @@ struct ramp<machine<Frame, Body, parameter_list<Parameters...>, Packed>> {
     }
     if constexpr (DECORO_LISTS_FRAMES)
       detail::list_frame(frame, core::end);
-    return launch::finish(frame, {detail::offset(storage, core::initial_offset), &core::enter,
-                                  &core::template release<>});
+    entries coroutine{detail::offset(storage, core::initial_offset), core::resume_entry(),
+                      &core::template release<>, nullptr};
+    if constexpr (core::relays)
+      coroutine.step = &core::step_apart;
+    return launch::finish(frame, coroutine);
   }
 };
 
