@@ -29,11 +29,20 @@
 #define DECORO_NATIVE 0
 #endif
 
-// Libraries ask this before they offer their coroutine types. __cpp_lib_coroutine follows from it
-// in <version> and <coroutine>; defined any sooner, it would hide libstdc++'s <generator>.
-#if defined(__cplusplus) && !defined(__cpp_impl_coroutine)
+// Libraries ask these before they offer their coroutine types. From C++20 on, the second is left to
+// <version> where there is one: defined any sooner, it would hide libstdc++'s <generator>.
+#ifdef __cplusplus
+#ifndef __cpp_impl_coroutine
 #define __cpp_impl_coroutine 201902L
 #endif
+#if !defined(__cpp_lib_coroutine) && (__cplusplus < 202002L || !__has_include(<version>))
+#define __cpp_lib_coroutine 201902L
+#endif
+#endif
+
+// By this a lowered file compares a macro with what it stood for when the file was lowered.
+#define DECORO_TEXT_OF(...) DECORO_TEXT(__VA_ARGS__)
+#define DECORO_TEXT(...) #__VA_ARGS__
 
 // decoro writes this in place of `operator co_await`.
 #if DECORO_NATIVE
