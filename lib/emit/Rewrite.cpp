@@ -19,7 +19,8 @@ Rewrite rewrite(clang::Sema &sema, const Source &source, const Options &options)
     return result;
   for (const TokenRange name : findAwaitOperators(source, options))
     result.edits.push_back({name, "DECORO_CO_AWAIT"});
-  for (Machine &machine : result.machines) {
+  for (auto [coroutine, machine] : llvm::zip(result.coroutines, result.machines)) {
+    const CrashNote note(*coroutine.pattern);
     layOut(machine);
     llvm::append_range(result.edits, machine.edits);
     result.edits.push_back({machine.body, emit(machine, options), true});

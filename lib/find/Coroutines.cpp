@@ -115,6 +115,12 @@ std::string titleOf(const FunctionDecl &function, bool withTemplateArguments) {
   return llvm::join(llvm::reverse(words), "::");
 }
 
+void CrashNote::describe(const FunctionDecl &function, raw_ostream &out) {
+  const SourceManager &sources = function.getASTContext().getSourceManager();
+  sources.getFileLoc(function.getLocation()).print(out, sources);
+  out << ": in the coroutine '" << titleOf(function) << "'\n";
+}
+
 std::vector<Coroutine> findCoroutines(ASTContext &context, const Source &source,
                                       const Options &options) {
   Finder finder;

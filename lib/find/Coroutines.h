@@ -6,6 +6,8 @@
 #include "source/Options.h"
 #include "source/Source.h"
 
+#include "llvm/Support/PrettyStackTrace.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -37,6 +39,17 @@ const clang::Stmt &writtenBody(const clang::FunctionDecl &function);
 
 /// The qualified name, for people: `Counter::next`, and `Counter::next::lambda` for a lambda in it.
 std::string titleOf(const clang::FunctionDecl &function, bool withTemplateArguments = false);
+
+/// While it lives, the message of a crash names `function` and its line.
+class CrashNote : public llvm::PrettyStackTraceEntry {
+public:
+  explicit CrashNote(const clang::FunctionDecl &function) : function_(function) {}
+  void print(llvm::raw_ostream &out) const override { describe(function_, out); }
+  static void describe(const clang::FunctionDecl &function, llvm::raw_ostream &out);
+
+private:
+  const clang::FunctionDecl &function_;
+};
 
 /// The coroutines in the files that `options` selects, in source order.
 std::vector<Coroutine> findCoroutines(clang::ASTContext &context, const Source &source,

@@ -82,6 +82,7 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
   std::deque<Context> open;
   std::deque<Coroutine> adjusted;
   for (const Coroutine &found : coroutines) {
+    const CrashNote note(*found.pattern);
     while (open.size() > found.depth) {
       open.pop_back();
       adjusted.pop_back();
