@@ -58,8 +58,7 @@ struct Arguments {
       cl::values(
           warning(Warning::TemporaryClosure, "A lambda coroutine outlives its closure"),
           warning(Warning::TemporaryObject, "A member coroutine outlives its object"),
-          warning(Warning::TemporaryArgument, "A coroutine outlives what a parameter refers to"),
-          warning(Warning::ParameterAddress, "A by-value parameter's address outlives its call"))};
+          warning(Warning::TemporaryArgument, "A coroutine outlives what a parameter refers to"))};
 
   cl::opt<explain::View> view{
       "explain", cl::ValueOptional, cl::desc("Write what was built and why, in place of the code"),

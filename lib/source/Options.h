@@ -9,16 +9,10 @@
 namespace decoro {
 
 /// docs/warnings.md describes each.
-enum class Warning : std::uint8_t {
-  TemporaryClosure,
-  TemporaryObject,
-  TemporaryArgument,
-  ParameterAddress
-};
+enum class Warning : std::uint8_t { TemporaryClosure, TemporaryObject, TemporaryArgument };
 
 constexpr const char *nameOf(Warning warning) {
-  constexpr const char *names[] = {"temporary-closure", "temporary-object", "temporary-argument",
-                                   "parameter-address"};
+  constexpr const char *names[] = {"temporary-closure", "temporary-object", "temporary-argument"};
   return names[static_cast<int>(warning)];
 }
 

@@ -100,9 +100,6 @@ void warnOfLifetimes(ASTContext &ast, ArrayRef<Coroutine> coroutines, const Opti
     return;
   warn::Reporter reporter(ast, options);
   warn::checkTemporaries(ast, reporter);
-  for (const Coroutine &coroutine : coroutines)
-    for (const FunctionDecl *instance : coroutine.instances)
-      warn::checkParameters(*instance, reporter);
 }
 
 } // namespace decoro

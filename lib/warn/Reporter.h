@@ -43,8 +43,6 @@ void forEachEvaluated(const clang::Stmt *statement,
 
 /// Temporaries that a coroutine refers to and outlives.
 void checkTemporaries(clang::ASTContext &ast, Reporter &reporter);
-/// By-value parameters of the calls before a suspension in `coroutine`.
-void checkParameters(const clang::FunctionDecl &coroutine, Reporter &reporter);
 
 } // namespace decoro::warn
 

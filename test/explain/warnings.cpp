@@ -4,7 +4,7 @@
 // RUN: grep -nE '; // [a-z]+-[a-z]+$' %s | sed -E 's|:.*// | |' | diff - %t.got
 // RUN: FileCheck %s < %t.log
 
-// RUN: %decoro --no-warn=temporary-closure,temporary-argument --no-warn=parameter-address %s -o %t.cpp \
+// RUN: %decoro --no-warn=temporary-closure --no-warn=temporary-argument,temporary-closure %s -o %t.cpp \
 // RUN:   -- -I%inputs 2>&1 | grep -o 'no-warn=.*' | uniq | FileCheck %s --check-prefix=ONE --implicit-check-not=warn
 // RUN: %decoro --no-warn=temporary-object %s -o %t.cpp -- -I%inputs 2>&1 | not grep temporary-object]
 // RUN: %decoro %s -o %t.cpp -- -I%inputs -w 2>&1 | count 0
@@ -101,58 +101,4 @@ Lazy right(int n, const Text &text, const Reader &reader) {
   sum += co_await [n]() -> Lazy { co_return n; }();
   sum += co_await Reader{"path"}.read();
   co_return sum + co_await byReference("text") + co_await kept[0];
-}
-
-struct Points : std::suspend_always {
-  const void *address;
-};
-struct Refers : std::suspend_always {
-  explicit Refers(const Text &text) : text(text) {}
-  const Text &text;
-};
-struct Views : std::suspend_always {
-  explicit Views(std::string_view text) : text(text) {}
-  std::string_view text;
-};
-struct Owns : std::suspend_always {
-  explicit Owns(const Text &text) : text(text) {}
-  Text text;
-};
-const Text *current;
-Points points(Text text) { return {{}, text.c_str()}; }
-Refers refers(Text text) { return Refers(text); }
-Views views(Text text) { return Views(text); }
-Owns owns(Text text) { return Owns(text); }
-Views passesView(std::string_view text) { return Views(text); }
-Points passesData(std::string_view text) { return {{}, text.data()}; }
-Points pointsAtCallers(const Text &text) { return {{}, &text}; }
-std::suspend_always takesBack(Text text) {
-  current = &text;
-  current = nullptr;
-  return {};
-}
-
-struct Lines {
-  struct promise_type : Eager::promise_type {
-    Lines get_return_object() { return {}; }
-    std::suspend_always yield_value(Text line) {
-      // CHECK: warning: the parameter 'line' dies when 'Lines::promise_type::yield_value' returns
-      // CHECK: [[@LINE+1]]:7: note: the address is kept here
-      latest = std::addressof(line);
-      return {};
-    }
-    const Text *latest;
-  };
-};
-
-Lines parameters(Text text) {
-  co_yield text; // parameter-address
-  co_await points("text"); // parameter-address
-  co_await refers(text); // parameter-address
-  co_await views(text); // parameter-address
-  co_await owns(text);
-  co_await passesView(text);
-  co_await passesData(text);
-  co_await pointsAtCallers("text");
-  co_await takesBack(text);
 }
