@@ -70,9 +70,11 @@ PROGRAMS = {
     "distcc": "distccd",
     "dot": "dot",
     "gdb": "gdb",
+    "mingw": "x86_64-w64-mingw32-g++-posix",
     "nvcc": "nvcc",
     "qemu": "qemu-system-arm",
     "valgrind": "valgrind",
     "verilator": "verilator",
+    "wine": "wine",
 }
 config.available_features.update(name for name, tool in PROGRAMS.items() if shutil.which(tool))

@@ -1,9 +1,9 @@
-// The default allocator reuses frames within its bound, on top of a replaced operator new.
+// The pool reuses frames within its bound. Over a replaced operator new it has to be asked for.
 // DEFINE: %{check} = -std=c++17 %cflags -I%inputs %t.cpp -o %t && %t
 // RUN: %decoro %s -o %t.cpp -- -std=c++17 -I%inputs
-// RUN: %gxx -O2 %{check} | FileCheck --check-prefixes=CHECK,POOL %s
-// RUN: %gxx -DDECORO_NO_POOL %{check} | FileCheck --check-prefixes=CHECK,HEAP %s
-// RUN: %if gcc8 %{ %gcc8 %{check} | FileCheck --check-prefixes=CHECK,POOL %s %}
+// RUN: %gxx -O2 -DDECORO_POOL %{check} | FileCheck --check-prefixes=CHECK,POOL %s
+// RUN: %gxx %{check} | FileCheck --check-prefixes=CHECK,HEAP %s
+// RUN: %if gcc8 %{ %gcc8 -DDECORO_POOL %{check} | FileCheck --check-prefixes=CHECK,POOL %s %}
 
 #include "counted_heap.h"
 #include "expect.h"

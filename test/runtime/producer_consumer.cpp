@@ -2,7 +2,7 @@
 // for each frame size, 64 KiB on each thread and 256 KiB between them, and nothing once the
 // threads have ended. The producer gets to reuse what the consumer has freed.
 // RUN: %decoro %s -o %t.cpp -- -std=c++17 -I%inputs
-// RUN: %gxx -std=c++17 -O2 %cflags -I%inputs %t.cpp -pthread -o %t && %t
+// RUN: %gxx -std=c++17 -O2 -DDECORO_POOL %cflags -I%inputs %t.cpp -pthread -o %t && %t
 
 #include "counted_heap.h"
 #include "expect.h"

@@ -56,6 +56,24 @@ void a_pool_runs_out_and_recovers() {
   EXPECT(total == 25);
 }
 
+template <class Guard> struct Many {
+  template <class Promise> using Pool = decoro::static_pool<Promise, 128, 256, Guard, 32>;
+};
+
+template <class Guard> void every_block_is_handed_out_once() {
+  using Result = Job<Many<Guard>::template Pool, ReturnEmpty>;
+  int total = 0;
+  for (int round = 1; round <= 2; ++round) {
+    Result jobs[256];
+    for (Result &job : jobs)
+      job = add<Result>(total, 1);
+    EXPECT(!add<Result>(total, 1).frame);
+    for (int i = 0; i < 256; ++i)
+      jobs[i * 7 % 256].frame.resume();
+    EXPECT(total == 256 * round);
+  }
+}
+
 void an_exhausted_pool_calls_the_handler() {
   using Result = Job<PoolOfTwo, Throw>;
   int total = 0;
@@ -109,6 +127,8 @@ void an_object_holds_the_frame_of_its_member() {
 
 int main() {
   RUN_TEST(a_pool_runs_out_and_recovers);
+  RUN_TEST(every_block_is_handed_out_once<decoro::lock_free>);
+  RUN_TEST(every_block_is_handed_out_once<decoro::unguarded>);
   RUN_TEST(an_exhausted_pool_calls_the_handler);
   RUN_TEST(a_buffer_holds_one_frame_at_a_time);
   RUN_TEST(an_object_holds_the_frame_of_its_member);

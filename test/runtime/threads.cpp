@@ -2,8 +2,8 @@
 // DEFINE: %{check} = -std=c++17 -g %cflags -I%inputs %t.cpp -pthread -o %t && %t | FileCheck %s
 // RUN: %decoro %s -o %t.cpp -- -std=c++17 -I%inputs
 // RUN: %gxx -fsanitize=thread %{check}
-// RUN: %clangxx -fsanitize=thread -O2 -DDECORO_DETAIL_POOL=1 %{check}
-// RUN: %gxx %sanitize -DDECORO_DETAIL_POOL=1 %{check}
+// RUN: %clangxx -fsanitize=thread -O2 -DDECORO_POOL %{check}
+// RUN: %gxx %sanitize -DDECORO_POOL %{check}
 
 #include "expect.h"
 #include "lazy.h"

@@ -6,6 +6,7 @@
 // A build may define, alike in every translation unit:
 //
 //   DECORO_NO_POOL   take each frame straight from the global operator new
+//   DECORO_POOL      reuse frames even where the program might notice: see <decoro/process.h>
 //   DECORO_NO_HEAP   refuse to compile a coroutine whose promise brings no storage
 //   DECORO_DEBUG     keep a list of the live coroutines: see <decoro/debug.h>
 //
@@ -100,6 +101,15 @@
 #define DECORO_HINTS 1
 #else
 #define DECORO_HINTS 0
+#endif
+// GCC gives an inline or template variable a kind of symbol that keeps a library from being
+// unloaded. So each is DECORO_LOCAL to its library, or else DECORO_SHARED as a weak definition.
+#if defined(__ELF__) && defined(__linux__)
+#define DECORO_LOCAL __attribute__((__visibility__("hidden")))
+#define DECORO_SHARED __attribute__((__weak__, __visibility__("default")))
+#else
+#define DECORO_LOCAL
+#define DECORO_SHARED inline
 #endif
 #define DECORO_COLD __attribute__((__cold__))
 #define DECORO_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)

@@ -78,22 +78,22 @@ struct frame_record {
 };
 
 inline constexpr std::size_t record_size = sizeof(frame_record);
-inline frame_record *newest_record = nullptr;
+// NOLINTBEGIN(misc-definitions-in-headers): they are weak or inline.
+DECORO_SHARED frame_record *newest_record = nullptr;
+DECORO_SHARED bool records_held = false;
+// NOLINTEND(misc-definitions-in-headers)
 
 class records_lock {
 public:
   records_lock() noexcept {
-    while (__atomic_test_and_set(&held_, __ATOMIC_ACQUIRE)) {
+    while (__atomic_test_and_set(&records_held, __ATOMIC_ACQUIRE)) {
     }
   }
   records_lock(const records_lock &) = delete;
-  ~records_lock() { __atomic_clear(&held_, __ATOMIC_RELEASE); }
-
-private:
-  static inline bool held_ = false;
+  ~records_lock() { __atomic_clear(&records_held, __ATOMIC_RELEASE); }
 };
 
-template <int... Bytes> const unsigned char *bytes_of(text<Bytes...> *) noexcept {
+template <int... Bytes> DECORO_LOCAL const unsigned char *bytes_of(text<Bytes...> *) noexcept {
   static const unsigned char bytes[] = {Bytes..., 0};
   return bytes;
 }

@@ -30,6 +30,7 @@
 // DECORO_ENTRY(name, parameter) declares an entry, and DECORO_CALL(function, argument) calls one
 // through a pointer. WebAssembly checks the number of arguments as the program runs.
 #if DECORO_HIDES_ENTRIES && !defined(__wasm__)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a name.
 #define DECORO_ENTRY(name, parameter) DECORO_CONVENTION void name(void *parameter, void * = nullptr)
 #define DECORO_CALL(function, argument) (function)(argument, nullptr)
 #else

@@ -12,12 +12,15 @@
 // runs dry. So it leaves full lists on a small shelf, where any thread may take one. Every thread
 // clears the shelf as it ends, so nothing is kept once all have.
 //
+// No list opens where the program could tell: see <decoro/process.h>.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef DECORO_POOL_H
 #define DECORO_POOL_H
 
 #include <decoro/config.h>
+#include <decoro/process.h>
 
 #include <cstddef>
 #include <new>
@@ -32,16 +35,16 @@
 #endif
 #endif
 
-// Reuse would hide dangling handles from a sanitizer, and without an operating system there may be
-// no thread-local storage. The pool's own tests set this macro to run it under a sanitizer.
-#ifndef DECORO_DETAIL_POOL
-#if defined(DECORO_NO_POOL) || defined(DECORO_NO_HEAP) || defined(DECORO_DETAIL_SANITIZED) ||      \
-    defined(__CUDA_ARCH__) || !__STDC_HOSTED__ ||                                                  \
-    !(defined(__unix__) || defined(__APPLE__) || defined(_WIN32))
+// Reuse would hide dangling handles from a sanitizer. mingw frees a thread's variables before it
+// runs their destructors.
+#if defined(DECORO_NO_POOL) || defined(DECORO_NO_HEAP) || defined(__CUDA_ARCH__) ||                \
+    defined(__MINGW32__)
 #define DECORO_DETAIL_POOL 0
-#else
+#elif defined(DECORO_POOL) ||                                                                      \
+    (DECORO_KNOWS_PROCESS && __STDC_HOSTED__ && !defined(DECORO_DETAIL_SANITIZED))
 #define DECORO_DETAIL_POOL 1
-#endif
+#else
+#define DECORO_DETAIL_POOL 0
 #endif
 
 namespace decoro::detail {
@@ -151,7 +154,7 @@ struct spare_blocks {
 };
 
 /// The same interface as `heap`, with the calling thread's spare blocks in front of it.
-template <std::size_t Size> class cached_heap {
+template <std::size_t Size> class DECORO_LOCAL cached_heap {
 public:
   template <bool Nothrow> DECORO_INLINE static void *allocate() {
     spare_blocks::spare *const block = list.head;
@@ -174,7 +177,17 @@ private:
   static inline thread_local spare_blocks list{};
   static inline spare_blocks::shelf shared{};
 
+  DECORO_INLINE static bool allowed() noexcept {
+#ifdef DECORO_POOL
+    return true;
+#else
+    return process::allows_pool();
+#endif
+  }
+
   template <bool Nothrow> __attribute__((__noinline__)) static void *allocate_slowly() {
+    if (!allowed())
+      return heap<Size>::template allocate<Nothrow>();
     if (DECORO_UNLIKELY(!list.opened))
       open();
     void *const block = list.refill(shared);
@@ -182,6 +195,8 @@ private:
   }
 
   __attribute__((__noinline__)) static void deallocate_slowly(void *block) noexcept {
+    if (!allowed())
+      return heap<Size>::deallocate(block);
     if (list.shelve(shared, block, capacity))
       return;
     heap<Size>::deallocate(block);

@@ -21,6 +21,7 @@
 #include <decoro/config.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <new>
 #include <type_traits>
 
@@ -58,15 +59,83 @@ template <class Promise, class Storage> struct native_allocation {
   }
 };
 
+#if defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_8)
+using swappable = std::uint64_t;
+#else
+using swappable = std::uint32_t;
+#endif
+// A processor that cannot compare and swap has one core, and only an operating system can help it.
+#if defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_4) || defined(__linux__)
+inline constexpr bool can_swap = true;
+#else
+inline constexpr bool can_swap = false;
+#endif
+
+/// A stack of numbers below `Count`. All zeros, it holds each of them, with 0 on top. If it is
+/// `Shared` it takes no lock, so an interrupt handler never waits for the code that it interrupted.
+template <std::size_t Count, bool Shared> class number_stack {
+public:
+  /// `Count` if the stack is empty.
+  std::size_t pop() noexcept {
+    for (swappable head = load();;) {
+      const auto top = static_cast<std::size_t>(head & top_bits);
+      if (top == Count ||
+          replace(head, __atomic_load_n(&links_[top], __ATOMIC_RELAXED) ^ (top + 1)))
+        return top;
+    }
+  }
+
+  void push(std::size_t number) noexcept {
+    swappable head = load();
+    do
+      __atomic_store_n(&links_[number], static_cast<link>((head & top_bits) ^ (number + 1)),
+                       __ATOMIC_RELAXED);
+    while (!replace(head, number));
+  }
+
+private:
+  using link =
+      std::conditional_t<(Count >> 8) == 0, std::uint8_t,
+                         std::conditional_t<(Count >> 8 >> 8) == 0, std::uint16_t, std::uint32_t>>;
+  static constexpr swappable top_bits =
+      ~swappable{} >> (__builtin_clzll(Count | 1) - (64 - 8 * sizeof(swappable)));
+
+  swappable load() const noexcept {
+    if constexpr (Shared)
+      return __atomic_load_n(&head_, __ATOMIC_ACQUIRE);
+    else
+      return head_;
+  }
+
+  /// Fails, and updates `seen`, if the stack has changed since, even if it has the same top again.
+  bool replace(swappable &seen, std::size_t top) noexcept {
+    if constexpr (Shared)
+      return __atomic_compare_exchange_n(&head_, &seen,
+                                         (seen | top_bits) + 1 + static_cast<swappable>(top), true,
+                                         __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    else
+      return head_ = static_cast<swappable>(top), true;
+  }
+
+  /// The top, and in the other bits a count of changes.
+  alignas(sizeof(swappable)) swappable head_;
+  /// For each number the one under it, as its difference in bits from the next higher.
+  link links_[Count];
+};
+
 } // namespace detail
+
+/// The default guard of a static_pool. Threads and interrupt handlers may share the pool, unless
+/// the processor cannot compare and swap, as a Cortex-M0 cannot.
+struct lock_free {};
 
 /// The guard of a static_pool that only one thread, and no interrupt handler, ever uses.
 struct unguarded {};
 
 /// Gives `Promise` room for `Count` frames of up to `BlockSize` bytes, in zero-initialised static
 /// storage. Taking and returning a block are constant-time. A `Guard` object lives for the length
-/// of each: supply one that locks a mutex or masks interrupts if the pool is shared.
-template <class Promise, std::size_t BlockSize, std::size_t Count, class Guard = unguarded,
+/// of each, and may lock a mutex or mask interrupts.
+template <class Promise, std::size_t BlockSize, std::size_t Count, class Guard = lock_free,
           std::size_t Alignment = alignof(std::max_align_t)>
 class static_pool
     : public detail::native_allocation<Promise,
@@ -82,16 +151,12 @@ public:
 private:
   friend struct detail::native_allocation<Promise, static_pool>;
 
-  union block {
-    block *next_free;
+  struct block {
     alignas(Alignment) unsigned char bytes[BlockSize];
   };
-  struct state {
-    block *first_free;
-    std::size_t touched; // blocks from here on have never been handed out
-    block blocks[Count];
-  };
-  static inline state pool{};
+  static inline block blocks[Count]{};
+  static inline detail::number_stack<Count, detail::can_swap && detail::is_same<Guard, lock_free>>
+      spare{};
 
   template <class... Args> static void *take(std::size_t size, Args &...) noexcept {
     return size <= BlockSize ? pop() : nullptr;
@@ -99,18 +164,13 @@ private:
 
   static void *pop() noexcept {
     [[maybe_unused]] const Guard guard{};
-    if (block *reused = pool.first_free) {
-      pool.first_free = reused->next_free;
-      return reused;
-    }
-    return pool.touched < Count ? &pool.blocks[pool.touched++] : nullptr;
+    const std::size_t number = spare.pop();
+    return number == Count ? nullptr : &blocks[number];
   }
 
   static void give(void *frame) noexcept {
     [[maybe_unused]] const Guard guard{};
-    auto *freed = ::new (frame) block;
-    freed->next_free = pool.first_free;
-    pool.first_free = freed;
+    spare.push(static_cast<std::size_t>(static_cast<block *>(frame) - blocks));
   }
 };
 
