@@ -1,8 +1,10 @@
-"""Compares the traces of one case."""
+"""Compares the traces of one case. As a command, it takes the native and the lowered output."""
 
 import difflib
 import re
+import sys
 from itertools import combinations, groupby, islice, zip_longest
+from pathlib import Path
 
 ENDINGS = ("destroy #", "delete ", "free frame ")
 UNINTERRUPTED = "abandon at 0, throw at 0"
@@ -40,3 +42,7 @@ def difference(expected: str, actual: str) -> str | None:
             diff = difflib.unified_diff(wanted.split("\n"), got.split("\n"), n=6, lineterm="")
             return "\n".join([wanted.partition("\n")[0], *islice(diff, 2, 60)])
     return None
+
+
+if __name__ == "__main__":
+    sys.exit(difference(*(Path(name).read_text(errors="replace") for name in sys.argv[1:])))
