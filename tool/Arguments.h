@@ -35,6 +35,8 @@ struct Arguments {
   cl::opt<std::string> database{
       "p", cl::value_desc("folder"),
       cl::desc("Take the compiler and flags from compile_commands.json here")};
+  cl::list<std::string> drivers{"query-driver", cl::CommaSeparated, cl::value_desc("globs"),
+                                cl::desc("Let -p run the programs whose paths match")};
   cl::opt<std::string> compiler{"compiler", cl::value_desc("program"),
                                 cl::desc("Parse with this compiler's headers and target")};
 

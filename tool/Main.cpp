@@ -115,8 +115,12 @@ llvm::Expected<std::vector<Job>> jobsFrom(const Arguments &arguments, const Opti
   if (llvm::Error error = Command::parse(program, flags).moveInto(common.command))
     return error;
   std::optional<Database> database;
+  Trust trust;
+  for (const std::string &pattern : arguments.drivers)
+    if (llvm::Error error = trust.allow(pattern))
+      return error;
   if (!arguments.database.empty())
-    if (llvm::Error error = Database::load(arguments.database).moveInto(database))
+    if (llvm::Error error = Database::load(arguments.database, trust).moveInto(database))
       return error;
 
   Words inputs(arguments.inputs.begin(), arguments.inputs.end());

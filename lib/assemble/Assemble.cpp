@@ -7,6 +7,7 @@
 //===------------------------------------------------------------------------------------------===//
 #include "assemble/Assemble.h"
 
+#include "assemble/Checks.h"
 #include "assemble/Directives.h"
 #include "assemble/Headers.h"
 #include "assemble/Prelude.h"
@@ -27,26 +28,32 @@ namespace {
 
 class Assembler {
 public:
-  Assembler(const Source &source, const Edits &edits, const Options &options,
-            const std::string &outputPath, Writer &writer)
+  Assembler(const Source &source, const Edits &edits, const Reliance &reliance,
+            const Options &options, const std::string &outputPath, Writer &writer)
       : source_(source), sources_(source.preprocessor().getSourceManager()), writer_(writer),
-        printer_(source, edits, writer), headers_(source, outputPath), runtime_(source, options) {}
+        headers_(source, outputPath), runtime_(source, options),
+        checks_(checkBranches(source, reliance.branches, headers_, runtime_)),
+        printer_(source, edits, checks_, writer) {}
 
   /// Returns the arguments of the `-include` flags that it absorbed.
-  std::vector<std::string> run() {
+  std::vector<std::string> run(ArrayRef<Switch> switches) {
     for (const Passage &passage : printer_.passages())
       add(passage);
     for (const Inclusion &inclusion : source_.transcript().inclusions)
       if (runtime_.embeds(inclusion.entry) && !isInRuntime(inclusion.hash))
         headers_.absorb(sources_.getFileID(inclusion.hash));
-    prelude_ = placePrelude(source_, headers_);
+    preludes_ = placePreludes(source_, headers_);
+    for (const auto &[event, check] : checks_)
+      checkedAt_[source_.transcript().events[event].location] = check;
 
     // This stands in for the `-include` among the runtime's flags.
     if (runtime_.isEmbedded())
       writer_.directive(runtime_.include("decoro/config.h"));
+    writer_.directive(checkSwitches(switches));
     std::vector<std::string> flags;
     for (const Inclusion *flag : headers_.absorbForcedIncludes()) {
-      writePrelude();
+      if (flags.empty())
+        writePrelude();
       if (flag->file.isValid())
         copyHeader(flag->file);
       flags.push_back(StringRef(flag->name).drop_front().drop_back().str());
@@ -92,14 +99,13 @@ private:
   }
 
   void writePrelude() {
-    if (prelude_.before.isInvalid())
-      return;
-    for (const StringRef name : prelude_.hidden)
+    const Prelude &prelude = preludes_.front();
+    for (const StringRef name : prelude.hidden)
       writer_.directive(hideMacro(name));
-    writer_.directive(runtime_.include("decoro/runtime.h"));
-    for (const StringRef name : prelude_.hidden)
+    writer_.directive(runtime_.include(prelude.header));
+    for (const StringRef name : prelude.hidden)
       writer_.directive(restoreMacro(name));
-    prelude_ = {};
+    preludes_.erase(preludes_.begin());
     ++changes_;
   }
 
@@ -135,9 +141,9 @@ private:
   }
 
   void printPassages(Reading &reading, unsigned until) {
-    if (sources_.getFileID(prelude_.before) == reading.file &&
-        sources_.getFileOffset(prelude_.before) <= until) {
-      copyTo(reading, sources_.getFileOffset(prelude_.before));
+    while (!preludes_.empty() && sources_.getFileID(preludes_.front().before) == reading.file &&
+           sources_.getFileOffset(preludes_.front().before) <= until) {
+      copyTo(reading, sources_.getFileOffset(preludes_.front().before));
       writePrelude();
     }
     while (!reading.passages.empty() &&
@@ -184,6 +190,7 @@ private:
     const StringRef whole = reading.text.slice(directive.begin, directive.end);
     switch (directive.kind) {
     case Directive::Kind::If:
+      writeCheck(reading, directive);
       reading.conditionals.push_back(changes_);
       break;
     case Directive::Kind::Else:
@@ -195,25 +202,32 @@ private:
       include(reading, directive);
       break;
     case Directive::Kind::HasInclude:
-      if (const OptionalFileEntryRef target = headers_.find(directive, reading.file);
-          target && runtime_.embeds(*target))
-        replace(reading, whole, "1");
-      else if (const std::optional<std::string> name = headers_.rename(directive, reading.file))
-        replace(reading, directive.operand, *name);
+    case Directive::Kind::HasIncludeNext:
+      if (const auto text = respellHasInclude(directive, reading.file, headers_, runtime_))
+        replace(reading, whole, *text);
       break;
     case Directive::Kind::Embed:
       if (const std::optional<std::string> name = headers_.rename(directive, reading.file))
         replace(reading, directive.operand, *name);
-      break;
-    case Directive::Kind::HasIncludeNext:
-      if (directive.operand.starts_with("<") || directive.operand.starts_with("\""))
-        replace(reading, whole, headers_.find(directive, reading.file) ? "1" : "0");
       break;
     case Directive::Kind::HeaderPragma:
       if (reading.file != sources_.getMainFileID())
         disable(reading, directive);
       break;
     }
+  }
+
+  /// Puts the check of a conditional that stays, if it has one, above it.
+  void writeCheck(Reading &reading, const Directive &directive) {
+    const SourceRange line(sources_.getComposedLoc(reading.file, directive.begin),
+                           sources_.getComposedLoc(reading.file, directive.end));
+    const auto found = checkedAt_.lower_bound(line.getBegin());
+    if (found == checkedAt_.end() || found->first > line.getEnd() ||
+        directive.begin < reading.copied)
+      return;
+    copyTo(reading, directive.begin);
+    writer_.directive(found->second);
+    ++changes_;
   }
 
   /// A compiler that skips a branch also skips the `#line`s that make up for the lines we added.
@@ -259,10 +273,12 @@ private:
   const Source &source_;
   const SourceManager &sources_;
   Writer &writer_;
-  Printer printer_;
   Headers headers_;
   Runtime runtime_;
-  Prelude prelude_;
+  Checks checks_;
+  Printer printer_;
+  std::map<SourceLocation, StringRef> checkedAt_;
+  std::vector<Prelude> preludes_; ///< Those still to come.
   llvm::DenseMap<FileID, std::vector<Passage>> passages_;
   unsigned changes_ = 0; ///< How often the output has gained or lost lines.
   Copy copy_ = Copy::MainFile;
@@ -280,8 +296,8 @@ Assembly unchanged(const SourceManager &sources) {
 
 } // namespace
 
-Assembly assemble(const Source &source, const Edits &edits, const Options &options,
-                  const std::string &outputPath) {
+Assembly assemble(const Source &source, const Edits &edits, const Outline &outline,
+                  const Options &options, const std::string &outputPath) {
   warnOfSkippedCoroutines(source, options);
   const SourceManager &sources = source.preprocessor().getSourceManager();
   const bool includesRuntime =
@@ -293,7 +309,9 @@ Assembly assemble(const Source &source, const Edits &edits, const Options &optio
     return unchanged(sources);
 
   Writer writer(sources, options);
-  std::vector<std::string> absorbed = Assembler(source, edits, options, outputPath, writer).run();
+  const Reliance reliance = relianceOf(source, edits, outline, options);
+  std::vector<std::string> absorbed =
+      Assembler(source, edits, reliance, options, outputPath, writer).run(reliance.switches);
   Writer::Result result = writer.finish();
   return {std::move(result.text), /*changed=*/true, std::move(result.lines), std::move(absorbed)};
 }

@@ -2,6 +2,7 @@
 #ifndef DECORO_ASSEMBLE_ASSEMBLE_H
 #define DECORO_ASSEMBLE_ASSEMBLE_H
 
+#include "find/Outline.h"
 #include "source/Edits.h"
 #include "source/Options.h"
 #include "source/Source.h"
@@ -21,8 +22,8 @@ struct Assembly {
 };
 
 /// `outputPath` is where the text will be compiled from; empty for standard output.
-Assembly assemble(const Source &source, const Edits &edits, const Options &options,
-                  const std::string &outputPath);
+Assembly assemble(const Source &source, const Edits &edits, const Outline &outline,
+                  const Options &options, const std::string &outputPath);
 
 } // namespace decoro
 

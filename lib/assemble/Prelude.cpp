@@ -15,12 +15,12 @@ using namespace clang;
 namespace decoro {
 namespace {
 
-/// The definitions that the user's files and flags make before any code.
-std::vector<const Event *> earlyDefinitions(const Source &source) {
+/// The definitions that the user's files and flags make before `token`.
+std::vector<const Event *> definitionsBefore(const Source &source, TokenIndex token) {
   const SourceManager &sources = source.preprocessor().getSourceManager();
   const Transcript &transcript = source.transcript();
   std::vector<const Event *> definitions;
-  for (const Event &event : ArrayRef(transcript.events).take_front(transcript.eventAfter(0)))
+  for (const Event &event : ArrayRef(transcript.events).take_front(transcript.eventAfter(token)))
     if (event.kind == Event::Kind::Define && !sources.isInSystemHeader(event.location))
       definitions.push_back(&event);
   return definitions;
@@ -55,21 +55,38 @@ unsigned leaveDirectives(const Source &source, FileID file, unsigned offset, uns
   return outermost == open.end() ? offset : *outermost;
 }
 
+/// The token after the declarations that stand in for <coroutine>; zero if that is included.
+TokenIndex pastOwnHandle(const Source &source) {
+  if (source.isMacroName("DECORO_COMPAT_COROUTINE"))
+    return 0;
+  SmallVector<StringRef, 2> missing{"coroutine_handle", "coroutine_traits"};
+  int depth = 0;
+  for (TokenIndex token = 1; token + 1 < source.size(); ++token) {
+    depth += int{source.kind(token) == tok::l_brace} - int{source.kind(token) == tok::r_brace};
+    if (llvm::is_contained({tok::kw_struct, tok::kw_class}, source.kind(token - 1)))
+      llvm::erase(missing, source.name(token));
+    if (missing.empty() && depth == 0 && source.kind(token) == tok::r_brace)
+      return token + (source.kind(token + 1) == tok::semi ? 2 : 1);
+  }
+  return 0;
+}
+
 /// The runtime's own words are in lower or mixed case, or a single letter.
 bool mayClash(StringRef name) {
   return !name.starts_with("_") && (name.size() == 1 || llvm::any_of(name, isLowercase));
 }
 
-} // namespace
-
-Prelude placePrelude(const Source &source, Headers &headers) {
+/// Puts `header` before the token `first`, and after all tokens before that.
+Prelude place(StringRef header, TokenIndex first, const Source &source, Headers &headers) {
   const SourceManager &sources = source.preprocessor().getSourceManager();
-  const std::vector<const Event *> definitions = earlyDefinitions(source);
+  const std::vector<const Event *> definitions = definitionsBefore(source, first);
   SourceLocation setting;
   for (const Event *definition : definitions)
     if (configures(source, *definition) &&
         sources.getFileEntryForID(sources.getFileID(definition->location)))
       setting = definition->location;
+  if (first > 0)
+    setting = beginOf(source, first - 1);
 
   // Walk out from the first token to the innermost file that also leads to the last setting.
   auto offsetIn = [&](FileID file, SourceLocation location) -> std::optional<unsigned> {
@@ -77,8 +94,8 @@ Prelude placePrelude(const Source &source, Headers &headers) {
       location = sources.getIncludeLoc(sources.getFileID(location));
     return location.isValid() ? std::optional(sources.getFileOffset(location)) : std::nullopt;
   };
-  const SourceLocation code = beginOf(source, 0);
-  Prelude prelude{sources.getLocForStartOfFile(sources.getMainFileID()), {}};
+  const SourceLocation code = beginOf(source, first);
+  Prelude prelude{header, sources.getLocForStartOfFile(sources.getMainFileID()), {}};
   if (offsetIn(sources.getMainFileID(), code)) {
     FileID file = sources.getFileID(code);
     while (file != sources.getMainFileID() && !offsetIn(file, setting))
@@ -93,6 +110,17 @@ Prelude placePrelude(const Source &source, Headers &headers) {
     if (mayClash(nameOf(*definition)))
       prelude.hidden.insert(nameOf(*definition));
   return prelude;
+}
+
+} // namespace
+
+std::vector<Prelude> placePreludes(const Source &source, Headers &headers) {
+  std::vector<Prelude> preludes;
+  const TokenIndex first = pastOwnHandle(source);
+  if (first > 0)
+    preludes.push_back(place("decoro/own_handle.h", 0, source, headers));
+  preludes.push_back(place("decoro/runtime.h", first, source, headers));
+  return preludes;
 }
 
 } // namespace decoro

@@ -1,7 +1,9 @@
 //===- Prelude.h - Where the output includes the runtime --------------------------------------===//
 //
 // The runtime must come before all code. But it includes standard headers, so it must come after
-// macros that configure those, such as `_GLIBCXX_DEBUG` or `_FILE_OFFSET_BITS`.
+// macros that configure those, such as `_GLIBCXX_DEBUG` or `_FILE_OFFSET_BITS`. And where a library
+// defines std::coroutine_handle itself in place of <coroutine>, the runtime follows that and uses
+// it.
 //
 //===------------------------------------------------------------------------------------------===//
 #ifndef DECORO_ASSEMBLE_PRELUDE_H
@@ -15,12 +17,13 @@
 namespace decoro {
 
 struct Prelude {
+  llvm::StringRef header; ///< One of the runtime's.
   clang::SourceLocation before;
   llvm::SetVector<llvm::StringRef> hidden; ///< The user's macros that could change the runtime.
 };
 
-/// May absorb a header that sets such a macro and then includes code.
-Prelude placePrelude(const Source &source, Headers &headers);
+/// In source order. May absorb a header that sets such a macro and then includes code.
+std::vector<Prelude> placePreludes(const Source &source, Headers &headers);
 
 } // namespace decoro
 

@@ -1,10 +1,10 @@
 //===- Skipped.cpp - Coroutines that the parse never saw --------------------------------------===//
 #include "assemble/Skipped.h"
 
+#include "source/RawTokens.h"
 #include "source/Transcript.h"
 
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -21,16 +21,8 @@ bool isChosen(FileEntryRef file, const Options &options, FileManager &files) {
 }
 
 std::optional<Token> findKeyword(const Preprocessor &preprocessor, SourceRange range) {
-  const SourceManager &sources = preprocessor.getSourceManager();
-  const auto [file, begin] = sources.getDecomposedLoc(range.getBegin());
-  const StringRef buffer = sources.getBufferData(file);
-  Lexer lexer(sources.getLocForStartOfFile(file), preprocessor.getLangOpts(), buffer.begin(),
-              buffer.begin() + begin, buffer.end());
-  Token token;
-  for (lexer.LexFromRawLexer(token); token.isNot(tok::eof) && token.getLocation() < range.getEnd();
-       lexer.LexFromRawLexer(token))
-    if (token.is(tok::raw_identifier) &&
-        llvm::is_contained({"co_await", "co_yield", "co_return"}, preprocessor.getSpelling(token)))
+  for (const Token &token : rawTokens(preprocessor, range))
+    if (isCoroutineKeyword(token))
       return token;
   return std::nullopt;
 }
@@ -51,7 +43,10 @@ void warnOfSkippedCoroutines(const Source &source, const Options &options) {
   llvm::DenseMap<const char *, unsigned> skips;
 
   DiagnosticsEngine &diagnostics = preprocessor.getDiagnostics();
-  for (const SourceRange range : transcript.skipped) {
+  std::vector<SourceRange> skipped;
+  for (const Conditional &conditional : transcript.conditionals)
+    llvm::append_range(skipped, conditional.skipped);
+  for (const SourceRange range : skipped) {
     const OptionalFileEntryRef file =
         sources.getFileEntryRefForID(sources.getFileID(range.getBegin()));
     if (!file || sources.isInSystemHeader(range.getBegin()))

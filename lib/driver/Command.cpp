@@ -153,6 +153,13 @@ Words Command::words() const {
   return result;
 }
 
+bool Command::asksForConcepts() const {
+  for (const Argument &argument : llvm::reverse(arguments))
+    if (llvm::is_contained({"-fconcepts", "-fconcepts-ts", "-fno-concepts"}, argument.name))
+      return argument.name != "-fno-concepts";
+  return false;
+}
+
 bool Command::isNvcc() const {
   return !program.empty() && llvm::sys::path::stem(program.back()) == "nvcc";
 }

@@ -59,6 +59,8 @@ struct Command {
   /// Every word after the program.
   Words words() const;
   bool isNvcc() const;
+  /// Whether a flag of GCC's turns on concepts, whatever the standard.
+  bool asksForConcepts() const;
 };
 
 } // namespace decoro

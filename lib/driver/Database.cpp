@@ -9,8 +9,9 @@ namespace decoro {
 
 namespace tooling = clang::tooling;
 
-llvm::Expected<Database> Database::load(llvm::StringRef path) {
+llvm::Expected<Database> Database::load(llvm::StringRef path, Trust trust) {
   Database database;
+  database.trust_ = std::move(trust);
   database.path_ =
       (path + (llvm::sys::fs::is_directory(path) ? "/compile_commands.json" : "")).str();
   std::string why;
@@ -52,9 +53,13 @@ llvm::Error Database::complete(Job &job) const {
       job.language = *argument.source;
       break;
     }
-  llvm::append_range(command->arguments, job.command.arguments);
   if (!job.command.program.empty())
     command->program = job.command.program;
+  else if (llvm::Error error = trust_.admitProgram(*command, entry.Directory))
+    return error;
+  if (llvm::Error error = trust_.admitFlags(*command, entry.Directory))
+    return error;
+  llvm::append_range(command->arguments, job.command.arguments);
   job.command = std::move(*command);
   job.directory = entry.Directory;
   return llvm::Error::success();

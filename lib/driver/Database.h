@@ -3,6 +3,7 @@
 #define DECORO_DRIVER_DATABASE_H
 
 #include "driver/Job.h"
+#include "driver/Trust.h"
 
 #include <memory>
 
@@ -15,7 +16,7 @@ namespace decoro {
 class Database {
 public:
   /// `path` is the file, or its folder.
-  static llvm::Expected<Database> load(llvm::StringRef path);
+  static llvm::Expected<Database> load(llvm::StringRef path, Trust trust);
 
   /// The C++ and CUDA sources, by absolute path, sorted.
   const Words &sources() const { return sources_; }
@@ -28,6 +29,7 @@ private:
   std::shared_ptr<clang::tooling::CompilationDatabase> commands_;
   std::string path_;
   Words sources_;
+  Trust trust_;
 };
 
 } // namespace decoro

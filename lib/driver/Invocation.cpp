@@ -23,7 +23,10 @@ Words leadingFlags(const Job &job) {
 }
 
 Words trailingFlags(const Job &job) {
-  Words flags{"-Xclang", "-fcoroutines", "-x"};
+  // For "native" processors Clang's driver runs a tool, which no flag may choose.
+  const llvm::StringRef bin = llvm::sys::path::parent_path(clangPath());
+  Words flags{("--offload-arch-tool=" + bin + "/offload-arch").str(), "-Xclang", "-fcoroutines",
+              "-x"};
   // The host's pass sees the bodies of device functions as well.
   if (job.language.cuda)
     flags.insert(flags.end(), {"cuda", "--cuda-host-only", "-nocudalib"});
@@ -78,8 +81,13 @@ std::unique_ptr<clang::CompilerInvocation> invocationFor(const Job &job, Report 
     }
     invocation = create(job, accepted, report == Report::Errors ? nullptr : &silence);
   }
-  if (invocation)
-    invocation->getDependencyOutputOpts() = {};
+  if (!invocation)
+    return nullptr;
+  invocation->getDependencyOutputOpts() = {};
+  // Plugins are the building compiler's to load.
+  invocation->getFrontendOpts().Plugins.clear();
+  invocation->getFrontendOpts().AddPluginActions.clear();
+  invocation->getCodeGenOpts().PassPlugins.clear();
   return invocation;
 }
 

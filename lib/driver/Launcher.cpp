@@ -146,9 +146,10 @@ private:
     Command &command = job_.command;
     if (llvm::Error error = Compiler::query(command).moveInto(job_.compiler))
       return error;
-    if (job_.compiler.isBeforeCxx17() && !command.find("-std=") && !command.find("-ansi"))
-      command.prepend({"-std=", "gnu++17", {"-std=gnu++17"}, true, std::nullopt});
-    return llvm::Error::success();
+    if (!job_.compiler.isBeforeCxx17() || command.find("-std=") || command.find("-ansi"))
+      return llvm::Error::success();
+    command.prepend({"-std=", "gnu++17", {"-std=gnu++17"}, true, std::nullopt});
+    return Compiler::query(command).moveInto(job_.compiler);
   }
 
   Status lowerSources() {

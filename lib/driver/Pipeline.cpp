@@ -1,7 +1,10 @@
 #include "driver/Pipeline.h"
 
+#include "assemble/Reliance.h"
+#include "driver/Branches.h"
 #include "driver/Identity.h"
 #include "driver/Invocation.h"
+#include "driver/ParseAction.h"
 #include "emit/Rewrite.h"
 #include "explain/Describe.h"
 #include "explain/Listing.h"
@@ -15,8 +18,10 @@
 #include "clang/Frontend/Utils.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
 
+#include <csignal>
 #include <optional>
 
 namespace decoro {
@@ -24,6 +29,21 @@ namespace {
 
 /// The parser and the passes recurse over the input. Pages that are not used cost nothing.
 constexpr unsigned stackSize = 256U << 20U;
+
+/// Where the handler of a crash runs, should the thread's own stack be full.
+class SignalStack {
+public:
+  SignalStack() { use({.ss_sp = bytes_.data(), .ss_flags = 0, .ss_size = bytes_.size()}); }
+  SignalStack(const SignalStack &) = delete;
+  SignalStack &operator=(const SignalStack &) = delete;
+  ~SignalStack() { use({.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0}); }
+
+private:
+  static void use(const stack_t &stack) { sigaltstack(&stack, nullptr); }
+
+  static constexpr std::size_t size = 256U << 10U;
+  std::vector<char> bytes_ = std::vector<char>(size);
+};
 
 /// The `module` or `import` that starts the first such declaration. Elsewhere they are only names.
 std::optional<TokenIndex> firstModuleKeyword(const Source &source) {
@@ -70,12 +90,15 @@ private:
   bool shows_ = true;
 };
 
-class LowerAction : public clang::SyntaxOnlyAction {
+class LowerAction : public ParseAction {
 public:
-  explicit LowerAction(const Job &job) : job_(job) {}
+  /// With `wanted`, it lowers only if the coroutines rely on no other branches than those.
+  LowerAction(const Job &job, const Branches *wanted) : job_(job), wanted_(wanted) {}
 
   std::string messages;
   bool parsed = false;
+  Branches branches;   ///< Those of a parse that failed.
+  std::string strayed; ///< Where the first conditional is that did not go as wanted.
   Assembly assembly;
   explain::Report report;
 
@@ -84,21 +107,29 @@ private:
     clang::CompilerInstance &compiler = getCompilerInstance();
     clang::DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
     const Source source(compiler.getPreprocessor());
-    SyntaxOnlyAction::ExecuteAction();
+    ParseAction::ExecuteAction();
     if (diagnostics.hasErrorOccurred() || compiler.getSema().getCurrentModule() != nullptr)
       refuseModules(source, diagnostics);
-    if (diagnostics.hasErrorOccurred())
+    if (diagnostics.hasErrorOccurred()) {
+      branches = Branches(source);
       return;
+    }
     parsed = true;
     const Rewrite result = rewrite(compiler.getSema(), source, job_.options);
     if (diagnostics.hasErrorOccurred())
       return;
     warnOfLifetimes(compiler.getASTContext(), result.coroutines, job_.options);
+    const Outline outline = outlineOf(compiler.getASTContext(), source, result.coroutines);
+    if (wanted_)
+      if (const Conditional *other = wanted_->firstOther(
+              source, relianceOf(source, result.edits, outline, job_.options).conditionals))
+        strayed = other->tests.front().printToString(compiler.getSourceManager());
     // What is explained is parsed again, in the input's place.
-    assembly = assemble(source, result.edits, job_.options, job_.view ? job_.input : job_.output);
+    assembly =
+        assemble(source, result.edits, outline, job_.options, job_.view ? job_.input : job_.output);
     if (diagnostics.hasErrorOccurred())
       return;
-    if (llvm::Error error = job_.view ? describe(result, source) : format(result))
+    if (llvm::Error error = job_.view ? describe(result, outline, source) : format(result))
       diagnostics.Report(diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0"))
           << toString(std::move(error));
   }
@@ -109,12 +140,12 @@ private:
     return explain::formatListing(assembly, result.machines, job_.input).moveInto(assembly.text);
   }
 
-  llvm::Error describe(const Rewrite &result, const Source &source) {
+  llvm::Error describe(const Rewrite &result, const Outline &outline, const Source &source) {
     Options plain = job_.options;
     plain.lineDirectives = false;
     clang::DiagnosticsEngine &diagnostics = getCompilerInstance().getDiagnostics();
     diagnostics.setSuppressAllDiagnostics(true); // The first assembly has given them.
-    const Assembly shown = assemble(source, result.edits, plain, job_.input);
+    const Assembly shown = assemble(source, result.edits, outline, plain, job_.input);
     diagnostics.setSuppressAllDiagnostics(false);
     return explain::describe(result, source, job_.picked, shown, assembly).moveInto(report);
   }
@@ -134,15 +165,16 @@ private:
   }
 
   const Job &job_;
+  const Branches *wanted_;
 };
 
-class MeasureAction : public clang::SyntaxOnlyAction {
+class MeasureAction : public ParseAction {
 public:
   explicit MeasureAction(explain::Report &report) : report_(report) {}
 
 private:
   void ExecuteAction() override {
-    SyntaxOnlyAction::ExecuteAction();
+    ParseAction::ExecuteAction();
     if (!getCompilerInstance().getDiagnostics().hasErrorOccurred())
       explain::measure(report_, getCompilerInstance().getASTContext());
   }
@@ -168,24 +200,24 @@ private:
   }
 };
 
-enum class Identity : std::uint8_t { BuildingCompiler, Clang };
-
 /// Lists the files that are read, and takes on the identity before the first of them.
 class Observer : public clang::DependencyCollector {
 public:
-  Observer(const Job &job, Identity identity) : job_(job), identity_(identity) {}
+  Observer(const Job &job, Identity *identity) : job_(job), identity_(identity) {}
 
 private:
   bool needSystemDependencies() override { return job_.command.find("-MMD") == nullptr; }
 
   void attachToPreprocessor(clang::Preprocessor &preprocessor) override {
     DependencyCollector::attachToPreprocessor(preprocessor);
-    if (identity_ == Identity::BuildingCompiler)
-      assumeIdentity(preprocessor, job_.compiler);
+    if (job_.command.asksForConcepts())
+      enableConcepts(preprocessor);
+    if (identity_)
+      identity_->attachTo(preprocessor);
   }
 
   const Job &job_;
-  Identity identity_;
+  Identity *identity_;
 };
 
 struct Pass {
@@ -193,19 +225,22 @@ struct Pass {
   Words files;
 };
 
-Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identity identity,
+/// With no `identity`, all files see Clang.
+Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identity *identity,
              clang::FrontendAction &action, llvm::raw_ostream &messages) {
   Pass pass;
   clang::CompilerInstance compiler(std::make_shared<clang::CompilerInvocation>(invocation));
   messages.enable_colors(compiler.getDiagnosticOpts().ShowColors);
   MessagePrinter printer(messages, compiler.getDiagnosticOpts());
-  compiler.createVirtualFileSystem();
+  compiler.createVirtualFileSystem(identity ? identity->fileSystem(invocation)
+                                            : llvm::vfs::getRealFileSystem());
   compiler.createDiagnostics(&printer, /*ShouldOwnClient=*/false);
   ignoreWarnings(compiler.getDiagnostics());
   compiler.setVerboseOutputStream(messages);
   const auto observer = std::make_shared<Observer>(job, identity);
   compiler.addDependencyCollector(observer);
   llvm::thread(std::optional(stackSize), [&] {
+    const SignalStack forOverflows;
     pass.succeeded = compiler.ExecuteAction(action);
   }).join();
   pass.files = observer->getDependencies();
@@ -213,7 +248,7 @@ Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identi
 }
 
 /// Parses the lowered text for the layout of its frames, and puts the explanation in its place.
-bool explainAs(const Job &job, clang::CompilerInvocation invocation, Identity identity,
+bool explainAs(const Job &job, clang::CompilerInvocation invocation, Identity *identity,
                LowerAction &lowered) {
   clang::PreprocessorOptions &options = invocation.getPreprocessorOpts();
   for (const std::string &header : std::exchange(lowered.assembly.absorbedIncludes, {}))
@@ -231,21 +266,54 @@ bool explainAs(const Job &job, clang::CompilerInvocation invocation, Identity id
   return true;
 }
 
-Outcome lowerAs(const Job &job, const clang::CompilerInvocation &invocation, Identity identity) {
-  LowerAction action(job);
-  llvm::raw_string_ostream messages(action.messages);
-  Pass pass = runPass(job, invocation, identity, action, messages);
-  // What is written for GCC alone may be beyond Clang, which the code then has another branch for.
-  if (!action.parsed && identity == Identity::BuildingCompiler)
-    return lowerAs(job, invocation, Identity::Clang);
-  llvm::errs() << action.messages;
-  if (pass.succeeded && job.view)
-    pass.succeeded = explainAs(job, invocation, identity, action);
-  return {pass.succeeded ? Done : Failed, std::move(action.assembly), std::move(pass.files)};
+struct Attempt {
+  std::unique_ptr<LowerAction> action;
+  Pass pass;
+};
+
+Attempt attempt(const Job &job, const clang::CompilerInvocation &invocation, Identity *identity,
+                const Branches *wanted = nullptr) {
+  auto action = std::make_unique<LowerAction>(job, wanted);
+  llvm::raw_string_ostream messages(action->messages);
+  Pass pass = runPass(job, invocation, identity, *action, messages);
+  return {std::move(action), std::move(pass)};
 }
 
-Identity firstIdentity(const Job &job) {
-  return job.compiler.macros.empty() ? Identity::Clang : Identity::BuildingCompiler;
+Outcome refuseBranch(const Job &job, const std::string &errors, const std::string &conditional) {
+  const llvm::StringRef name = llvm::sys::path::filename(job.command.program.back());
+  llvm::errs() << errors;
+  llvm::WithColor::note(llvm::errs(), conditional)
+      << "Clang cannot parse the file as '" << name
+      << "' sees it, and a coroutine relies on this conditional, on which the two disagree\n";
+  llvm::WithColor::note(llvm::errs(), conditional)
+      << "to fix this, move what only '" << name
+      << "' accepts to a source with no coroutines, or to a header in an -isystem folder\n";
+  return {Failed};
+}
+
+Outcome lowerWith(const Job &job, const clang::CompilerInvocation &invocation, Identity *identity) {
+  Attempt last = attempt(job, invocation, identity);
+  while (identity && identity->revise(last.action->parsed))
+    last = attempt(job, invocation, identity);
+  // What is written for GCC alone may be beyond Clang, which the code then has another branch for.
+  // That will do if no coroutine can tell the difference.
+  if (identity && !last.action->parsed)
+    if (Attempt asClang = attempt(job, invocation, nullptr, &last.action->branches);
+        asClang.action->parsed) {
+      if (!asClang.action->strayed.empty())
+        return refuseBranch(job, last.action->messages, asClang.action->strayed);
+      last = std::move(asClang);
+      identity = nullptr;
+    }
+  LowerAction &action = *last.action;
+  llvm::errs() << action.messages;
+  const bool succeeded =
+      last.pass.succeeded && (!job.view || explainAs(job, invocation, identity, action));
+  return {succeeded ? Done : Failed, std::move(action.assembly), std::move(last.pass.files)};
+}
+
+std::unique_ptr<Identity> identityFor(const Job &job) {
+  return job.compiler.isKnown() ? std::make_unique<Identity>(job) : nullptr;
 }
 
 } // namespace
@@ -256,7 +324,7 @@ Outcome lower(const Job &job) {
     return {WrongCall};
   if (!invocation->getLangOpts().CPlusPlus17 && scan(job).keyword == Keyword::Present)
     return {fail(Failed, "'" + job.input + "' has coroutines, which need -std=c++17 or later")};
-  return lowerAs(job, *invocation, firstIdentity(job));
+  return lowerWith(job, *invocation, identityFor(job).get());
 }
 
 Scan scan(const Job &job) {
@@ -264,7 +332,7 @@ Scan scan(const Job &job) {
   if (!invocation)
     return {};
   ScanAction action;
-  Pass pass = runPass(job, *invocation, firstIdentity(job), action, llvm::nulls());
+  Pass pass = runPass(job, *invocation, identityFor(job).get(), action, llvm::nulls());
   return pass.succeeded ? Scan{action.keyword, std::move(pass.files)} : Scan{};
 }
 

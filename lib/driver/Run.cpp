@@ -7,6 +7,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -75,6 +76,7 @@ private:
 [[noreturn]] void runChild(const Job &job, const Progress &progress) {
   constexpr std::size_t messagesSize = 1U << 20U;
   llvm::errs().SetBufferSize(messagesSize);
+  llvm::sys::AddSignalHandler([](void * /*cookie*/) { llvm::errs().flush(); }, nullptr);
   llvm::errs() << progress.clear();
   Status status = fail(Failed, createFolders(llvm::sys::path::parent_path(job.output)));
   if (status == Done)

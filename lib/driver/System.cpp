@@ -104,17 +104,23 @@ llvm::Expected<int> execute(llvm::ArrayRef<std::string> words) {
   return spawn(words, std::nullopt, {});
 }
 
-llvm::Expected<std::string> outputOf(llvm::ArrayRef<std::string> words) {
+llvm::Expected<std::string> outputOf(llvm::ArrayRef<std::string> words, llvm::StringRef input) {
   llvm::SmallString<128> log;
   if (const std::error_code error = fs::createTemporaryFile("decoro", "log", log))
     return cannot("create", log, error);
   const llvm::FileRemover remover(log);
+  llvm::SmallString<128> script;
+  if (const std::error_code error = fs::createTemporaryFile("decoro", "in", script))
+    return cannot("create", script, error);
+  const llvm::FileRemover scriptRemover(script);
+  if (const std::error_code error = writeInPlace(script, input))
+    return cannot("write", script, error);
   std::vector<llvm::StringRef> environment{"LC_ALL=C"};
   for (char *const *variable = environ; *variable != nullptr; ++variable)
     if (!llvm::StringRef(*variable).starts_with("LC_ALL="))
       environment.emplace_back(*variable);
 
-  llvm::Expected<int> status = spawn(words, environment, {llvm::StringRef(), log.str(), log.str()});
+  llvm::Expected<int> status = spawn(words, environment, {script.str(), log.str(), log.str()});
   if (!status)
     return status.takeError();
   llvm::Expected<std::string> output = readFile(log);

@@ -28,7 +28,7 @@ llvm::Error createFolders(llvm::StringRef path);
 llvm::Expected<int> execute(llvm::ArrayRef<std::string> words);
 
 /// Runs a program in the C locale and returns all that it prints. A failure is an error.
-llvm::Expected<std::string> outputOf(llvm::ArrayRef<std::string> words);
+llvm::Expected<std::string> outputOf(llvm::ArrayRef<std::string> words, llvm::StringRef input = "");
 
 } // namespace decoro
 

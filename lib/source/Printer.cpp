@@ -33,10 +33,10 @@ StringRef takeLexeme(StringRef &text) {
 
 } // namespace
 
-Printer::Printer(const Source &source, const Edits &edits, Writer &writer)
+Printer::Printer(const Source &source, const Edits &edits, const Checks &checks, Writer &writer)
     : source_(source), transcript_(source.transcript()),
       sources_(source.preprocessor().getSourceManager()), writer_(writer),
-      replay_(transcript_, writer) {
+      replay_(transcript_, checks, writer) {
   for (const Edit &edit : edits)
     edits_.push_back(&edit);
   // Insertions at one place keep their order. Of two edits of one range, the later is the outer.
@@ -64,24 +64,21 @@ std::vector<Passage> Printer::passages() const {
   for (Passage &passage : passages) {
     passage.begin = beginOf(source_, passage.tokens.begin);
     passage.end = endOf(source_, passage.tokens.end - 1);
+    const MacroCall *first = transcript_.callOf(passage.tokens.begin);
+    const MacroCall *last = transcript_.callOf(passage.tokens.end - 1);
+    passage.firstEvent = first ? first->firstEvent : transcript_.eventAfter(passage.tokens.begin);
+    passage.endEvent = last ? last->endEvent : transcript_.eventAfter(passage.tokens.end - 1);
   }
   return passages;
 }
 
 void Printer::print(const Passage &passage) {
-  const MacroCall *firstCall = transcript_.callOf(passage.tokens.begin);
-  const MacroCall *lastCall = transcript_.callOf(passage.tokens.end - 1);
-  const EventIndex first =
-      firstCall ? firstCall->firstEvent : transcript_.eventAfter(passage.tokens.begin);
-  const EventIndex end =
-      lastCall ? lastCall->endEvent : transcript_.eventAfter(passage.tokens.end - 1);
-
-  replay_.skipTo(first);
+  replay_.skipTo(passage.firstEvent);
   writer_.setIndentation(lineIndentation(sources_, passage.begin));
   isAdjacent_ = false;
   copy(passage.tokens);
-  replay_.catchUp(end);
-  balanceConditionals(first, end);
+  replay_.catchUp(passage.endEvent);
+  balanceConditionals(passage.firstEvent, passage.endEvent);
   keepApart(StringRef(sources_.getCharacterData(passage.end), 1));
 }
 
@@ -285,6 +282,8 @@ void Printer::copyToken(TokenIndex token, bool endsCopy) {
   const MacroCall *call = transcript_.callOf(token);
   const bool continues = call && call->tokens.begin != token && lastCopied_ + 1 == token;
   lastCopied_ = token;
+  if (call)
+    expanded_.insert(call);
   if (const IdentifierInfo *word = transcript_.tokens[token].identifier)
     replay_.protect(word, endsCopy || source_.kind(token + 1) == tok::l_paren);
   const std::string text = source_.spelling(token);
@@ -326,7 +325,8 @@ void Printer::copyEvents(TokenIndex token, Cursor &cursor, bool withLoopPragmas)
     } else if (event.kind == Event::Kind::LoopPragma) {
       if (withLoopPragmas)
         replay_.writeLoopPragma(index);
-    } else if (event.kind == Event::Kind::Pragma || event.changesMacro()) {
+    } else if (event.kind == Event::Kind::Pragma || event.kind == Event::Kind::If ||
+               event.changesMacro()) {
       replay_.write(index);
     }
   }

@@ -9,7 +9,7 @@
 // Guarantees: the building compiler reads the tokens that the parse read, each on its own source
 // line. Comments, spacing and macro calls are as written, moved to the indentation around them.
 // Conditionals are resolved and includes are spelled out, because the edits hold only for the
-// tokens that were parsed.
+// tokens that were parsed. Where a conditional stood, its check is written.
 //
 //===------------------------------------------------------------------------------------------===//
 #ifndef DECORO_SOURCE_PRINTER_H
@@ -20,6 +20,7 @@
 #include "source/Source.h"
 #include "source/Writer.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
 #include <vector>
@@ -31,15 +32,19 @@ struct Passage {
   TokenRange tokens;
   clang::SourceLocation begin;
   clang::SourceLocation end; ///< Just past its last byte.
+  EventIndex firstEvent = 0; ///< Its events are [firstEvent, endEvent).
+  EventIndex endEvent = 0;
 };
 
 class Printer {
 public:
-  Printer(const Source &source, const Edits &edits, Writer &writer);
+  Printer(const Source &source, const Edits &edits, const Checks &checks, Writer &writer);
 
   /// In the order of their tokens. All text between them can be copied as it is.
   std::vector<Passage> passages() const;
   void print(const Passage &passage);
+  /// The macro calls that have been printed as their expansions.
+  const llvm::SetVector<const MacroCall *> &expandedCalls() const { return expanded_; }
 
 private:
   /// What generated text inherits from the pieces before it.
@@ -79,6 +84,7 @@ private:
   Replay replay_;
   std::vector<const Edit *> edits_; ///< By first token; insertions first, then outermost first.
   llvm::SmallPtrSet<const Edit *, 16> active_;
+  llvm::SetVector<const MacroCall *> expanded_;
   Context context_;
   TokenIndex lastCopied_ = 0;
   bool isAdjacent_ = false; ///< The next text follows the last as it did in the source.

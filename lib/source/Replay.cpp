@@ -28,8 +28,9 @@ ArrayRef<EventIndex> Replay::Queue::take(EventIndex event) {
   return ArrayRef(events).slice(first, done - first);
 }
 
-Replay::Replay(const Transcript &transcript, Writer &writer)
-    : transcript_(transcript), writer_(writer) {
+Replay::Replay(const Transcript &transcript, const Checks &checks, Writer &writer)
+    : transcript_(transcript), checks_(checks), writer_(writer) {
+  llvm::append_range(conditionals_.events, llvm::make_first_range(checks));
   for (EventIndex index = 0; index < transcript.events.size(); ++index) {
     const Event &event = transcript.events[index];
     if (event.changesMacro())
@@ -42,7 +43,7 @@ Replay::Replay(const Transcript &transcript, Writer &writer)
 }
 
 void Replay::skipTo(EventIndex event) {
-  for (Queue *queue : {&macros_, &counters_, &pragmas_})
+  for (Queue *queue : {&macros_, &conditionals_, &counters_, &pragmas_})
     queue->skip(event);
   lineWithCall_ = writer_.line().trim().empty() ? 0 : writer_.lineNumber();
 }
@@ -80,6 +81,8 @@ bool Replay::admit(const MacroCall &call) {
     writeCounters(call.firstEvent);
     counters_.skip(call.endEvent);
   }
+  if (macros_.countBefore(call.endEvent) != macros_.done)
+    writeChecks(call.firstEvent);
   macros_.skip(call.endEvent);
   for (std::size_t pragma = pragmas_.countBefore(call.firstEvent),
                    end = pragmas_.countBefore(call.endEvent);
@@ -115,8 +118,19 @@ void Replay::restoreMacros() {
 }
 
 void Replay::writeMacros(EventIndex end) {
-  for (const EventIndex event : macros_.take(end))
+  for (const EventIndex event : macros_.take(end)) {
+    writeChecks(event);
     writeDirective(transcript_.events[event]);
+  }
+  writeChecks(end);
+}
+
+void Replay::writeChecks(EventIndex end) {
+  for (const EventIndex event : conditionals_.take(end)) {
+    writer_.endLine();
+    restoreMacros();
+    writer_.directive(checks_.at(event));
+  }
 }
 
 void Replay::writeCounters(EventIndex end) {

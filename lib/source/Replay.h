@@ -22,6 +22,7 @@
 #include "llvm/ADT/SetVector.h"
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 namespace decoro {
@@ -30,15 +31,20 @@ namespace decoro {
 std::string hideMacro(llvm::StringRef name);
 std::string restoreMacro(llvm::StringRef name);
 
+/// Directives to write in place of the conditionals that are resolved, by the event that opens
+/// each.
+using Checks = std::map<EventIndex, std::string>;
+
 class Replay {
 public:
-  Replay(const Transcript &transcript, Writer &writer);
+  Replay(const Transcript &transcript, const Checks &checks, Writer &writer);
 
   /// The events before `event` were in text that was copied whole.
   void skipTo(EventIndex event);
   /// Writes all that is still owed before `event`, and leaves no macro hidden.
   void catchUp(EventIndex event);
-  /// Writes a directive or pragma with those still owed before it, unless it is written already.
+  /// Writes a directive, a check or a pragma with those still owed before it, unless it is written
+  /// already.
   void write(EventIndex event);
   /// Writes the pragmas still owed before `event`.
   void writePragmas(EventIndex event);
@@ -68,13 +74,16 @@ private:
 
   void restoreMacros();
   void writeMacros(EventIndex end);
+  void writeChecks(EventIndex end);
   void writeCounters(EventIndex end);
   void writeDirective(const Event &event);
   void writeAbove(const std::string &directive, std::size_t unlessLine);
 
   const Transcript &transcript_;
+  const Checks &checks_;
   Writer &writer_;
   Queue macros_;
+  Queue conditionals_; ///< Those that have a check.
   Queue counters_;
   Queue pragmas_;
   llvm::DenseSet<EventIndex> pragmasInCopiedCalls_;

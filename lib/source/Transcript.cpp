@@ -114,20 +114,38 @@ public:
     add(kind, location, text);
   }
 
-  void If(SourceLocation location, SourceRange, ConditionValueKind) override {
-    add(Event::Kind::If, location);
+  void If(SourceLocation location, SourceRange, ConditionValueKind value) override {
+    open(location, value == CVK_True);
   }
-  void Ifdef(SourceLocation location, const Token &, const MacroDefinition &) override {
-    add(Event::Kind::If, location);
+  void Ifdef(SourceLocation location, const Token &, const MacroDefinition &macro) override {
+    open(location, static_cast<bool>(macro));
   }
-  void Ifndef(SourceLocation location, const Token &, const MacroDefinition &) override {
-    add(Event::Kind::If, location);
+  void Ifndef(SourceLocation location, const Token &, const MacroDefinition &macro) override {
+    open(location, !macro);
+  }
+  void Elif(SourceLocation location, SourceRange, ConditionValueKind value,
+            SourceLocation) override {
+    if (value != CVK_NotEvaluated)
+      test(location, value == CVK_True);
+  }
+  using PPCallbacks::Elifdef, PPCallbacks::Elifndef; // For those that are not evaluated.
+  void Elifdef(SourceLocation location, const Token &, const MacroDefinition &macro) override {
+    test(location, static_cast<bool>(macro));
+  }
+  void Elifndef(SourceLocation location, const Token &, const MacroDefinition &macro) override {
+    test(location, !macro);
   }
   void Endif(SourceLocation location, SourceLocation) override {
+    closed_ = open_.pop_back_val();
+    closed_->closes = nextEvent();
     add(Event::Kind::EndIf, location);
   }
-  void SourceRangeSkipped(SourceRange range, SourceLocation) override {
-    out_.skipped.push_back(range);
+  void SourceRangeSkipped(SourceRange range, SourceLocation stop) override {
+    // Clang reports the `#endif` that ends the range before the range.
+    if (closed_ && out_.events[closed_->closes].location == stop)
+      closed_->skipped.push_back(range);
+    else if (!open_.empty())
+      open_.back()->skipped.push_back(range);
   }
 
   void InclusionDirective(SourceLocation hash, const Token &directive, StringRef name,
@@ -138,7 +156,7 @@ public:
       return;
     std::string written = (isAngled ? "<" + name + ">" : "\"" + name + "\"").str();
     out_.inclusions.push_back({*file, FileID(), hash, std::move(written), searchPath.str(),
-                               directive.getIdentifierInfo()->isStr("include_next")});
+                               directive.getIdentifierInfo()->isStr("include_next"), nextEvent()});
   }
 
   void LexedFileChanged(FileID file, LexedFileChangeReason reason, SrcMgr::CharacteristicKind,
@@ -171,6 +189,20 @@ private:
     out_.events.push_back({kind, inCall, nextToken(), location, text});
     if (inCall)
       out_.calls.back().endEvent = nextEvent();
+  }
+
+  void open(SourceLocation location, bool holds) {
+    Conditional &conditional = out_.conditionals.emplace_back();
+    conditional.opens = nextEvent();
+    conditional.parent = open_.empty() ? nullptr : open_.back();
+    open_.push_back(&conditional);
+    add(Event::Kind::If, location);
+    test(location, holds);
+  }
+
+  void test(SourceLocation location, bool holds) {
+    open_.back()->tests.push_back(location);
+    open_.back()->lastHeld = holds;
   }
 
   void beginCall(SourceRange range) {
@@ -215,6 +247,8 @@ private:
   std::shared_ptr<Transcript> owner_;
   Transcript &out_;
   llvm::DenseMap<const IdentifierInfo *, SmallVector<const MacroInfo *, 1>> pushed_;
+  SmallVector<Conditional *> open_;
+  Conditional *closed_ = nullptr; ///< The latest.
   FileID stretch_;
   bool inPragma_ = false;
 };
@@ -237,6 +271,15 @@ EventIndex Transcript::eventAfter(TokenIndex token) const {
   const Event *after =
       llvm::partition_point(events, [&](const Event &event) { return event.before <= token; });
   return static_cast<EventIndex>(after - events.begin());
+}
+
+const Conditional *Transcript::conditionalAt(EventIndex event) const {
+  const auto next = llvm::partition_point(
+      conditionals, [&](const Conditional &conditional) { return conditional.opens < event; });
+  const Conditional *found = next == conditionals.begin() ? nullptr : &*std::prev(next);
+  while (found && !found->holds(event))
+    found = found->parent;
+  return found;
 }
 
 const MacroInfo *Transcript::macroAt(const IdentifierInfo *name, EventIndex end) const {

@@ -16,6 +16,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <deque>
 #include <memory>
 #include <string>
 #include <vector>
@@ -71,6 +72,19 @@ struct MacroCall {
   bool holdsDirective = false; ///< A directive is written among its arguments.
 };
 
+/// An `#if` or a relative that the preprocessor reached, with its `#elif`s and its `#endif`.
+struct Conditional {
+  EventIndex opens = 0;
+  EventIndex closes = 0;
+  const Conditional *parent = nullptr; ///< It may be in a file that includes this one's.
+  /// The word after the `#` of each directive whose condition was evaluated.
+  llvm::SmallVector<clang::SourceLocation, 1> tests;
+  bool lastHeld = false; ///< The others did not.
+  llvm::SmallVector<clang::SourceRange, 1> skipped;
+
+  bool holds(EventIndex event) const { return opens < event && event <= closes; }
+};
+
 /// One `#include` that the preprocessor carried out.
 struct Inclusion {
   clang::FileEntryRef entry;
@@ -79,6 +93,7 @@ struct Inclusion {
   std::string name;       ///< As written, after macro expansion, with its delimiters.
   std::string searchPath; ///< The folder in which `name` was found.
   bool isNext = false;    ///< It is an `#include_next`.
+  EventIndex event = 0;   ///< The next one.
 };
 
 /// From `event` on, the name means `macro`; null after an `#undef`.
@@ -94,7 +109,7 @@ struct Transcript {
   llvm::SmallVector<Event, 0> events;
   llvm::SmallVector<MacroCall, 0> calls;
   std::vector<Inclusion> inclusions;
-  std::vector<clang::SourceRange> skipped; ///< The `#if` branches not taken.
+  std::deque<Conditional> conditionals; ///< In the order in which they open.
   /// Each `#embed`, with the next token. Clang shows its own tokens to the parser alone.
   std::vector<std::pair<clang::SourceLocation, TokenIndex>> embeds;
   llvm::DenseMap<const clang::IdentifierInfo *, llvm::SmallVector<MacroChange, 1>> macros;
@@ -107,6 +122,8 @@ struct Transcript {
   EventIndex eventBefore(TokenIndex token) const { return token == 0 ? 0 : eventAfter(token - 1); }
   /// The first event that comes after `token`.
   EventIndex eventAfter(TokenIndex token) const;
+  /// The innermost conditional that is open just before `event`, if any.
+  const Conditional *conditionalAt(EventIndex event) const;
   /// What `name` means once the events before `end` have taken effect.
   const clang::MacroInfo *macroAt(const clang::IdentifierInfo *name, EventIndex end) const;
 };

@@ -188,9 +188,10 @@ function(_decoro_lower_source result target source options ready)
   _decoro_write_settings("${output}.settings" ${target} ${LANGUAGE}
     "${COMPILE_DEFINITIONS} ${COMPILE_FLAGS} ${COMPILE_OPTIONS} ${INCLUDE_DIRECTORIES}")
 
+  # The build runs the programs of its own database anyway.
   add_custom_command(OUTPUT "${output}"
     COMMAND decoro::decoro "${source}" -o "${output}" -p "${CMAKE_BINARY_DIR}"
-            --depfile "${output}.d" --forward --tracked ${options}
+            --depfile "${output}.d" --forward --tracked "--query-driver=*" ${options}
     DEPENDS decoro::decoro "${source}" "${output}.settings" ${ready} ${OBJECT_DEPENDS}
     DEPFILE "${output}.d"
     COMMENT "Lowering ${shown}"
