@@ -10,6 +10,10 @@
 #include <decoro/config.h>
 
 #include <type_traits>
+// Lowered code says std::move where the source moves implicitly.
+#if __has_include(<utility>)
+#include <utility>
+#endif
 
 namespace decoro::detail {
 
