@@ -1,7 +1,8 @@
 """Runs a program built natively and lowered, and fails unless both print the same.
 
 The output must also match the CHECK lines of the source, if it has any, and goes on to standard
-output. Flags after the source go to every build.
+output. Flags after the source go to every build. The first compiler also builds what decoro writes
+without its shortcuts, where that differs.
 """
 
 import argparse
@@ -14,6 +15,8 @@ from pathlib import Path
 
 NATIVE = "clang++-22 -std=c++20"
 LOWERED = "g++ -std=c++17 -fsanitize=address,undefined -fno-sanitize-recover=all"
+# The same checks, in less code to compile.
+ASAN_BY_CALLS = "--param=asan-instrumentation-with-call-threshold=0"
 INPUTS = Path(__file__).resolve().parents[1] / "Inputs"
 
 
@@ -50,14 +53,24 @@ def main() -> None:
     if re.search(rb"\bCHECK(-[A-Z0-9-]+)?:", Path(args.source).read_bytes()):
         run("FileCheck", args.source, text=expected)
 
-    for compiler in args.cxx or [LOWERED]:
+    compilers = args.cxx or [LOWERED]
+    rounds: list[tuple[str, list[str]]] = [(compiler, []) for compiler in compilers]
+    checked = set()
+    for compiler, switches in [(compilers[0], ["--no-shortcuts"]), *rounds]:
         cxx = shlex.split(compiler)
-        run(args.decoro, args.source, "-o", lowered, "--", *cxx[1:], *flags)
+        run(args.decoro, *switches, args.source, "-o", lowered, "--", *cxx[1:], *flags)
+        build = compiler, Path(lowered).read_bytes()
+        if build in checked:
+            continue
+        checked.add(build)
+        if "-fsanitize=address" in compiler and "clang" not in cxx[0]:
+            cxx.append(ASAN_BY_CALLS)
         run(*cxx, *cflags, lowered, *flags, "-pthread", "-o", program)
         actual = run(program)
         if actual != expected:
             lines = expected.splitlines(keepends=True), actual.splitlines(keepends=True)
-            sys.exit("".join(difflib.unified_diff(*lines, "native", f"lowered, {compiler}")))
+            title = " ".join(["lowered", *switches, "for", compiler])
+            sys.exit("".join(difflib.unified_diff(*lines, "native", title)))
     sys.stdout.write(expected)
 
 
