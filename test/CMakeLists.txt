@@ -9,5 +9,9 @@ target_precompile_headers(decoro-unit-tests REUSE_FROM decoro-lib)
 set_target_properties(decoro-unit-tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
 
+# A plugin for the clang-tidy of `./dev lint`.
+add_library(decoro-own-code MODULE EXCLUDE_FROM_ALL support/own_code.cpp)
+target_link_libraries(decoro-own-code PRIVATE decoro-options)
+
 add_test(NAME lit COMMAND ${DECORO_LIT} -sv -Dbuild=${PROJECT_BINARY_DIR}
                           -Dllvm=${LLVM_TOOLS_BINARY_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
