@@ -1,5 +1,6 @@
 // Every kind of callee and argument can wait for a later argument that suspends.
 // RUN: %check-lowered --cxx '%gxx -std=c++20 -fno-coroutines %sanitize' %s -w
+// MATRIX: not m32: it uses __int128.
 #include "trace.h"
 
 #include <atomic>

@@ -1,5 +1,6 @@
 // Lambdas capture a coroutine's locals, and coroutines use their lambda's captures, as before.
 // RUN: %check-lowered --cxx '%gxx -std=c++20 -fno-coroutines %sanitize' %s -w
+// MATRIX: not clang14: its own lambdas capture structured bindings.
 #include "trace.h"
 
 #include <functional>
