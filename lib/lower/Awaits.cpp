@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "lower/Locations.h"
 #include "lower/Lowering.h"
 
 using namespace clang;
@@ -46,6 +47,19 @@ bool answersWithClass(ArrayRef<Use> suspensions) {
   });
 }
 
+/// What each instance calls on its awaiter.
+SmallVector<Use, 1> callsOf(const Await &await, StringRef name) {
+  SmallVector<Use, 1> calls;
+  for (const Use &use : await.uses)
+    if (const Expr *call = awaiterCallOf(use.core, name))
+      calls.push_back({{call, {}}, use.instance});
+  return calls;
+}
+
+bool isMemberCall(const Use &use) {
+  return isa<CXXMethodDecl>(cast<CallExpr>(use.core)->getCalleeDecl());
+}
+
 bool hidesFreeOperators(const CXXRecordDecl &record) {
   const DeclarationName name =
       record.getASTContext().DeclarationNames.getCXXOperatorName(OO_Coawait);
@@ -69,7 +83,7 @@ bool isInClassWithOperator(const FunctionDecl &function) {
 Value Lowering::keepForRuntime(const Value &value, const Subject &subject) {
   for (const Use &use : subject.uses)
     if (const Plan plan = planFor(use, context_.ast, false, false);
-        !plan.later.empty() || (plan.mustNotMove && use.core->isPRValue()))
+        !plan.later.empty() || (use.core->isPRValue() && mustNotMove(plan)))
       context_.refuse(subject.range,
                       "instantiations await this in different ways, and one of them converts it or "
                       "takes it by value",
@@ -84,26 +98,54 @@ Value Lowering::awaitableOf(const Await &await, Subject &subject) {
   const ArrayRef<Use> uses = await.uses;
   const Subject called = stageOf(await, &AwaitParts::promiseCall);
   if (parts.isYield || (!uses.empty() && called.uses.size() == uses.size())) {
-    Value operand = written ? operandValue(parts.operand, Demand::Temporaries, {}, written)
-                            : keep({await.operand}, stageOf(await, &AwaitParts::operand),
-                                   Demand::Temporaries, {});
-    if (llvm::any_of(called.uses, [&](const Use &use) { return hasDefaultTemporaries(use); }))
-      operand.code += ", " + writeDefaults(called.uses, called.range).value_or(Code());
     subject = called;
-    return {promise() + (parts.isYield ? "yield_value(" : "await_transform(") + operand.code + ")"};
+    return {callPromise(parts.isYield ? "yield_value" : "await_transform", called, parts.operand,
+                        Demand::Temporaries, [&](Demand demand) {
+                          return written
+                                     ? operandValue(parts.operand, demand, argumentPurpose(),
+                                                    written)
+                                     : keep({await.operand}, stageOf(await, &AwaitParts::operand),
+                                            demand, argumentPurpose());
+                        })};
   }
 
   subject = written ? subjectOf(parts.operand.core) : stageOf(await, &AwaitParts::operand);
   Value operand = written ? unkept(parts.operand, true) : Value{await.operand};
   if (!uses.empty() && called.uses.empty())
     return operand;
-  for (const Use &use : called.uses)
+  for (const Use &use : called.uses) {
+    requireUnseenDeaths(use.core, called.range, use.instance);
     if (hasDefaultTemporaries(use))
       refuseDefault(called.range, use.instance);
+  }
   operand = keepForRuntime(operand, subject);
   subject = Subject{{}, called.range, true};
   return {context_.runtime("awaitable_of(*") + machine_.names.root + ".promise, " + operand.code +
           ")"};
+}
+
+/// Leaves it to the runtime to find `operator co_await`. That tries a member first, unless told
+/// that a non-member is the better match.
+Value Lowering::chooseAwaiter(Value awaitable, const Await &await, Subject &subject) {
+  const Subject called = stageOf(await, &AwaitParts::operatorCall);
+  const auto *rival = llvm::find_if(called.uses, [](const Use &use) {
+    const CXXRecordDecl *record =
+        operandAt(cast<CallExpr>(use.core)->getArg(0)).core->getType()->getAsCXXRecordDecl();
+    return !isMemberCall(use) && record && hidesFreeOperators(*record);
+  });
+  if (rival != called.uses.end() && llvm::any_of(called.uses, isMemberCall))
+    context_.refuse(await.range,
+                    "some instantiations await this with a member 'operator co_await', and others "
+                    "pass over theirs",
+                    "choose between them with 'if constexpr'", rival->instance);
+  for (const Use &use : called.uses)
+    requireUnseenDeaths(use.core, called.range, use.instance);
+  awaitable = keepForRuntime(awaitable, subject);
+  subject = Subject{{}, called.range, true};
+  const char *choice = rival != called.uses.end()                      ? "awaiter_of<false>("
+                       : context_.options.header && await.uses.empty() ? "only_awaiter_of("
+                                                                       : "awaiter_of(";
+  return {context_.runtime(choice) + awaitable.code + ", DECORO_FIND_CO_AWAIT)"};
 }
 
 /// The same for the awaiter.
@@ -112,22 +154,28 @@ Value Lowering::awaiterOf(Value awaitable, const Await &await, Subject &subject)
   const Subject called = stageOf(await, &AwaitParts::operatorCall);
   if (!uses.empty() && called.uses.empty())
     return awaitable;
-  const std::size_t members = llvm::count_if(called.uses, [](const Use &use) {
-    return isa<CXXMethodDecl>(cast<CallExpr>(use.core)->getCalleeDecl());
-  });
+  const std::size_t members = llvm::count_if(called.uses, isMemberCall);
   const bool agree = !uses.empty() && called.uses.size() == uses.size() &&
                      (members == uses.size() ||
                       (members == 0 && !isInClassWithOperator(*context_.coroutine.pattern)));
-  if (!agree) {
-    awaitable = keepForRuntime(awaitable, subject);
-    subject = Subject{{}, called.range, true};
-    return {context_.runtime("awaiter_of(") + awaitable.code + ", DECORO_FIND_CO_AWAIT)"};
+  if (!agree)
+    return chooseAwaiter(std::move(awaitable), await, subject);
+  const Subject operand = std::exchange(subject, called);
+  if (const auto address = members == 0 && mayMissArguments(called.uses)
+                               ? Address::of(called.uses, false, context_)
+                               : std::nullopt) {
+    const Code argument =
+        keep(std::move(awaitable), operand, Demand::Everything, argumentPurpose()).code;
+    return {callInPlace(address->write({}, argument, context_), argument, called)};
   }
-  awaitable = keep(std::move(awaitable), subject, Demand::Temporaries, {});
-  subject = called;
+  for (const Use &use : called.uses)
+    requireUnseenDeaths(use.core, called.range, use.instance);
+  awaitable = keep(std::move(awaitable), operand, Demand::Temporaries, {});
   if (members == 0)
     return {"DECORO_CO_AWAIT(" + awaitable.code + ")"};
-  return {(awaitable.stable ? awaitable.code : "(" + awaitable.code + ")") + ".DECORO_CO_AWAIT()"};
+  return {(awaitable.slot.empty() && !isOneToken(awaitable.code) ? "(" + awaitable.code + ")"
+                                                                 : awaitable.code) +
+          ".DECORO_CO_AWAIT()"};
 }
 
 Value Lowering::suspend(const Expr *written) {
@@ -172,19 +220,29 @@ Value Lowering::suspend(const Await &await) {
   subject.range = range;
   awaiter = keep(std::move(awaiter), subject, Demand::Everything, purpose);
   machine_.usesVisit = machine_.mayTransfer = true;
-  const Code ready = memberOf(awaiter) + "await_ready()";
+  const auto defaultsOf = [&](StringRef member, StringRef before) {
+    return writeLocations(callsOf(await, member), range, before, context_);
+  };
+  const Code ready = memberOf(awaiter) + "await_ready(" + defaultsOf("await_ready", "") + ")";
+  Code told = lvalueOf(awaiter);
+  if (const std::string more = defaultsOf("await_suspend", ", "); !more.empty()) {
+    const std::string handle = context_.freshName("handle");
+    told = context_.runtime("suspending([&](auto ") + handle + ") -> decltype(auto) { return " +
+           memberOf(awaiter) + "await_suspend(" + context_.runtime("move(") + handle + ")" + more +
+           "); })";
+  }
   Scope unlessReady;
   unlessReady.arms.push_back({answersWithClass(await.uses)
                                   ? "if (!static_cast<bool>(" + ready + "))"
                                   : "if (!" + ready + ")",
                               {}});
-  unlessReady.arms[0].steps.push_back({builder_.suspension(range, lvalueOf(awaiter)), range.begin,
+  unlessReady.arms[0].steps.push_back({builder_.suspension(range, told), range.begin,
                                        "The label is set first: once await_suspend() runs, the "
                                        "frame may be resumed or destroyed."});
   builder_.add({std::move(unlessReady), range.begin,
                 "The coroutine suspends only if the awaiter has no result yet ([expr.await])."});
   builder_.passSuspensions(1);
-  return {memberOf(awaiter) + "await_resume()"};
+  return {memberOf(awaiter) + "await_resume(" + defaultsOf("await_resume", "") + ")"};
 }
 
 } // namespace decoro

@@ -3,6 +3,7 @@
 #define DECORO_LOWER_CONTEXT_H
 
 #include "find/Coroutines.h"
+#include "lower/Evidence.h"
 #include "lower/Facts.h"
 #include "lower/Speller.h"
 #include "lower/Syntax.h"
@@ -68,6 +69,7 @@ public:
   const Source &source;
   const Options &options;
   const Coroutine &coroutine;
+  const Judge judge;
   const Syntax syntax;
   const Facts facts;
   const Variables variables;
@@ -79,6 +81,11 @@ public:
   const Speller speller;
 
   Edits edits;
+  /// Constants that name the coroutine, declared outside the lambda that its body becomes.
+  std::vector<Code> locations;
+  llvm::StringMap<std::string> locationNames;
+  /// The calls, in every instance, whose default arguments have been written out.
+  llvm::DenseSet<const clang::Expr *> writtenDefaults;
   /// The `decltype` of each variable whose name now belongs to a reference.
   llvm::DenseMap<const clang::ValueDecl *, Code> declaredTypes;
   /// What replaces the name of each variable that cannot be given such a reference.

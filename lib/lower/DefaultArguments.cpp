@@ -5,15 +5,20 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "lower/CommonType.h"
+#include "lower/Locations.h"
 #include "lower/Lowering.h"
-#include "lower/Respeller.h"
+#include "lower/Moves.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
 namespace decoro {
 
 bool Lowering::hasDefaultTemporaries(const Use &use) const {
-  return !defaultsToWrite(use.core, context_.ast).empty();
+  return llvm::any_of(defaultArgumentsOf(callIn(use.core)),
+                      [this](const Expr *argument) { return hasTemporary(argument, context_); });
 }
 
 bool Lowering::hasDefaultTemporaries(const Expr *core) const {
@@ -32,28 +37,30 @@ void Lowering::refuseDefault(TokenRange call, const FunctionDecl *instance) cons
 /// It becomes a pack of one element, or of none.
 std::optional<Code> Lowering::chooseDefault(ArrayRef<Use> uses, TokenRange call) {
   llvm::MapVector<StringRef, std::string> arms;
-  llvm::StringSet<> tests;
-  for (const Use &use : uses) {
-    const SmallVector<Operand> arguments = defaultsToWrite(use.core, context_.ast);
-    if (arguments.empty())
-      continue;
-    const Speller speller = context_.speller.inside(context_.sema, *use.instance, false);
-    Respeller printer(context_, speller);
-    const std::string text = printer.print(arguments.front().core);
-    const Plan plan = planFor(arguments.front(), context_.ast, false, false);
-    const auto test = context_.speller.testFor(context_.sema, *use.instance);
-    if (!printer.isComplete() || !test || arguments.size() != 1 ||
-        plan.later.size() + (plan.core ? 1 : 0) != 1)
-      return std::nullopt;
-    const auto type = speller.spell(plan.core ? plan.core->type : plan.later.front().type);
-    const std::string arm = "return [&]() -> " + type.value_or("") + " { return " + text + "; }();";
-    if (!type || arms.insert({tests.insert(*test).first->getKey(), arm}).first->second != arm)
+  const std::vector<std::string> tests = context_.speller.testsFor(
+      context_.sema, llvm::map_to_vector(uses, [](const Use &use) { return use.instance; }));
+  for (const auto &[use, test] : llvm::zip(uses, tests)) {
+    const Operands arguments = defaultsToWrite(use.core, Defaults::Temporaries, context_);
+    std::string arm;
+    if (!arguments.empty()) {
+      const Speller speller = context_.speller.inside(context_.sema, *use.instance, false);
+      Respeller printer(context_, speller, placeOfDefaults(use.core));
+      const std::string text = printer.print(arguments.front().core);
+      const Plan plan = planFor(arguments.front(), context_.ast, false, false);
+      if (!printer.isComplete() || arguments.size() != 1 ||
+          plan.later.size() + (plan.core ? 1 : 0) != 1)
+        return std::nullopt;
+      const auto type = speller.spell(plan.core ? plan.core->type : plan.later.front().type);
+      if (!type)
+        return std::nullopt;
+      arm = "return [&]() -> " + *type + " { return " + text + "; }();";
+    }
+    if (arms.insert({test, arm}).first->second != arm)
       return std::nullopt;
   }
-  for (const Use &use : uses)
-    if (!hasDefaultTemporaries(use) &&
-        tests.contains(context_.speller.testFor(context_.sema, *use.instance).value_or("")))
-      return std::nullopt;
+  arms.remove_if([](const auto &row) { return row.second.empty(); });
+  if (arms.empty())
+    return std::nullopt;
 
   std::string choice;
   for (const auto &[test, arm] : arms)
@@ -66,51 +73,95 @@ std::optional<Code> Lowering::chooseDefault(ArrayRef<Use> uses, TokenRange call)
   return keptPacks_.back().first + ".get()...";
 }
 
-std::optional<Code> Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call) {
-  const auto write = [&](const Use &use, bool useParameters, const Respeller::Keeper &keeper) {
-    Respeller printer(context_,
-                      context_.speller.inside(context_.sema, *use.instance, useParameters), keeper);
-    std::string text = printer.arguments(defaultsToWrite(use.core, context_.ast));
-    return printer.isComplete() ? std::optional(std::move(text)) : std::nullopt;
-  };
-  const Use *failed = nullptr;
+/// A dry run, which finds each temporary in every instance, and whether one text serves them all.
+std::optional<Lowering::DefaultsPlan> Lowering::planDefaults(ArrayRef<Use> uses, TokenRange call,
+                                                             Defaults wanted) {
   for (const bool useParameters : {false, true}) {
-    // A dry run finds each temporary in every instance, and whether one text serves them all.
-    std::vector<Subject> subjects;
+    DefaultsPlan plan{useParameters, {}};
     std::optional<std::string> common;
-    failed = llvm::find_if_not(uses, [&](const Use &use) {
+    const auto agrees = [&](const Use &use) {
       std::size_t count = 0;
-      const auto text = write(use, useParameters, [&](const Operand &kept, const std::string &own) {
-        if (count == subjects.size())
-          subjects.push_back({{}, call, useParameters});
-        subjects[count++].uses.push_back({kept, use.instance});
-        return "@(" + own + ")";
-      });
-      return text && (common ? common == text : (common = text, true));
-    });
-    if (failed != uses.end())
-      continue;
-    auto subject = subjects.begin();
-    return write(uses.front(), useParameters, [&](const Operand &, const std::string &text) {
-      const Value value{text, {}, false, text.starts_with('{')};
-      return context_.text(keep(value, *subject++, Demand::Temporaries, {}).code);
-    });
+      Respeller printer(
+          context_, context_.speller.inside(context_.sema, *use.instance, useParameters),
+          placeOfDefaults(use.core), [&](const Operand &kept, const std::string &own) {
+            if (count == plan.kept.size())
+              plan.kept.push_back({{}, call, useParameters});
+            plan.kept[count++].uses.push_back({kept, use.instance});
+            return "@(" + own + ")";
+          });
+      const std::string text =
+          printer.arguments(defaultsToWrite(use.core, wanted, context_), wanted == Defaults::All);
+      return printer.isComplete() && (common ? common == text : (common = text, true));
+    };
+    if (llvm::all_of(uses, agrees))
+      return plan;
   }
-  if (auto chosen = chooseDefault(uses, call))
-    return chosen;
-  refuseDefault(call, failed->instance);
   return std::nullopt;
 }
 
-std::optional<Replacement> Lowering::spellDefaults(const Expr *core) {
+Code Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call, Defaults wanted) {
+  if (wanted == Defaults::Locations || uses.empty())
+    return writeLocations(uses, call, "", context_);
+  for (const Use &use : uses)
+    context_.writtenDefaults.insert(callIn(use.core));
+  const std::optional<DefaultsPlan> plan = planDefaults(uses, call, wanted);
+  if (!plan) {
+    const std::optional<Code> chosen = chooseDefault(uses, call);
+    const auto *culprit =
+        llvm::find_if(uses, [this](const Use &use) { return hasDefaultTemporaries(use); });
+    if (!chosen && culprit == uses.end())
+      return writeLocations(uses, call, "", context_);
+    if (!chosen)
+      refuseDefault(call, culprit->instance);
+    return chosen.value_or(Code());
+  }
+  const Use &first = uses.front();
+  auto subject = plan->kept.begin();
+  Respeller printer(
+      context_, context_.speller.inside(context_.sema, *first.instance, plan->usesParameters),
+      placeOfDefaults(first.core), [&](const Operand &kept, const std::string &text) {
+        const Value value{text, {}, false, text.starts_with('{')};
+        const bool isArgument = kept.outer()->isPRValue() &&
+                                isPassedByAddress(kept.outer()->getType()) &&
+                                wanted == Defaults::All;
+        return context_.text(keep(value, *subject++,
+                                  isArgument ? Demand::Everything : Demand::Temporaries,
+                                  argumentPurpose())
+                                 .code);
+      });
+  return printer.arguments(defaultsToWrite(first.core, wanted, context_), wanted == Defaults::All);
+}
+
+Replacement Lowering::spellDefaults(const Expr *core) {
   const TokenRange range = context_.rangeOf(core);
-  const auto arguments = writeDefaults(context_.facts.usesOf(core), range);
-  if (!arguments)
-    return std::nullopt;
+  const Code arguments = writeDefaults(context_.facts.usesOf(core), range, Defaults::Temporaries);
   const TokenIndex close = range.end - 1;
   const bool isFirst =
       llvm::is_contained({tok::l_paren, tok::l_brace, tok::comma}, context_.source.kind(close - 1));
-  return Replacement{{close, close}, (isFirst ? "" : ", ") + *arguments};
+  return {{close, close}, (isFirst ? "" : ", ") + arguments};
+}
+
+/// Writes out an implicit conversion, if its constructor has defaults that have to be written.
+/// `constructors` has that call for each use, or null.
+Value Lowering::convert(Value value, const Subject &subject, ArrayRef<const Expr *> constructors,
+                        Defaults wanted) {
+  SmallVector<Use, 1> calls;
+  SmallVector<TypeIn> types;
+  for (const auto &[use, constructor] : llvm::zip(subject.uses, constructors))
+    if (constructor && !subject.isConstructorArgument &&
+        !defaultsToWrite(constructor, wanted, context_).empty()) {
+      calls.push_back({{constructor, {}}, use.instance});
+      types.push_back({constructor->getType().getUnqualifiedType(), use.instance});
+    }
+  if (calls.empty())
+    return value;
+  const auto type = spellAtAnyCost(types, context_);
+  if (!type || calls.size() != subject.uses.size()) {
+    refuseDefault(subject.range, calls.front().instance);
+    return value;
+  }
+  const Code defaults = writeDefaults(calls, subject.range, wanted);
+  return {*type + "(" + value.code + ", " + defaults + ")"};
 }
 
 } // namespace decoro

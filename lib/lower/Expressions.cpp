@@ -77,6 +77,8 @@ Value Lowering::flatten(const Expr *core, bool keep) {
 Value Lowering::flattenOperands(const Expr *core, bool keep) {
   if (keepsBackingArray(core, keep) || hasImmovablePiece(core, keep))
     return keepBackingArray(core, keep);
+  if (std::optional<Value> call = flattenCall(core, keep))
+    return std::move(*call);
   return {enclosed(context_.splice(context_.rangeOf(core), evaluateInOrder(core, keep)), core),
           {},
           false,

@@ -12,7 +12,7 @@ namespace {
 
 template <class Map, class Key> auto lookUp(const Map &map, Key key) {
   const auto found = map.find(key);
-  using Result = llvm::ArrayRef<typename Map::mapped_type::value_type>;
+  using Result = llvm::ArrayRef<typename decltype(found->second)::value_type>;
   return found == map.end() ? Result() : Result(found->second);
 }
 
@@ -107,8 +107,12 @@ void Facts::index(const Stmt *statement, const FunctionDecl &instance) {
     return;
   if (const auto *expr = dyn_cast<Expr>(statement))
     return index(operandAt(expr), instance, true);
-  if (const auto *result = dyn_cast<CoreturnStmt>(statement))
+  if (const auto *result = dyn_cast<CoreturnStmt>(statement)) {
+    if (result->getPromiseCall() && !instance.isDependentContext())
+      promiseCalls_[result->getKeywordLoc()].push_back(
+          {operandAt(result->getPromiseCall()), &instance});
     return index(operandOf(*result), instance, !instance.isDependentContext());
+  }
   if (const auto *declaration = dyn_cast<DeclStmt>(statement)) {
     for (const Decl *decl : declaration->decls())
       if (const auto *variable = dyn_cast<VarDecl>(decl))
@@ -196,8 +200,17 @@ void Facts::index(const Operand &operand, const FunctionDecl &instance, bool set
 
 ArrayRef<Use> Facts::usesOf(const Expr *core) const { return lookUp(uses_, writtenRange(core)); }
 
+std::vector<ArrayRef<Use>> Facts::operands() const {
+  const auto all = llvm::make_second_range(uses_);
+  return {all.begin(), all.end()};
+}
+
 ArrayRef<const VarDecl *> Facts::versionsOf(const VarDecl &variable) const {
   return lookUp(variables_, variable.getLocation());
+}
+
+ArrayRef<Use> Facts::promiseCallsOf(const CoreturnStmt &statement) const {
+  return lookUp(promiseCalls_, statement.getKeywordLoc());
 }
 
 ArrayRef<Facts::Loop> Facts::versionsOf(const CXXForRangeStmt &loop) const {

@@ -12,6 +12,7 @@
 #include "lower/Syntax.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 
 #include <vector>
 
@@ -28,7 +29,12 @@ public:
 
   /// Empty in code that no instance has: an unused template, or a discarded `if constexpr` arm.
   llvm::ArrayRef<Use> usesOf(const clang::Expr *core) const;
+  /// The uses of every operand, outer before inner.
+  std::vector<llvm::ArrayRef<Use>> operands() const;
   llvm::ArrayRef<const clang::VarDecl *> versionsOf(const clang::VarDecl &variable) const;
+
+  /// What each instance calls on the promise for it.
+  llvm::ArrayRef<Use> promiseCallsOf(const clang::CoreturnStmt &statement) const;
 
   struct Loop {
     const clang::CXXForRangeStmt *statement;
@@ -57,9 +63,10 @@ private:
 
   const Source &source_;
   Syntax syntax_;
-  llvm::DenseMap<clang::SourceRange, std::vector<Use>> uses_;
+  llvm::MapVector<clang::SourceRange, std::vector<Use>> uses_;
   llvm::DenseMap<clang::SourceLocation, std::vector<const clang::VarDecl *>> variables_;
   llvm::DenseMap<clang::SourceLocation, std::vector<Loop>> loops_;
+  llvm::DenseMap<clang::SourceLocation, std::vector<Use>> promiseCalls_;
   std::vector<TokenIndex> suspensions_, returns_, jumps_;
   std::vector<TokenRange> unevaluated_;
   llvm::DenseMap<clang::SourceLocation, clang::SourceLocation> allocationEnds_;

@@ -10,7 +10,6 @@
 //===----------------------------------------------------------------------===//
 
 #include "lower/Lowering.h"
-#include "lower/Moves.h"
 
 using namespace clang;
 
@@ -44,8 +43,10 @@ bool isOverloaded(const Link &link) { return !isa<BinaryOperator>(link.applied);
 bool isQuiet(const Link &link) {
   const auto *call = dyn_cast<CXXOperatorCallExpr>(link.applied);
   const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
-  return !isOverloaded(link) || (callee && callee->isInStdNamespace() && call->isPRValue() &&
-                                 isMoveUnobservable(call->getType(), callee->getASTContext()));
+  // A string's operators run none of the user's code.
+  const CXXRecordDecl *result = link.applied->getType()->getAsCXXRecordDecl();
+  return !isOverloaded(link) || (callee && isStandard(*callee) && call->isPRValue() && result &&
+                                 isStandard(*result) && result->getName() == "basic_string");
 }
 
 std::string operatorOf(const CXXFoldExpr &written) {
@@ -57,8 +58,9 @@ std::string operatorOf(const CXXFoldExpr &written) {
 bool Lowering::foldMakesTemporaries(const Expr *core) const {
   const auto *written = dyn_cast<CXXFoldExpr>(core);
   return written && llvm::any_of(linksOf(*written, context_), [this](const Link &link) {
-           return link.innerIsLink && !isQuiet(link) &&
-                  planFor(link.inner, context_.ast, false, false).any(&Stage::temporary);
+           return (link.innerIsLink && !isQuiet(link) &&
+                   planFor(link.inner, context_.ast, false, false).any(&Stage::temporary)) ||
+                  mayMissArguments(link.applied);
          });
 }
 
@@ -72,6 +74,8 @@ Value Lowering::flattenFold(const CXXFoldExpr &written, bool keep) {
                     "write it as a fold over the comma operator");
     return {range};
   }
+  for (const Link &link : keep ? ArrayRef(links) : ArrayRef<Link>())
+    requireUnseenDeaths(link.applied, range, link.instance);
   const bool isLogical = BinaryOperator::isLogicalOp(opcode);
   const bool skips = isLogical && llvm::none_of(links, isOverloaded);
   if (isLogical && !skips && !llvm::all_of(links, isOverloaded))

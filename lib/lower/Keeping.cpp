@@ -6,7 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "lower/CommonType.h"
 #include "lower/Lowering.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -25,7 +28,21 @@ bool isPinnedAs(QualType value, QualType kept, const ASTContext &ast) {
   return ast.hasSameType(kept, bare(value)->isScalarType() ? bare(value) : value);
 }
 
+/// How many calls of operator-> lead to each of the temporaries that they return.
+SmallVector<unsigned> arrowsOf(const Plan &plan) {
+  SmallVector<unsigned> counts;
+  for (const Stage &stage : plan.later)
+    if (stage.kind == Stage::Kind::Arrow)
+      counts.push_back(stage.arrows);
+  return counts;
+}
+
 } // namespace
+
+bool isOneToken(const Code &code) {
+  const auto &pieces = code.pieces();
+  return pieces.size() == 1 && pieces[0].range.end == pieces[0].range.begin + 1;
+}
 
 void measure(Slot &slot, ArrayRef<QualType> types, const ASTContext &ast) {
   for (QualType type : types) {
@@ -45,9 +62,7 @@ void measure(Slot &slot, ArrayRef<QualType> types, const ASTContext &ast) {
 Code Lowering::lvalueOf(const Value &value) const {
   if (!value.slot.empty())
     return "*" + value.slot;
-  const auto &pieces = value.code.pieces();
-  const bool isName = pieces.size() == 1 && pieces[0].range.end == pieces[0].range.begin + 1;
-  return isName ? value.code : context_.runtime("lvalue(") + value.code + ")";
+  return isOneToken(value.code) ? value.code : context_.runtime("lvalue(") + value.code + ")";
 }
 
 Code Lowering::memberOf(const Value &value) const {
@@ -83,7 +98,7 @@ Storage Lowering::coreStorage(const Subject &subject, ArrayRef<Plan> plans) cons
   for (const auto &[use, plan] : llvm::zip(subject.uses, plans)) {
     const QualType value = categoryOf(*use.core, ast);
     const QualType kept = plan.core ? plan.core->type : value;
-    if (!plan.core && plan.mustNotMove && plan.later.empty() && use.core->isPRValue())
+    if (!plan.core && plan.later.empty() && use.core->isPRValue() && mustNotMove(plan))
       context_.refuse(subject.range,
                       "this operand is a temporary in one instantiation, and initialises a "
                       "parameter directly in another",
@@ -102,34 +117,19 @@ Storage Lowering::coreStorage(const Subject &subject, ArrayRef<Plan> plans) cons
   return storage;
 }
 
-std::optional<std::string>
-Lowering::spellForAll(ArrayRef<std::pair<QualType, const Use *>> all) const {
-  for (const bool useParameters : {false, true}) {
-    std::optional<std::string> common;
-    const auto agrees = [&](const auto &each) {
-      const auto spelled =
-          context_.speller.inside(context_.sema, *each.second->instance, useParameters)
-              .spell(each.first);
-      return spelled && (common ? *common == *spelled : (common = spelled, true));
-    };
-    if (llvm::all_of(all, agrees))
-      return common;
-  }
-  return std::nullopt;
-}
-
 /// `column` has the conversion that each use wants, or null, and `values` what each would convert.
 std::optional<Storage> Lowering::convertedStorage(const Subject &subject,
                                                   ArrayRef<const Stage *> column,
-                                                  ArrayRef<QualType> values) const {
+                                                  ArrayRef<QualType> values, bool isBare) const {
   const ASTContext &ast = context_.ast;
-  SmallVector<std::pair<QualType, const Use *>> targets, related;
+  SmallVector<TypeIn> targets, related, all;
   SmallVector<QualType> types;
   for (std::size_t i = 0; i != column.size(); ++i) {
     types.push_back(column[i] ? column[i]->type : values[i]);
-    related.emplace_back(bare(types.back()), &subject.uses[i]);
+    all.push_back({types.back(), subject.uses[i].instance});
+    related.push_back({bare(types.back()), subject.uses[i].instance});
     if (column[i])
-      targets.emplace_back(column[i]->type, &subject.uses[i]);
+      targets.push_back(all.back());
   }
   const bool everywhere = targets.size() == column.size();
   Storage storage = storageFor(types, !everywhere || llvm::any_of(types, [&](QualType type) {
@@ -141,32 +141,51 @@ std::optional<Storage> Lowering::convertedStorage(const Subject &subject,
     storage.build = Build::Array;
   if (storage.early)
     return storage;
-  if (const auto spelled = spellForAll(targets); spelled && everywhere) {
+  if (const auto spelled = spellForAll(targets, context_); spelled && everywhere) {
     storage.type = *spelled;
     return storage;
   }
 
-  storage.build = Build::Convert;
+  // A copy has the type of the original, whether or not that has a name.
+  if (everywhere && !isBare && llvm::all_of(column, [&](const Stage *stage) {
+        return stage->kind == Stage::Kind::Convert &&
+               ast.hasSameType(stage->type, bare(stage->from));
+      })) {
+    storage.decays = true;
+    return storage;
+  }
+
+  const Build typed = std::exchange(storage.build, Build::Convert);
+  const auto atAnyCost = [&]() -> std::optional<Storage> {
+    const auto spelled = spellAtAnyCost(all, context_);
+    if (!spelled)
+      return std::nullopt;
+    storage.type = *spelled;
+    storage.build = everywhere ? typed : Build::Convert;
+    return storage;
+  };
+  if (isBare)
+    return atAnyCost();
   storage.suffix = ">";
   const bool isOnlyConverted = llvm::all_of(column, [&](const Stage *stage) {
     return !stage || (stage->temporary && !ast.hasSameType(bare(stage->from), bare(stage->type)));
   });
-  const auto spelled = spellForAll(related);
+  const auto spelled = spellForAll(related, context_);
   if (isOnlyConverted && (spelled || !subject.castTarget.empty())) {
     storage.prefix = context_.runtime("bound<") + (spelled ? *spelled : subject.castTarget) + ", ";
     return storage;
   }
 
-  // The last resort: a table from the operand's type to the slot's.
+  // A table from the operand's type to the slot's.
   llvm::MapVector<const Type *, std::string> table;
   for (std::size_t i = 0; i != column.size(); ++i) {
-    const auto from = spellForAll({{bare(values[i]), &subject.uses[i]}});
-    const auto to = spellForAll({{types[i], &subject.uses[i]}});
+    const auto from = spellForAll({{bare(values[i]), all[i].instance}}, context_);
+    const auto to = spellForAll(all[i], context_);
     if (column[i] && (!from || !to))
-      return std::nullopt;
+      return atAnyCost();
     const std::string row = column[i] ? *from + ", " + *to + ", " : "";
     if (table.insert({bare(values[i]).getCanonicalType().getTypePtr(), row}).first->second != row)
-      return std::nullopt;
+      return atAnyCost();
   }
   storage.prefix = "typename " + context_.runtime("conversions<");
   for (const auto &[from, row] : table)
@@ -181,6 +200,12 @@ Purpose Lowering::temporaryPurpose(bool extended) const {
     purpose.crosses |= extending_->inTheWay;
     purpose.life = {extending_->life.begin, extending_->scope.end};
   }
+  return purpose;
+}
+
+Purpose Lowering::argumentPurpose() const {
+  Purpose purpose = temporaryPurpose(false);
+  purpose.name = "argument";
   return purpose;
 }
 
@@ -277,6 +302,35 @@ Value Lowering::keepAsItIs(const Value &value, const Subject &subject, const Pur
   return store(value, storageFor(types, subject.dependent), subject.range, kept);
 }
 
+Value Lowering::keepPackedMember(const Value &value, const Subject &subject) {
+  Storage storage;
+  storage.needsDestruction = false;
+  const auto type =
+      spellAtAnyCost(llvm::map_to_vector(subject.uses,
+                                         [](const Use &use) {
+                                           return TypeIn{bare(use.core->getType()), use.instance};
+                                         }),
+                     context_);
+  if (!type || !llvm::all_of(subject.uses, bindsPackedMember))
+    context_.refuse(subject.range,
+                    "a reference binds this packed member, and must outlive a suspension",
+                    "copy the member into a variable");
+  storage.type = context_.runtime("bound_to_packed<") + type.value_or("") + ">";
+  return store(value, storage, subject.range, temporaryPurpose(false));
+}
+
+/// For a `->` that makes temporaries, and not alike in every instantiation. Each step is a call of
+/// operator->, or nothing once there is a pointer.
+Value Lowering::keepArrows(Value value, const Subject &subject, bool pin, const Purpose &purpose) {
+  std::ptrdiff_t steps = 0;
+  for (const Use &use : subject.uses)
+    steps = std::max(steps, llvm::count_if(use.wrappers, llvm::IsaPred<CXXOperatorCallExpr>));
+  while (steps-- != 0)
+    value = store({context_.runtime("arrow_step(") + value.code + ")"}, Storage(), subject.range,
+                  pin && steps == 0 ? purpose : temporaryPurpose(false));
+  return value;
+}
+
 Value Lowering::keep(Value value, const Subject &subject, Demand demand, const Purpose &purpose) {
   const ASTContext &ast = context_.ast;
   const bool pin = demand == Demand::Everything;
@@ -285,9 +339,18 @@ Value Lowering::keep(Value value, const Subject &subject, Demand demand, const P
                ? value
                : keepAsItIs(value, subject, pin ? purpose : temporaryPurpose(false));
 
+  // What outlives the full-expression is the last thing that it evaluates.
+  const bool isSplit = demand != Demand::Extended && !purpose.life;
+  const Defaults defaults = isSplit ? Defaults::Temporaries : Defaults::Locations;
+  for (const Use &use : isSplit ? ArrayRef(subject.uses) : ArrayRef<Use>())
+    for (const Expr *conversion : use.wrappers)
+      requireUnseenDeaths(conversion, subject.range, use.instance);
+  if (isSplit && llvm::any_of(subject.uses, bindsPackedMember))
+    return keepPackedMember(value, subject);
+
   SmallVector<Plan, 1> plans;
   std::size_t columns = 0;
-  bool extended = false, temporaries = false;
+  bool extended = false;
   for (const Use &use : subject.uses) {
     Plan &plan = plans.emplace_back(planFor(use, ast, pin, subject.discarded));
     // A list has no type of its own to keep it by.
@@ -301,10 +364,22 @@ Value Lowering::keep(Value value, const Subject &subject, Demand demand, const P
       plan.core.reset();
     columns = std::max(columns, plan.later.size());
     extended |= plan.any(&Stage::extended);
-    temporaries |= plan.any(&Stage::temporary);
   }
+  const auto finish = [&](Value rest) {
+    return convert(std::move(rest), subject,
+                   llvm::map_to_vector(plans, [](const Plan &plan) { return plan.constructor; }),
+                   defaults);
+  };
   if (demand == Demand::Extended && !extended)
-    return value;
+    return convert(std::move(value), subject,
+                   llvm::map_to_vector(plans,
+                                       [](const Plan &plan) {
+                                         const auto *stage = llvm::find_if(
+                                             plan.later, std::mem_fn(&Stage::constructor));
+                                         return stage == plan.later.end() ? plan.constructor
+                                                                          : stage->constructor;
+                                       }),
+                   defaults);
 
   const auto purposeOf = [&](ArrayRef<const Stage *> column, bool isLast) {
     const auto has = [&](bool Stage::*property) {
@@ -334,28 +409,29 @@ Value Lowering::keep(Value value, const Subject &subject, Demand demand, const P
       type = valueAfter(stage ? *stage : Stage{Stage::Kind::Core, type, type}, ast);
   }
 
+  if (!llvm::all_equal(llvm::map_range(plans, arrowsOf)))
+    return keepArrows(std::move(value), subject, pin, purpose);
   for (std::size_t next = 0; next != columns; ++next) {
     for (const auto &[stage, plan] : llvm::zip(column, plans))
       stage = next < plan.later.size() ? &plan.later[next] : nullptr;
     const Stage &sample = **llvm::find_if(column, std::identity());
-    const auto isLikeSample = [&](const Stage *stage) {
-      return stage && stage->kind == sample.kind && stage->arrows == sample.arrows;
-    };
     std::optional<Storage> storage;
-    if (sample.kind == Stage::Kind::Pointer ||
-        (sample.kind == Stage::Kind::Arrow && llvm::all_of(column, isLikeSample))) {
+    if (sample.kind == Stage::Kind::Pointer || sample.kind == Stage::Kind::Arrow) {
       storage = storageFor({sample.type}, subject.dependent);
       value.code = sample.arrows == 0 ? context_.runtime("arrow(") + value.code + ")"
                                       : "(" + value.code + ")";
       for (unsigned arrow = 0; arrow != sample.arrows; ++arrow)
         value.code += ".operator->()";
-    } else if (sample.kind != Stage::Kind::Arrow) {
-      storage = convertedStorage(subject, column, values);
+    } else {
+      storage = convertedStorage(subject, column, values, value.bare);
+      value = convert(
+          std::move(value), subject,
+          llvm::map_to_vector(
+              column, [](const Stage *stage) { return stage ? stage->constructor : nullptr; }),
+          defaults);
     }
     if (storage && (!value.bare || !storage->type.empty())) {
       value = store(value, *storage, subject.range, purposeOf(column, next + 1 == columns));
-    } else if (!temporaries) {
-      return keepAsItIs(value, subject, purpose);
     } else {
       const auto index = llvm::find(column, &sample) - column.begin();
       context_.refuse(subject.range,
@@ -368,7 +444,7 @@ Value Lowering::keep(Value value, const Subject &subject, Demand demand, const P
     for (const auto &[stage, type] : llvm::zip(column, values))
       type = stage ? valueAfter(*stage, ast) : type;
   }
-  return value;
+  return finish(std::move(value));
 }
 
 } // namespace decoro

@@ -10,10 +10,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "lower/CommonType.h"
 #include "lower/Constants.h"
+#include "lower/Locations.h"
 #include "lower/Lowering.h"
 #include "lower/Moves.h"
-#include "lower/Respeller.h"
 
 using namespace clang;
 
@@ -44,11 +45,10 @@ std::optional<Aggregate> aggregateOf(const Expr *core) {
 }
 
 /// Whether a standard container copies the elements, after which nothing can tell that they died.
-bool isCopiedAtOnce(const Expr *core, QualType array, const ASTContext &ast) {
-  const CXXRecordDecl *record = core->getType()->getAsCXXRecordDecl();
-  return record && record->isInStdNamespace() && !record->isTriviallyCopyable() &&
-         isMoveUnobservable(core->getType().getUnqualifiedType(), ast) &&
-         isMoveUnobservable(ast.getBaseElementType(array).getUnqualifiedType(), ast);
+bool isCopiedAtOnce(const Expr *core, QualType array, const Context &context) {
+  return isContainer(core->getType()) && context.judge.allowsShortcut([array](Evidence &read) {
+    return isPlainValue(array, read);
+  });
 }
 
 /// One member of an aggregate: how to reach it, and what initialises it.
@@ -65,7 +65,7 @@ struct Piece {
 };
 
 /// Returns false if a member cannot be built by itself.
-bool findPieces(const Aggregate &list, const std::string &path, const Context &context,
+bool findPieces(const Aggregate &list, const std::string &path, Context &context,
                 const Speller &speller, std::vector<Piece> &pieces) {
   const auto add = [&](const std::string &member, QualType type, const Expr *init,
                        bool isBitField = false) {
@@ -77,9 +77,11 @@ bool findPieces(const Aggregate &list, const std::string &path, const Context &c
     const bool isWritten = core && writtenRange(core).isValid() &&
                            context.source.kind(context.rangeOf(core).begin) != tok::r_brace;
     pieces.push_back({member, type, isWritten ? "" : "{}", isBitField});
-    Respeller printer(context, speller, path);
-    if (const auto *fallback = dyn_cast_if_present<CXXDefaultInitExpr>(core))
-      pieces.back().byDefault = printer.print(operandAt(fallback->getExpr()).core);
+    const auto *fallback = dyn_cast_if_present<CXXDefaultInitExpr>(core);
+    if (!fallback)
+      return isWritten || askedBy(core) == Asked::Nothing;
+    Respeller printer(context, speller, fallback->getUsedLocation(), path);
+    pieces.back().byDefault = printer.print(operandAt(fallback->getExpr()).core);
     return printer.isComplete();
   };
   if (const ConstantArrayType *array = context.ast.getAsConstantArrayType(list.type)) {
@@ -118,6 +120,21 @@ bool isExpansion(const Operand &element) { return isa<PackExpansionExpr>(element
 
 } // namespace
 
+/// Whether the aggregate can be built member by member in a place of its own, for certain.
+bool Lowering::prefersPieces(const Expr *core) {
+  const ArrayRef<Use> uses = context_.facts.usesOf(core);
+  std::vector<Piece> pieces;
+  const Use &use = uses.front();
+  const bool isVariable = extending_ && extending_->decl->getInit() &&
+                          operandAt(extending_->decl->getInit()).core == core;
+  return uses.size() == 1 && !core->isInstantiationDependent() && !backingArrayOf(core) &&
+         (isVariable || inPlace_.contains(core) ||
+          planFor(use, context_.ast, false, false).object.isNull()) &&
+         context_.speller.spell(use.core->getType()) &&
+         findPieces(*aggregateOf(use.core), {}, context_,
+                    context_.speller.inside(context_.sema, *use.instance, false), pieces);
+}
+
 bool Lowering::hasImmovablePiece(const Expr *core, bool keep) {
   if (llvm::none_of(context_.facts.usesOf(core),
                     [](const Use &use) { return aggregateOf(use.core).has_value(); }))
@@ -130,7 +147,8 @@ bool Lowering::hasImmovablePiece(const Expr *core, bool keep) {
   for (const Operand &element : llvm::reverse(elements)) {
     // In an expansion, each element is followed by the next one's work.
     workFollows |= isExpansion(element) && !isName(element.core) && hasWork(element, core, keep);
-    if ((workFollows && mustNotMove(element)) ||
+    if ((workFollows &&
+         ((prefersNoMove(element) && prefersPieces(core)) || mustNotMove(element))) ||
         (isBuiltInSlot(element.core, keep) && initializesDirectly(element.core)))
       return true;
     workFollows |= hasWork(element, core, keep);
@@ -152,17 +170,17 @@ bool Lowering::keepsBackingArray(const Expr *core, bool keep) const {
          llvm::any_of(context_.facts.usesOf(core), [&](const Use &use) {
            const MaterializeTemporaryExpr *array = backingArrayOf(use.core);
            return array && (array->getExtendingDecl() ||
-                            (keep && !isCopiedAtOnce(use.core, array->getType(), context_.ast)));
+                            (keep && !isCopiedAtOnce(use.core, array->getType(), context_)));
          });
 }
 
 /// The type of an expression such as `T{...}`, or of the object that a bare list initialises.
 Code Lowering::writtenTypeOf(const Expr *core) const {
   const TokenRange range = context_.rangeOf(core);
-  SmallVector<std::pair<QualType, const Use *>> types;
+  SmallVector<TypeIn> types;
   for (const Use &use : context_.facts.usesOf(core))
-    types.emplace_back(use.core->getType(), &use);
-  if (const auto spelled = spellForAll(types))
+    types.push_back({use.core->getType(), use.instance});
+  if (const auto spelled = (isBareList(core) ? spellAtAnyCost : spellForAll)(types, context_))
     return *spelled;
   if (isBareList(core))
     context_.refuse(range, "the type of this list cannot be named here",
@@ -174,18 +192,21 @@ Value Lowering::keepBackingArray(const Expr *core, bool keep) {
   const TokenRange range = context_.rangeOf(core);
   const TokenRange braces{context_.syntax.partnerOf(range.end - 1), range.end};
   SmallVector<QualType> arrays;
-  SmallVector<std::pair<QualType, const Use *>> elements;
+  SmallVector<TypeIn> elements;
+  bool makesClass = false;
   bool extended = deducedLists_.contains(core);
   for (const Use &use : context_.facts.usesOf(core)) {
     const MaterializeTemporaryExpr *array = backingArrayOf(use.core);
     if (!array)
       continue;
     arrays.push_back(array->getType());
-    elements.emplace_back(
-        context_.ast.getAsArrayType(array->getType())->getElementType().getUnqualifiedType(), &use);
+    elements.push_back(
+        {context_.ast.getAsArrayType(array->getType())->getElementType().getUnqualifiedType(),
+         use.instance});
+    makesClass |= isa<CXXConstructExpr>(use.core) && isBareList(core);
     extended |= array->getExtendingDecl() != nullptr;
   }
-  auto element = spellForAll(elements);
+  auto element = (deducedLists_.contains(core) ? spellForAll : spellAtAnyCost)(elements, context_);
   std::optional<Code> list;
   if (!hasImmovablePiece(core, true))
     list = context_.splice(braces, evaluateInOrder(core, keep || !extended));
@@ -215,8 +236,8 @@ Value Lowering::keepBackingArray(const Expr *core, bool keep) {
 
   const Purpose purpose = temporaryPurpose(extended);
   Code array;
-  if (purpose.crosses && list && !deduces && !arrays.empty() && !hasSteps(braces) &&
-      llvm::all_of(context_.facts.usesOf(core), [this](const Use &use) {
+  if (context_.options.shortcuts && purpose.crosses && list && !deduces && !arrays.empty() &&
+      !hasSteps(braces) && llvm::all_of(context_.facts.usesOf(core), [this](const Use &use) {
         return isConstantList(*backingArrayOf(use.core)->getSubExpr(), context_.ast);
       })) {
     array = context_.numberedName("table");
@@ -226,8 +247,15 @@ Value Lowering::keepBackingArray(const Expr *core, bool keep) {
     array = lvalueOf(list ? store({*list}, storage, braces, purpose)
                           : storePiecewise(core, storage, purpose, true));
   }
-  return {Code(TokenRange{range.begin, braces.begin}) + "(" + context_.runtime("list_of(") + array +
-          "))"};
+  Code arguments = context_.runtime("list_of(") + array + ")";
+  if (const Code more = writeDefaults(context_.facts.usesOf(core), range,
+                                      keep ? Defaults::Temporaries : Defaults::Locations);
+      !more.empty())
+    arguments += ", " + more;
+  // Without its braces, the list no longer becomes a class by itself.
+  if (!makesClass)
+    return {Code(TokenRange{range.begin, braces.begin}) + "(" + arguments + ")"};
+  return {"(" + writtenTypeOf(core) + "(" + arguments + "))"};
 }
 
 Code Lowering::lengthOfList(const Expr *core) const {
@@ -281,6 +309,7 @@ void Lowering::buildPiecewise(const Expr *core, const std::string &slot, bool ke
                              "await into variables first, and build the object from those",
                              use.instance);
     pieces = std::move(own);
+    context_.writtenDefaults.insert(callIn(use.core));
   }
   if (expands)
     return buildElements(core, arrayOf(pieces).str(), keep);

@@ -2,7 +2,9 @@
 
 #include "lower/Lower.h"
 
+#include "lower/Edges.h"
 #include "lower/Inlinable.h"
+#include "lower/Locations.h"
 #include "lower/Lowering.h"
 #include "lower/Meanings.h"
 #include "lower/Refusals.h"
@@ -105,8 +107,13 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
     machine.inlinable = inlinableAs(coroutine, source);
     refuseUnsupported(context);
     Lowering(context, machine).run();
+    writeEdges(context, machine);
     preserveMeanings(context, machine);
+    preserveLocations(context);
+    machine.preamble.insert(machine.preamble.begin(), context.locations.begin(),
+                            context.locations.end());
     machine.edits = std::move(context.edits);
+    llvm::append_range(machine.edits, context.judge.heldHeaders());
   }
   return machines;
 }

@@ -17,11 +17,13 @@
 #ifndef DECORO_LOWER_LOWERING_H
 #define DECORO_LOWER_LOWERING_H
 
+#include "lower/Addresses.h"
 #include "lower/Builder.h"
 #include "lower/Context.h"
 #include "lower/Declarator.h"
 #include "lower/Places.h"
 #include "lower/Plan.h"
+#include "lower/Respeller.h"
 
 namespace decoro {
 
@@ -50,6 +52,8 @@ struct Subject {
   bool discarded = false;
   /// The type that a cast round it names, from which a converted temporary's can be derived.
   Code castTarget = {};
+  /// It is the `x` of `T(x)`, so the constructor that takes it is no conversion of its own.
+  bool isConstructorArgument = false;
 };
 
 /// A co_await or a co_yield.
@@ -95,6 +99,8 @@ struct Storage {
   bool needsDestruction = true;
   llvm::SmallVector<clang::QualType, 1> samples;
 };
+
+bool isOneToken(const Code &code);
 
 /// Sets the slot's size and alignment to the largest among `types`.
 void measure(Slot &slot, llvm::ArrayRef<clang::QualType> types, const clang::ASTContext &ast);
@@ -219,8 +225,34 @@ private:
   bool isDirect(const Operand &operand) const;
   void refuseGainedMove(TokenRange where, const clang::FunctionDecl *instance = nullptr) const;
   bool needsNoPin(const Operand &operand) const;
-  bool mustNotMove(const Operand &operand) const;
+  bool mustNotMove(const Operand &operand, const clang::Expr *parent = nullptr) const;
+  bool mustNotMove(const Plan &plan) const;
+  /// An operand that has steps, or that has to be evaluated before those of another.
+  struct Turn {
+    Operand operand;
+    bool pins, crosses;
+  };
+  std::vector<Turn> turnsOf(const clang::Expr *core, bool keep);
+  std::vector<Replacement> lowerOperands(const clang::Expr *core, bool keep);
   std::vector<Replacement> evaluateInOrder(const clang::Expr *core, bool keep);
+
+  // Calls.cpp: arguments that are passed by value.
+  /// Whether the callee might notice that such an argument dies when it returns.
+  bool mayMissArguments(const clang::Expr *call) const;
+  bool mayMissArguments(llvm::ArrayRef<Use> calls) const;
+  void requireUnseenDeaths(const clang::Expr *call, TokenRange where,
+                           const clang::FunctionDecl *instance,
+                           llvm::ArrayRef<const clang::Expr *> copied = {}) const;
+  llvm::SmallVector<const clang::Expr *> argumentsToCopy(const clang::Expr *core);
+  bool prefersNoMove(const Operand &operand) const;
+  bool needsOwnSlot(const Operand &operand, const clang::Expr *parent, bool keep);
+  /// If there is one, the arguments that need slots for it will get them.
+  std::optional<Address> addressOf(llvm::ArrayRef<Use> calls, llvm::ArrayRef<Operand> arguments);
+  Code callInPlace(const Code &callee, llvm::ArrayRef<Code> arguments, const Subject &calls);
+  /// Empty if the call is to stay an ordinary one.
+  std::optional<Value> flattenCall(const clang::Expr *core, bool keep);
+  Code callPromise(llvm::StringRef name, const Subject &calls, const Operand &operand,
+                   Demand demand, llvm::function_ref<Value(Demand)> evaluate);
 
   // Keeping.cpp: putting a value into slots.
   Value keep(Value value, const Subject &subject, Demand demand, const Purpose &purpose);
@@ -230,14 +262,15 @@ private:
   Slot slotFor(const Storage &storage, TokenRange origin, const Purpose &purpose);
   std::string reasonFor(const Purpose &purpose, TokenRange origin) const;
   Purpose temporaryPurpose(bool extended) const;
+  Purpose argumentPurpose() const;
+  Value keepPackedMember(const Value &value, const Subject &subject);
+  Value keepArrows(Value value, const Subject &subject, bool pin, const Purpose &purpose);
   Storage storageFor(llvm::ArrayRef<clang::QualType> types, bool dependent) const;
   Storage coreStorage(const Subject &subject, llvm::ArrayRef<Plan> plans) const;
   std::optional<Storage> convertedStorage(const Subject &subject,
                                           llvm::ArrayRef<const Stage *> column,
-                                          llvm::ArrayRef<clang::QualType> values) const;
-  /// One spelling, valid at this point of the body, for a type that each use gives.
-  std::optional<std::string>
-  spellForAll(llvm::ArrayRef<std::pair<clang::QualType, const Use *>> all) const;
+                                          llvm::ArrayRef<clang::QualType> values,
+                                          bool isBare) const;
   Code lvalueOf(const Value &value) const;
   Code memberOf(const Value &value) const;
 
@@ -247,6 +280,7 @@ private:
   Value keepForRuntime(const Value &value, const Subject &subject);
   Value awaitableOf(const Await &await, Subject &subject);
   Value awaiterOf(Value awaitable, const Await &await, Subject &subject);
+  Value chooseAwaiter(Value awaitable, const Await &await, Subject &subject);
 
   // Lists.cpp: initializer_list arrays, and aggregates that are built member by member.
   /// Call it for what initialises an `auto` or a range, before that is lowered.
@@ -255,6 +289,7 @@ private:
   Value keepBackingArray(const clang::Expr *core, bool keep);
   Code lengthOfList(const clang::Expr *core) const;
   Code writtenTypeOf(const clang::Expr *core) const;
+  bool prefersPieces(const clang::Expr *core);
   bool hasImmovablePiece(const clang::Expr *core, bool keep);
   bool isPiecewise(const clang::Expr *core, bool keep);
   Value keepPiecewise(const clang::Expr *core, const Purpose &purpose, bool keep);
@@ -277,8 +312,16 @@ private:
   bool hasDefaultTemporaries(const Use &use) const;
   void refuseDefault(TokenRange call, const clang::FunctionDecl *instance) const;
   std::optional<Code> chooseDefault(llvm::ArrayRef<Use> uses, TokenRange call);
-  std::optional<Code> writeDefaults(llvm::ArrayRef<Use> uses, TokenRange call);
-  std::optional<Replacement> spellDefaults(const clang::Expr *core);
+  struct DefaultsPlan {
+    bool usesParameters;
+    std::vector<Subject> kept;
+  };
+  std::optional<DefaultsPlan> planDefaults(llvm::ArrayRef<Use> uses, TokenRange call,
+                                           Defaults wanted);
+  Code writeDefaults(llvm::ArrayRef<Use> uses, TokenRange call, Defaults wanted);
+  Replacement spellDefaults(const clang::Expr *core);
+  Value convert(Value value, const Subject &subject,
+                llvm::ArrayRef<const clang::Expr *> constructors, Defaults wanted);
 
   // Folds.cpp
   Value flattenFold(const clang::CXXFoldExpr &written, bool keep);
@@ -322,6 +365,8 @@ private:
   /// The variable whose initialiser is being lowered.
   const Variable *extending_ = nullptr;
   llvm::DenseMap<const clang::Expr *, Needs> needs_;
+  /// Operands that are evaluated into slots, and used where they lie.
+  llvm::DenseSet<const clang::Expr *> inPlace_;
   /// Braced lists that are a std::initializer_list in any instantiation, seen or not.
   llvm::DenseSet<const clang::Expr *> deducedLists_;
   struct Hoisted {

@@ -217,7 +217,7 @@ std::optional<Code> implicitMove(const Expr &operand, const Context &context) {
   if (type->isLValueReferenceType() || type.getNonReferenceType().isVolatileQualified())
     return std::nullopt;
   if (!type->isDependentType())
-    return context.standard("move(") + written + ")";
+    return context.runtime("move(") + written + ")";
   const auto declared = context.declaredTypes.find(variable);
   return "static_cast<" + context.runtime("movable<") +
          (declared == context.declaredTypes.end() ? "decltype(" + written + ")"

@@ -1,13 +1,14 @@
 //===- Operands.cpp - Which operands need steps, and in what order --------===//
 //
 // An operand that runs before another one's steps is *pinned*: evaluated completely, conversions
-// included, into a slot. The exception is an object that the callee takes by value, which would
-// gain a move on its way out of the slot. If that could be noticed, the operand is evaluated last,
-// as [expr.call] allows.
+// included, into a slot. An object that is then passed by value would gain a move on its way out of
+// the slot. Calls.cpp avoids that where it can. Elsewhere it takes a proof that nothing can tell.
 //
 //===----------------------------------------------------------------------===//
 
 #include "lower/Lowering.h"
+#include "lower/Moves.h"
+#include "lower/Sinks.h"
 
 #include "clang/Basic/Builtins.h"
 
@@ -71,6 +72,13 @@ Subject Lowering::subjectOf(const Expr *core, const Expr *parent) const {
   subject.discarded = core == discarded_ || (cast && cast->getType()->isVoidType()) ||
                       (parent && opcodeOf(parent) == BO_Comma && isBuiltIn(*parent) &&
                        context_.syntax.operandsOf(parent).front().core == core);
+  subject.isConstructorArgument =
+      isa_and_present<CXXFunctionalCastExpr, CXXUnresolvedConstructExpr>(parent) &&
+      llvm::any_of(context_.facts.usesOf(parent), [&](const Use &whole) {
+        return llvm::any_of(subject.uses, [&](const Use &use) {
+          return llvm::is_contained(use.wrappers, callIn(whole.core));
+        });
+      });
   if (const auto *named = dyn_cast_if_present<CXXNamedCastExpr>(parent)) {
     // The closing bracket may be half of a `>>`, so the cast's own brackets are used again.
     const TokenRange brackets = context_.source.rangeOf(named->getAngleBrackets());
@@ -83,7 +91,7 @@ Lowering::Needs Lowering::needsInside(const Expr *core) {
   if (const auto known = needs_.find(core); known != needs_.end())
     return known->second;
   Needs needs{keepsBackingArray(core, true) || hasDefaultTemporaries(core) ||
-                  foldMakesTemporaries(core),
+                  foldMakesTemporaries(core) || mayMissArguments(context_.facts.usesOf(core)),
               keepsBackingArray(core, false)};
   for (const Operand &operand : context_.syntax.operandsOf(core)) {
     const Needs inner = needsOf(operand, core);
@@ -101,30 +109,46 @@ Lowering::Needs Lowering::needsOf(const Operand &operand, const Expr *parent) {
   needs.temporaries |= subject.uses.empty() && mayBindReference(operand, parent);
   for (const Use &use : subject.uses) {
     const Plan plan = planFor(use, context_.ast, false, subject.discarded);
-    needs.temporaries |= plan.any(&Stage::temporary);
+    needs.temporaries |= plan.any(&Stage::temporary) || bindsPackedMember(use) ||
+                         llvm::any_of(use.wrappers, [&](const Expr *conversion) {
+                           return mayMissArguments(conversion) ||
+                                  hasDefaultTemporaries(Use{{conversion, {}}, use.instance});
+                         });
     needs.extended |= plan.any(&Stage::extended);
   }
   return needs;
 }
 
 bool Lowering::hasWork(const Operand &operand, const Expr *parent, bool keep) {
-  if (hasSteps(context_.rangeOf(operand.core)))
+  if (hasSteps(context_.rangeOf(operand.core)) || inPlace_.contains(patternOf(operand.core)))
     return true;
   const Needs needs = needsOf(operand, parent);
   return keep ? needs.temporaries : needs.extended;
 }
 
-bool Lowering::mustNotMove(const Operand &operand) const {
-  const auto *expansion = dyn_cast<PackExpansionExpr>(operand.core);
-  const Expr *core = expansion ? operandAt(expansion->getPattern()).core : operand.core;
-  return llvm::any_of(context_.facts.usesOf(core), [this](const Use &use) {
-    return planFor(use, context_.ast, false, false).mustNotMove;
+bool Lowering::mustNotMove(const Plan &plan) const {
+  return !plan.object.isNull() && !context_.judge.accepts([&](Evidence &read) {
+    return isMoveUnobservable(plan.object, read);
+  });
+}
+
+bool Lowering::mustNotMove(const Operand &operand, const Expr *parent) const {
+  const Expr *core = patternOf(operand.core);
+  // A compiler may copy an argument that it does not pass by address ([class.temporary]).
+  const bool isArgument = parent && llvm::all_of(context_.facts.usesOf(parent), [](const Use &use) {
+                            return !invocationsOf(use.core).empty();
+                          });
+  return !inPlace_.contains(core) && llvm::any_of(context_.facts.usesOf(core), [&](const Use &use) {
+    const Plan plan = planFor(use, context_.ast, false, false);
+    return !(isArgument && !plan.object.isNull() && plan.object->isRecordType() &&
+             !isPassedByAddress(plan.object) && !plan.object.isDestructedType()) &&
+           mustNotMove(plan);
   });
 }
 
 bool Lowering::isDirect(const Operand &operand) const {
-  return planFor(operand, context_.ast, false, false).mustNotMove &&
-         llvm::none_of(operand.wrappers, llvm::IsaPred<CXXConstructExpr, CallExpr>);
+  return llvm::none_of(operand.wrappers, llvm::IsaPred<CXXConstructExpr, CallExpr>) &&
+         mustNotMove(planFor(operand, context_.ast, false, false));
 }
 
 bool Lowering::initializesDirectly(const Expr *core) const {
@@ -156,7 +180,7 @@ Value Lowering::unkept(const Operand &operand, bool keep) {
       value.stable = subject.constant || isPlace(core, context_);
     return value;
   }
-  if (!subject.discarded && initializesDirectly(core))
+  if (!subject.discarded && !inPlace_.contains(core) && initializesDirectly(core))
     context_.refuse(subject.range,
                     "this object is built across a suspension, and would have to be moved from "
                     "there into the object that it initialises",
@@ -177,7 +201,7 @@ bool Lowering::isBuiltInSlot(const Expr *core, bool keep) {
 Value Lowering::operandValue(const Operand &operand, Demand demand, const Purpose &purpose,
                              const Expr *parent) {
   if (const auto *expansion = dyn_cast<PackExpansionExpr>(operand.core))
-    return {expand(operandAt(expansion->getPattern()), demand, parent).code + "..."};
+    return expand(operandAt(expansion->getPattern()), demand, parent);
   // A value that outlives the full-expression is the last thing that it evaluates.
   Value value =
       unkept(operand, demand == Demand::Extended ? parent && needsOf(operand, parent).extended
@@ -188,66 +212,83 @@ Value Lowering::operandValue(const Operand &operand, Demand demand, const Purpos
   return keep(std::move(value), subject, demand, purpose);
 }
 
-std::vector<Replacement> Lowering::evaluateInOrder(const Expr *core, bool keep) {
+std::vector<Lowering::Turn> Lowering::turnsOf(const Expr *core, bool keep) {
   Operands operands = context_.syntax.operandsOf(core);
   if (const auto opcode = opcodeOf(core); opcode && BinaryOperator::isAssignmentOp(*opcode))
     std::reverse(operands.begin(), operands.end());
   const bool sequenced = isSequenced(core, context_);
-  const auto rangeOf = [&](const Operand &operand) { return context_.rangeOf(operand.core); };
-  const auto suspends = [&](const Operand &operand) { return hasSteps(rangeOf(operand)); };
-  const auto works = [&](const Operand &operand) { return hasWork(operand, core, keep); };
-  const auto isPure = [&](const Operand &operand) {
-    return isName(operand.core) || !operand.outer()->HasSideEffects(context_.ast);
+  const auto suspends = [&](const Operand &each) { return hasSteps(context_.rangeOf(each.core)); };
+  const auto works = [&](const Operand &each) { return hasWork(each, core, keep); };
+  const auto isFixed = [&](const Operand &each) { return isConstant(each.core, context_.ast); };
+  const auto isPure = [&](const Operand &each) {
+    return (isName(each.core) &&
+            llvm::all_of(context_.facts.usesOf(patternOf(each.core)),
+                         [](const Use &use) {
+                           return llvm::none_of(use.wrappers,
+                                                llvm::IsaPred<CXXConstructExpr, CallExpr>);
+                         })) ||
+           (!each.core->isInstantiationDependent() && !core->isInstantiationDependent() &&
+            !each.outer()->HasSideEffects(context_.ast));
   };
   // Default arguments come after all the others.
   const bool defaultsFollow = keep && hasDefaultTemporaries(core);
-  const auto endOfWork = [&] {
-    return defaultsFollow ? operands.end()
-                          : std::find_if(operands.rbegin(), operands.rend(), works).base();
-  };
-
-  if (!sequenced) {
-    const auto *const first = llvm::find_if(operands, suspends);
-    const Expr *firstToSuspend = first == operands.end() ? nullptr : first->core;
-    auto *const end = endOfWork();
-    auto *const deferred = std::stable_partition(
-        operands.begin(), end, [this](const Operand &operand) { return !mustNotMove(operand); });
-    std::stable_partition(deferred, end, suspends);
-    if (firstToSuspend && llvm::find_if(operands, suspends)->core != firstToSuspend)
-      context_.warn(context_.rangeOf(firstToSuspend),
-                    "this argument is awaited after those to its right, which C++ allows, so that "
-                    "it can initialise its parameter without a move");
-  }
-
-  std::vector<Replacement> replacements;
-  auto *const end = endOfWork();
+  auto *const end = defaultsFollow ? operands.end()
+                                   : std::find_if(operands.rbegin(), operands.rend(), works).base();
   auto *const afterSuspensions = std::find_if(operands.rbegin(), operands.rend(), suspends).base();
+
+  std::vector<Turn> turns;
   for (auto *operand = operands.begin(); operand != end; ++operand) {
     const ArrayRef<Operand> later(operand + 1, operands.end());
     const bool crosses = operand + 1 < afterSuspensions;
     const bool isLast = operand + 1 == end && !defaultsFollow;
-    bool pin =
-        crosses || (isLast ? !sequenced && suspends(*operand) &&
-                                 !llvm::all_of(later,
-                                               [&](const Operand &other) {
-                                                 return isConstant(other.core, context_.ast);
-                                               })
-                           : !isPure(*operand) || (sequenced && !llvm::all_of(later, isPure)));
-    if (pin && mustNotMove(*operand)) {
-      pin = false;
-      if (sequenced || crosses)
-        refuseGainedMove(rangeOf(*operand));
-    }
-    if (!pin && !works(*operand))
-      continue;
-    Purpose purpose;
-    purpose.crosses = crosses;
-    const Demand demand = pin ? Demand::Everything : keep ? Demand::Temporaries : Demand::Extended;
-    replacements.push_back({rangeOf(*operand), operandValue(*operand, demand, purpose, core).code});
+    const bool pins = crosses || inPlace_.contains(patternOf(operand->core)) ||
+                      (isLast ? !sequenced && suspends(*operand) && !llvm::all_of(later, isFixed)
+                              : !isPure(*operand) || (sequenced && !llvm::all_of(later, isPure)) ||
+                                    !context_.options.shortcuts);
+    if (pins || works(*operand))
+      turns.push_back({*operand, pins, crosses});
   }
-  if (defaultsFollow)
-    if (auto defaults = spellDefaults(core))
-      replacements.push_back(std::move(*defaults));
+  return turns;
+}
+
+/// The code of a pack expansion lacks its `...`.
+std::vector<Replacement> Lowering::lowerOperands(const Expr *core, bool keep) {
+  std::vector<Replacement> replacements;
+  for (auto [operand, pins, crosses] : turnsOf(core, keep)) {
+    const TokenRange range = context_.rangeOf(operand.core);
+    // With no suspension in between, compilers differ in the order of a call's arguments too.
+    if (pins && mustNotMove(operand, core)) {
+      pins = false;
+      if (crosses || isSequenced(core, context_))
+        refuseGainedMove(range);
+      if (!hasWork(operand, core, keep))
+        continue;
+    }
+    Purpose purpose = inPlace_.contains(operand.core) ? argumentPurpose() : Purpose();
+    purpose.crosses |= crosses;
+    const Demand demand = pins ? Demand::Everything : keep ? Demand::Temporaries : Demand::Extended;
+    replacements.push_back({range, operandValue(operand, demand, purpose, core).code});
+  }
+  return replacements;
+}
+
+std::vector<Replacement> Lowering::evaluateInOrder(const Expr *core, bool keep) {
+  SmallVector<const Expr *> copied;
+  if (keep && mayMissArguments(context_.facts.usesOf(core)))
+    copied = argumentsToCopy(core);
+  inPlace_.insert_range(copied);
+  std::vector<Replacement> replacements = lowerOperands(core, keep);
+  for (const Operand &operand : context_.syntax.operandsOf(core))
+    for (Replacement &replacement : replacements) {
+      if (replacement.range != context_.rangeOf(operand.core))
+        continue;
+      if (llvm::is_contained(copied, operand.core))
+        replacement.code = context_.runtime("copy_of(") + replacement.code + ")";
+      if (isa<PackExpansionExpr>(operand.core))
+        replacement.code += "...";
+    }
+  if (keep && hasDefaultTemporaries(core))
+    replacements.push_back(spellDefaults(core));
   return replacements;
 }
 

@@ -93,6 +93,7 @@ std::string Lowering::runParts(const Expr &pattern, Element element, const Chain
   Lowering inner(context_, machine);
   inner.statementDepth_ = statementDepth_;
   inner.expressionDepth_ = expressionDepth_;
+  inner.inPlace_ = inPlace_;
   inner.builder_.origin = range.begin;
   inner.builder_.fullExpression(range, [&] {
     inner.builder_.suspendAtEnd();
@@ -147,7 +148,8 @@ Value Lowering::expand(const Operand &pattern, Demand demand, const Expr *parent
   const auto *fold = dyn_cast_if_present<CXXFoldExpr>(parent);
   // An element that only names an object can wait for the call, so just its temporaries are kept.
   const bool waits = demand != Demand::Everything && isName(pattern.core);
-  if (!waits && mustNotMove(pattern) && !(fold && fold->getOperator() == BO_Comma))
+  if (!waits && mustNotMove(pattern, fold ? nullptr : parent) &&
+      !(fold && fold->getOperator() == BO_Comma))
     refuseGainedMove(range);
   if (needsOf(pattern, parent).extended)
     context_.refuse(range, "a reference cannot extend the temporaries of a pack round a suspension",

@@ -2,7 +2,7 @@
 
 #include "lower/Plan.h"
 
-#include "lower/Moves.h"
+#include "lower/Places.h"
 
 using namespace clang;
 
@@ -16,6 +16,8 @@ public:
       : operand_(operand), context_(context), value_(categoryOf(*operand.core, context)) {}
 
   void follow(const Expr &wrapper) {
+    if (isa<CXXConstructExpr>(wrapper) && !defaultArgumentsOf(&wrapper).empty())
+      plan.constructor = &wrapper;
     if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(&wrapper))
       materialize(temporary->getType(), temporary->getExtendingDecl() != nullptr);
     else if (isa<CXXOperatorCallExpr>(wrapper))
@@ -68,7 +70,8 @@ private:
     });
   }
 
-  void add(const Stage &stage) {
+  void add(Stage stage) {
+    stage.constructor = std::exchange(plan.constructor, nullptr);
     if (stage.kind == Stage::Kind::Core)
       plan.core = stage;
     else
@@ -94,6 +97,13 @@ bool Plan::any(bool Stage::*property) const {
          llvm::any_of(later, [property](const Stage &stage) { return stage.*property; });
 }
 
+bool bindsPackedMember(const Operand &operand) {
+  const Expr &outer = *operand.outer();
+  return outer.isGLValue() && outer.getType().isConstQualified() &&
+         !outer.getType()->isArrayType() && operand.wrappers.size() <= 1 &&
+         isPackedMember(operand.core);
+}
+
 QualType categoryOf(const Expr &expr, const ASTContext &context) {
   return context.getReferenceQualifiedType(&expr);
 }
@@ -112,8 +122,8 @@ Plan planFor(const Operand &operand, const ASTContext &context, bool pin, bool d
   }
   if (pin)
     planner.pin();
-  planner.plan.mustNotMove =
-      isObject && (outer.getType()->isArrayType() || !isMoveUnobservable(outer.getType(), context));
+  if (isObject)
+    planner.plan.object = outer.getType();
   return planner.plan;
 }
 

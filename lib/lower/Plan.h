@@ -33,13 +33,17 @@ struct Stage {
   /// A reference that binds it extends its life.
   bool extended = false;
   unsigned arrows = 0;
+  /// The converting constructor that leads to it, if that has default arguments.
+  const clang::Expr *constructor = nullptr;
 };
 
 struct Plan {
   std::optional<Stage> core;
   llvm::SmallVector<Stage, 1> later;
-  /// The operand initialises an object directly, and a move out of a slot could be noticed.
-  bool mustNotMove = false;
+  /// The type of the object that the operand initialises directly. Null if there is none.
+  clang::QualType object;
+  /// Such a constructor after the last stage.
+  const clang::Expr *constructor = nullptr;
 
   bool any(bool Stage::*property) const;
 };
@@ -47,6 +51,9 @@ struct Plan {
 /// With `pin`, the operand is to be evaluated completely; otherwise only its temporaries are kept.
 /// A `discarded` prvalue is a temporary too.
 Plan planFor(const Operand &operand, const clang::ASTContext &context, bool pin, bool discarded);
+
+/// Whether a constant reference binds it, for which GCC makes a temporary and Clang does not.
+bool bindsPackedMember(const Operand &operand);
 
 /// `decltype((expr))`.
 clang::QualType categoryOf(const clang::Expr &expr, const clang::ASTContext &context);

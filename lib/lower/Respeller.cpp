@@ -2,8 +2,10 @@
 
 #include "lower/Respeller.h"
 
+#include "lower/Locations.h"
 #include "lower/Moves.h"
 #include "lower/Plan.h"
+#include "lower/Sinks.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -15,26 +17,25 @@ namespace {
 
 /// An empty object with no destructor to speak of, such as an allocator, cannot dangle to any
 /// effect.
-bool isInert(QualType type, const ASTContext &ast) {
+bool isInert(QualType type, const Context &context) {
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
   return record && record->isEmpty() &&
-         (record->hasTrivialDestructor() || isMoveUnobservable(type.getUnqualifiedType(), ast));
+         context.judge.accepts([type](Evidence &read) { return isPlainValue(type, read); });
+}
+
+/// Whether a call that nobody wrote may destroy its by-value arguments when it returns.
+bool missesNoArgument(const Expr *call, const Context &context) {
+  return llvm::all_of(invocationsOf(call), [&](const Invocation &invocation) {
+    return llvm::all_of(invocation.byAddress(), [&](unsigned position) {
+      return context.judge.accepts(
+          [&](Evidence &read) { return diesUnseen(invocation, position, read); });
+    });
+  });
 }
 
 bool isConstantValue(const Stmt *statement, const ASTContext &ast) {
   const auto *expr = dyn_cast<Expr>(statement);
   return expr && expr->isPRValue() && !expr->isValueDependent() && expr->isCXX11ConstantExpr(ast);
-}
-
-bool hasTemporary(const Stmt *statement, const ASTContext &ast) {
-  if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement))
-    return hasTemporary(argument->getExpr(), ast);
-  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(statement);
-      temporary && !isInert(temporary->getType(), ast))
-    return true;
-  return !isa<LambdaExpr>(statement) && llvm::any_of(statement->children(), [&](const Stmt *child) {
-    return child && hasTemporary(child, ast);
-  }) && !isConstantValue(statement, ast);
 }
 
 /// Whether the operator is found by the types of its operands, wherever it is written.
@@ -51,10 +52,29 @@ bool isFoundAnywhere(const CXXOperatorCallExpr &call) {
 
 } // namespace
 
-Operands defaultsToWrite(const Expr *core, const ASTContext &ast) {
+bool hasTemporary(const Stmt *statement, const Context &context) {
+  if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement))
+    return hasTemporary(argument->getExpr(), context);
+  if (const auto *temporary = dyn_cast<MaterializeTemporaryExpr>(statement);
+      temporary && !isInert(temporary->getType(), context))
+    return true;
+  if (const auto *expr = dyn_cast<Expr>(statement); expr && !missesNoArgument(expr, context))
+    return true;
+  return !isa<LambdaExpr>(statement) && llvm::any_of(statement->children(), [&](const Stmt *child) {
+    return child && hasTemporary(child, context);
+  }) && !isConstantValue(statement, context.ast);
+}
+
+const Expr *callIn(const Expr *core) {
   const auto *cast = dyn_cast<CXXFunctionalCastExpr>(core);
-  auto defaults = defaultArgumentsOf(cast ? cast->getSubExpr()->IgnoreImplicit() : core);
-  while (!defaults.empty() && !hasTemporary(defaults.back(), ast))
+  return cast ? cast->getSubExpr()->IgnoreImplicit() : core;
+}
+
+Operands defaultsToWrite(const Expr *core, Defaults wanted, const Context &context) {
+  auto defaults = defaultArgumentsOf(callIn(core));
+  while (!defaults.empty() && wanted != Defaults::All &&
+         askedBy(defaults.back()) == Asked::Nothing &&
+         !(wanted == Defaults::Temporaries && hasTemporary(defaults.back(), context)))
     defaults.pop_back();
   return llvm::map_to_vector<2>(
       defaults, [](const CXXDefaultArgExpr *argument) { return operandAt(argument->getExpr()); });
@@ -68,6 +88,7 @@ std::string Respeller::need(const std::optional<std::string> &text) {
 std::string Respeller::print(const Expr *core) {
   const llvm::SaveAndRestore constant(inConstant_,
                                       inConstant_ || isConstantValue(core, context_.ast));
+  complete_ &= !keeper_ || missesNoArgument(core, context_);
   return compose(core);
 }
 
@@ -81,11 +102,10 @@ std::string Respeller::compose(const Expr *core) {
   }
   if (const auto *lambda = dyn_cast<LambdaExpr>(core))
     return closedLambda(*lambda);
-  // These speak of the call either way. GCC has no built-in for the column.
   if (const auto *where = dyn_cast<SourceLocExpr>(core))
-    return where->getIdentKind() == SourceLocIdentKind::Column
-               ? "0U"
-               : where->getBuiltinStr().str() + "()";
+    return spellLocation(*where, at_, context_);
+  if (isa<ImplicitValueInitExpr>(core))
+    return "{}";
   if (const auto *written = dyn_cast<DeclRefExpr>(core))
     return name(*written);
   if (const auto *substituted = dyn_cast<SubstNonTypeTemplateParmExpr>(core))
@@ -209,8 +229,12 @@ std::string Respeller::designatorOf(const Operand &element) const {
 std::vector<std::string> Respeller::operands(const Expr *core, unsigned skip) {
   Operands all = context_.syntax.operandsOf(core);
   const std::size_t written = all.size();
-  if (keeper_ && !inConstant_)
-    all.append(defaultsToWrite(core, context_.ast));
+  all.append(defaultsToWrite(
+      core, keeper_ && !inConstant_ ? Defaults::Temporaries : Defaults::Locations, context_));
+  // The members that a list leaves out are not written, so they must not ask where they are.
+  complete_ &= llvm::none_of(callIn(core)->children(), [](const Stmt *member) {
+    return isa_and_present<CXXDefaultInitExpr>(member) && askedBy(member) != Asked::Nothing;
+  });
   const bool isList = context_.source.kind(context_.rangeOf(core).end - 1) == tok::r_brace;
   const auto opcode = opcodeOf(core);
   const bool isConditional =
@@ -232,26 +256,45 @@ std::vector<std::string> Respeller::operands(const Expr *core, unsigned skip) {
   return printed;
 }
 
-std::string Respeller::arguments(ArrayRef<Operand> all) {
-  return llvm::join(
-      llvm::map_to_vector(all, [this](const Operand &each) { return operand(each, nullptr); }),
-      ", ");
+std::string Respeller::arguments(ArrayRef<Operand> all, bool inPlace) {
+  return llvm::join(llvm::map_to_vector(all,
+                                        [&](const Operand &each) {
+                                          const Expr &outer = *each.outer();
+                                          return inPlace && outer.isPRValue() &&
+                                                         isPassedByAddress(outer.getType())
+                                                     ? keep(each, print(each.core))
+                                                     : operand(each, nullptr);
+                                        }),
+                    ", ");
+}
+
+/// Writes out a conversion whose constructor asks where it is called.
+std::string Respeller::converted(const Operand &inner, std::string text) {
+  for (const Expr *wrapper : inner.wrappers)
+    if (const Operands more = defaultsToWrite(wrapper, Defaults::Locations, context_);
+        !more.empty())
+      text = need(speller_.spell(wrapper->getType().getUnqualifiedType())) + "(" + text + ", " +
+             arguments(more) + ")";
+  return text;
 }
 
 std::string Respeller::operand(const Operand &inner, const Expr *parent) {
   std::string text = print(inner.core);
-  if (inConstant_ || !planFor(inner, context_.ast, false, false).any(&Stage::temporary))
-    return text;
-  if (keeper_)
+  const bool isConstructed = parent && llvm::is_contained(inner.wrappers, callIn(parent));
+  const bool hasTemporaries =
+      !inConstant_ && planFor(inner, context_.ast, false, false).any(&Stage::temporary);
+  if (hasTemporaries && keeper_)
     return keep(inner, text);
   // It gets no slot. That shows through a destructor, or a reference that is kept.
-  const CXXRecordDecl *result = parent->getType()->getAsCXXRecordDecl();
-  const CXXRecordDecl *given = inner.outer()->getType()->getAsCXXRecordDecl();
-  complete_ &= (given && given->isInStdNamespace() && given->getName() == "source_location") ||
-               (parent->isPRValue() &&
-                (result ? result->isInStdNamespace() : !parent->getType()->isPointerType()) &&
-                isMoveUnobservable(inner.outer()->getType().getUnqualifiedType(), context_.ast));
-  return text;
+  const QualType given = inner.outer()->getType();
+  if (hasTemporaries && parent && askedBy(inner.outer()) == Asked::Nothing) {
+    const CXXRecordDecl *result = parent->getType()->getAsCXXRecordDecl();
+    complete_ &=
+        parent->isPRValue() &&
+        (result ? isContainer(parent->getType()) : !parent->getType()->isPointerType()) &&
+        context_.judge.accepts([given](Evidence &read) { return isPlainValue(given, read); });
+  }
+  return isConstructed ? text : converted(inner, std::move(text));
 }
 
 std::string Respeller::keep(const Operand &temporary, const std::string &text) {

@@ -13,22 +13,36 @@
 
 namespace decoro {
 
-/// The arguments that `core` leaves to their defaults, up to the last that has a temporary.
-Operands defaultsToWrite(const clang::Expr *core, const clang::ASTContext &ast);
+/// Which of a call's default arguments have to be written, each including those before it.
+enum class Defaults : std::uint8_t {
+  Locations,   ///< Those that ask where the call is.
+  Temporaries, ///< Those with temporaries.
+  All
+};
+
+/// The call that `core` makes: itself, or the constructor in `T(x)`.
+const clang::Expr *callIn(const clang::Expr *core);
+
+/// The arguments that `core` leaves to their defaults, up to the last that is wanted.
+Operands defaultsToWrite(const clang::Expr *core, Defaults wanted, const Context &context);
+
+/// Whether a default argument or member initialiser makes a temporary whose end could be noticed.
+bool hasTemporary(const clang::Stmt *statement, const Context &context);
 
 class Respeller {
 public:
   /// Gives an operand's temporaries slots, and returns what to write in place of its text.
   using Keeper = std::function<std::string(const Operand &operand, const std::string &text)>;
 
-  /// `self` is the object that `this` points to in the expression.
-  Respeller(const Context &context, Speller speller, std::string self = {})
-      : context_(context), speller_(std::move(speller)), self_(std::move(self)) {}
-  Respeller(const Context &context, Speller speller, Keeper keeper)
-      : context_(context), speller_(std::move(speller)), keeper_(std::move(keeper)) {}
+  /// `at` is where the expression counts as being, and `self` the object that `this` points to.
+  Respeller(Context &context, Speller speller, clang::SourceLocation at, std::string self = {})
+      : context_(context), speller_(std::move(speller)), at_(at), self_(std::move(self)) {}
+  Respeller(Context &context, Speller speller, clang::SourceLocation at, Keeper keeper)
+      : context_(context), speller_(std::move(speller)), at_(at), keeper_(std::move(keeper)) {}
 
   std::string print(const clang::Expr *core);
-  std::string arguments(llvm::ArrayRef<Operand> all);
+  /// With `inPlace`, the keeper is also given each object that is passed by its address.
+  std::string arguments(llvm::ArrayRef<Operand> all, bool inPlace = false);
   /// False once something could not be printed. The text is then of no use.
   bool isComplete() const { return complete_; }
 
@@ -42,11 +56,13 @@ private:
   std::string designatorOf(const Operand &element) const;
   std::vector<std::string> operands(const clang::Expr *core, unsigned skip = 0);
   std::string operand(const Operand &inner, const clang::Expr *parent);
+  std::string converted(const Operand &inner, std::string text);
   std::string keep(const Operand &temporary, const std::string &text);
   std::string need(const std::optional<std::string> &text);
 
-  const Context &context_;
+  Context &context_;
   Speller speller_;
+  clang::SourceLocation at_;
   std::string self_;
   Keeper keeper_;
   unsigned kept_ = 0;

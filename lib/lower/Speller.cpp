@@ -7,7 +7,9 @@
 #include "clang/AST/CXXInheritance.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaInternal.h"
 #include "clang/Sema/Template.h"
+#include "llvm/ADT/MapVector.h"
 
 #include <functional>
 
@@ -48,38 +50,72 @@ bool hasMember(const CXXRecordDecl &record, DeclarationName name) {
           }));
 }
 
+/// Whether a using-directive in `scope` makes something else of that name visible.
+bool nominatesOther(const DeclContext &scope, DeclarationName name, const NamedDecl *meant,
+                    llvm::SmallPtrSetImpl<const DeclContext *> &seen) {
+  const auto isOther = [meant](const NamedDecl *found) {
+    const auto *generic = dyn_cast<TemplateDecl>(found->getUnderlyingDecl());
+    const auto *instance = dyn_cast_if_present<ClassTemplateSpecializationDecl>(meant);
+    return !declaresSameEntity(found->getUnderlyingDecl(), meant) &&
+           !(instance && declaresSameEntity(generic, instance->getSpecializedTemplate()));
+  };
+  const auto nominates = [&](const Decl *decl) {
+    const auto *directive = dyn_cast<UsingDirectiveDecl>(decl);
+    const NamespaceDecl *space = directive ? directive->getNominatedNamespace() : nullptr;
+    return space && seen.insert(space->getPrimaryContext()).second &&
+           (llvm::any_of(space->lookup(name), isOther) ||
+            nominatesOther(*space, name, meant, seen));
+  };
+  return scope.isFileContext() ? llvm::any_of(scope.using_directives(), nominates)
+                               : llvm::any_of(scope.decls(), nominates);
+}
+
+/// Whether `scope`, which is not the global one, declares that name.
+bool declares(const DeclContext &scope, DeclarationName name) {
+  const auto isNamed = [name](const Decl *decl) {
+    const auto *named = dyn_cast<NamedDecl>(decl);
+    const auto *unscoped = dyn_cast<EnumDecl>(decl);
+    return (named && named->getDeclName() == name) ||
+           (unscoped && !unscoped->isScoped() && !unscoped->lookup(name).empty());
+  };
+  if (const auto *function = dyn_cast<FunctionDecl>(&scope))
+    return llvm::any_of(function->parameters(), isNamed) ||
+           llvm::any_of(function->decls(), isNamed);
+  const auto *record = dyn_cast<CXXRecordDecl>(&scope);
+  if (!record)
+    return scope.isNamespace() && !scope.lookup(name).empty();
+  return hasMember(*record, name) ||
+         (record->isLambda() && llvm::any_of(record->captures(), [&](const LambdaCapture &each) {
+            return each.capturesVariable() && isNamed(each.getCapturedVar());
+          }));
+}
+
 } // namespace
 
-Speller::Bindings Speller::typeParametersOf(Sema &sema, const FunctionDecl &instance) const {
-  Bindings bindings;
+std::size_t countUndefaulted(const ClassTemplateSpecializationDecl &specialization) {
+  const TemplateParameterList &parameters =
+      *specialization.getSpecializedTemplate()->getMostRecentDecl()->getTemplateParameters();
+  const ArrayRef<TemplateArgument> all = specialization.getTemplateArgs().asArray();
+  std::size_t count = all.size();
+  while (count != 0 &&
+         isSubstitutedDefaultArgument(specialization.getASTContext(), all[count - 1],
+                                      parameters.getParam(count - 1), all, parameters.getDepth()))
+    --count;
+  return count;
+}
+
+std::vector<Speller::Binding> Speller::bindingsOf(Sema &sema, const FunctionDecl &instance) const {
+  std::vector<Binding> bindings;
   if (instance.isDependentContext())
     return bindings;
   const MultiLevelTemplateArgumentList arguments = sema.getTemplateInstantiationArgs(&instance);
-  for (const NamedDecl *parameter : templateParametersAround(coroutine_))
-    if (const auto *type = dyn_cast<TemplateTypeParmDecl>(parameter);
-        type && type->getDepth() < arguments.getNumLevels() &&
-        arguments.hasTemplateArgument(type->getDepth(), type->getIndex()))
-      if (const TemplateArgument &argument = arguments(type->getDepth(), type->getIndex());
-          argument.getKind() == TemplateArgument::Type)
-        bindings.emplace_back(argument.getAsType(), type->getName().str());
-  return bindings;
-}
-
-Speller Speller::inside(Sema &sema, const FunctionDecl &instance, bool useParameters) const {
-  Speller speller = *this;
-  speller.inBody_ = true;
-  if (useParameters)
-    for (const auto &[type, name] : typeParametersOf(sema, instance))
-      speller.aliases_.emplace_back(type.getNonReferenceType().getUnqualifiedType(),
-                                    type->isReferenceType() || type.hasQualifiers()
-                                        ? standard("remove_cv_t<") +
-                                              standard("remove_reference_t<") + name + ">>"
-                                        : name);
-  return speller;
-}
-
-std::optional<std::string> Speller::testFor(Sema &sema, const FunctionDecl &instance) const {
-  Bindings bindings = typeParametersOf(sema, instance);
+  for (const NamedDecl *parameter : templateParametersAround(coroutine_)) {
+    const auto [depth, index] = getDepthAndIndex(parameter);
+    if (depth < arguments.getNumLevels() && arguments.hasTemplateArgument(depth, index) &&
+        llvm::is_contained({TemplateArgument::Type, TemplateArgument::Integral},
+                           arguments(depth, index).getKind()))
+      bindings.push_back({parameter->getName().str(), arguments(depth, index)});
+  }
   // A parameter that is declared `auto` has a template parameter with no name.
   for (const auto &[written, actual] : llvm::zip(coroutine_.parameters(), instance.parameters())) {
     if (written->isParameterPack())
@@ -87,17 +123,49 @@ std::optional<std::string> Speller::testFor(Sema &sema, const FunctionDecl &inst
     const auto *invented = written->getType().getNonReferenceType()->getAs<TemplateTypeParmType>();
     if (invented && invented->getDecl() && invented->getDecl()->isImplicit() &&
         written->getIdentifier())
-      bindings.emplace_back(actual->getType().getNonReferenceType(),
-                            standard("remove_reference_t<decltype(") + written->getName().str() +
-                                ")>");
+      bindings.push_back(
+          {standard("remove_reference_t<decltype(") + written->getName().str() + ")>",
+           TemplateArgument(actual->getType().getNonReferenceType())});
   }
+  return bindings;
+}
+
+Speller Speller::inside(Sema &sema, const FunctionDecl &instance, bool useParameters,
+                        bool mayUseReserved) const {
+  Speller speller = *this;
+  speller.inBody_ = true;
+  speller.mayUseReserved_ = mayUseReserved;
+  for (const auto &[name, value] :
+       useParameters ? bindingsOf(sema, instance) : std::vector<Binding>())
+    if (value.getKind() == TemplateArgument::Type) {
+      const QualType type = value.getAsType();
+      speller.aliases_.emplace_back(type.getNonReferenceType().getUnqualifiedType(),
+                                    type->isReferenceType() || type.hasQualifiers()
+                                        ? standard("remove_cv_t<") +
+                                              standard("remove_reference_t<") + name + ">>"
+                                        : name);
+    }
+  return speller;
+}
+
+std::vector<std::string> Speller::testsFor(Sema &sema,
+                                           ArrayRef<const FunctionDecl *> instances) const {
+  // For each name, what it is in every instance where that can be written.
+  llvm::MapVector<std::string, std::vector<std::string>, llvm::StringMap<unsigned>> columns;
+  for (const FunctionDecl *instance : instances)
+    for (const auto &[name, value] : bindingsOf(sema, *instance))
+      if (const auto text = spell(value))
+        columns[name].push_back(value.getKind() == TemplateArgument::Type
+                                    ? standard("is_same_v<") + name + ", " + *text + ">"
+                                    : name + " == " + *text);
   std::vector<std::string> tests;
-  for (const auto &[type, name] : bindings)
-    if (const auto spelled = spell(type))
-      tests.push_back(standard("is_same_v<") + name + ", " + *spelled + ">");
-    else
-      return std::nullopt;
-  return tests.empty() ? std::nullopt : std::optional(llvm::join(tests, " && "));
+  for (const auto &[name, column] : columns)
+    if (column.size() == instances.size()) {
+      tests.resize(column.size());
+      for (const auto &[test, more] : llvm::zip(tests, column))
+        test += (test.empty() ? "" : " && ") + more;
+    }
+  return tests;
 }
 
 std::string Speller::standard(StringRef name) const {
@@ -109,41 +177,28 @@ bool Speller::isTemplateParameter(StringRef name) const {
                       [name](const NamedDecl *parameter) { return parameter->getName() == name; });
 }
 
-bool Speller::isShadowed(StringRef name) const {
+bool Speller::isShadowed(StringRef name, const NamedDecl *meant) const {
   if (localNames_.contains(name) || isTemplateParameter(name))
     return true;
   const DeclarationName identifier(&context_.Idents.get(name));
-  for (const DeclContext *scope = &coroutine_; scope; scope = scope->getParent()) {
-    if (const auto *function = dyn_cast<FunctionDecl>(scope)) {
-      const auto hides = [&](const Decl *decl) {
-        const auto *named = dyn_cast<NamedDecl>(decl);
-        return named && named->getDeclName() == identifier;
-      };
-      if (llvm::any_of(function->parameters(), hides) ||
-          (function != &coroutine_ && llvm::any_of(function->decls(), hides)))
-        return true;
-    } else if (const auto *record = dyn_cast<CXXRecordDecl>(scope)) {
-      const auto captures = [&](const LambdaCapture &capture) {
-        return capture.capturesVariable() && capture.getCapturedVar()->getDeclName() == identifier;
-      };
-      if (hasMember(*record, identifier) ||
-          (record->isLambda() && llvm::any_of(record->captures(), captures)))
-        return true;
-    } else if (scope->isFileContext()) {
-      if (!scope->isTranslationUnit() && !scope->lookup(identifier).empty())
-        return true;
-      for (const UsingDirectiveDecl *directive : scope->using_directives())
-        if (!directive->isImplicit() &&
-            !directive->getNominatedNamespace()->lookup(identifier).empty())
-          return true;
-    }
+  // A friend that is defined in a class sees its members too.
+  llvm::SmallSetVector<const DeclContext *, 8> scopes;
+  scopes.insert(&coroutine_);
+  llvm::SmallPtrSet<const DeclContext *, 8> nominated;
+  for (std::size_t i = 0; i != scopes.size(); ++i) {
+    const DeclContext &scope = *scopes[i];
+    if (declares(scope, identifier) || nominatesOther(scope, identifier, meant, nominated))
+      return true;
+    if (!scope.isTranslationUnit())
+      scopes.insert_range(std::array{scope.getParent(), scope.getLexicalParent()});
   }
   return false;
 }
 
 /// Whether the name is declared in time, accessible, and hidden by nothing in its own scope.
 bool Speller::isReachable(const NamedDecl &decl) const {
-  if (!decl.getIdentifier() || isReserved(decl.getName()) || decl.getParentFunctionOrMethod())
+  if (!decl.getIdentifier() || (isReserved(decl.getName()) && !mayUseReserved_) ||
+      decl.getParentFunctionOrMethod())
     return false;
   const DeclContext *scope = decl.getDeclContext();
   const bool isMember = scope->isRecord() && scope->Encloses(&coroutine_);
@@ -174,13 +229,15 @@ std::optional<std::string> Speller::spellScope(const NamedDecl &decl) const {
   bool unnamed = false;
   for (const NamespaceDecl *space = nullptr;
        (space = dyn_cast<NamespaceDecl>(scope)) &&
-       (space->isAnonymousNamespace() || (space->isInline() && space->isStdNamespace()));
+       (space->isAnonymousNamespace() ||
+        (space->isInline() &&
+         (space->isStdNamespace() || (inBody_ && isReserved(space->getName())))));
        scope = scope->getParent()->getRedeclContext())
     unnamed |= space->isAnonymousNamespace();
   if (unnamed && !scope->lookup(decl.getDeclName()).empty())
     return std::nullopt;
   if (scope->isTranslationUnit())
-    return isShadowed(decl.getName()) ? "::" : "";
+    return !decl.getIdentifier() || isShadowed(decl.getName(), &decl) ? "::" : "";
   const auto outer = spell(*cast<NamedDecl>(scope));
   return outer ? std::optional(*outer + "::") : std::nullopt;
 }
@@ -193,21 +250,27 @@ std::optional<std::string> Speller::spell(const NamedDecl &decl) const {
       if (cast<Decl>(scope)->getLocation() == cast<Decl>(decl.getDeclContext())->getLocation())
         return decl.getName().str();
   }
-  if (!isReachable(decl))
-    return std::nullopt;
-  const auto scope = spellScope(decl);
-  if (!scope)
-    return std::nullopt;
+  std::optional<std::string> name = spellTemplateOf(decl);
   const auto *specialization = dyn_cast<ClassTemplateSpecializationDecl>(&decl);
-  if (!specialization)
-    return *scope + decl.getName().str();
+  if (!name || !specialization)
+    return name;
   const auto arguments = spellArguments(*specialization);
   if (!arguments)
     return std::nullopt;
-  StringRef name = decl.getName();
-  if (decl.isInStdNamespace() && *arguments == "char" && name.consume_front("basic_"))
-    return *scope + name.str();
-  return *scope + name.str() + "<" + *arguments + ">";
+  if (decl.isInStdNamespace() && *arguments == "char" &&
+      llvm::is_contained<StringRef>({"basic_string", "basic_string_view"}, decl.getName()))
+    return name->erase(name->rfind("basic_"), StringRef("basic_").size());
+  return *name + "<" + *arguments + ">";
+}
+
+std::optional<std::string> Speller::spellTemplateOf(const NamedDecl &specialization) const {
+  const auto scope = isReachable(specialization) ? spellScope(specialization) : std::nullopt;
+  return scope ? std::optional(*scope + specialization.getName().str()) : std::nullopt;
+}
+
+std::optional<std::string> Speller::spell(const TemplateArgument &argument) const {
+  std::string text;
+  return appendArgument(argument, text) ? std::optional(text) : std::nullopt;
 }
 
 bool Speller::appendArgument(const TemplateArgument &argument, std::string &list) const {
@@ -226,10 +289,13 @@ bool Speller::appendArgument(const TemplateArgument &argument, std::string &list
       text = llvm::toString(value, 10);
     else if (const auto name = spell(type); name && value.isRepresentableByInt64())
       text = "static_cast<" + *name + ">(" + llvm::toString(value, 10) + ")";
+  } else if (argument.getKind() == TemplateArgument::Template &&
+             argument.getAsTemplate().getAsTemplateDecl()) {
+    text = spellTemplateOf(*argument.getAsTemplate().getAsTemplateDecl());
   }
   if (text)
     list += (list.empty() ? "" : ", ") + *text;
-  return text && list.size() < longestSpelling;
+  return text && list.size() < (mayUseReserved_ ? 20 : 1) * longestSpelling;
 }
 
 std::optional<std::string>
@@ -237,13 +303,8 @@ Speller::spellArguments(const ClassTemplateSpecializationDecl &specialization) c
   const TemplateParameterList &parameters =
       *specialization.getSpecializedTemplate()->getMostRecentDecl()->getTemplateParameters();
   const ArrayRef<TemplateArgument> all = specialization.getTemplateArgs().asArray();
-  std::size_t count = all.size();
-  while (count != 0 &&
-         isSubstitutedDefaultArgument(context_, all[count - 1], parameters.getParam(count - 1), all,
-                                      parameters.getDepth()))
-    --count;
   std::string list;
-  for (std::size_t i = 0; i != count; ++i) {
+  for (std::size_t i = 0, count = countUndefaulted(specialization); i != count; ++i) {
     const auto *value = dyn_cast<NonTypeTemplateParmDecl>(parameters.getParam(i));
     // A parameter of a fixed integer type takes a plain number.
     if (value && value->getType()->isIntegralType(context_) && !value->isParameterPack() &&
@@ -270,7 +331,7 @@ std::optional<std::string> Speller::spellFunction(const FunctionProtoType &funct
       return std::nullopt;
   const auto result = spellPrefix(function.getReturnType());
   if (!result || function.isVariadic() || function.getMethodQuals() ||
-      function.getRefQualifier() != RQ_None)
+      function.getRefQualifier() != RQ_None || function.getCallConv() != CC_C)
     return std::nullopt;
   return *result + "(" + parameters + ")" + (function.isNothrow() ? " noexcept" : "");
 }
@@ -288,8 +349,12 @@ std::optional<std::string> Speller::spellUnqualified(const Type &type) const {
       predefined && predefined->getKind() == PredefinedSugarType::Kind::SizeT)
     return standard("size_t");
   if (const QualType inner = type.getLocallyUnqualifiedSingleStepDesugaredType();
-      inner.getTypePtr() != &type)
-    return spell(inner);
+      inner.getTypePtr() != &type) {
+    auto text = spell(inner);
+    // A public name for what has none of its own, such as a container's `iterator`.
+    const auto *alias = dyn_cast<TypedefType>(&type);
+    return !text && inBody_ && alias ? spell(*alias->getDecl()) : text;
+  }
 
   if (type.isNullPtrType())
     return standard("nullptr_t");

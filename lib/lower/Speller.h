@@ -32,25 +32,37 @@ public:
   /// The qualified name of a type, variable, function or enumerator.
   std::optional<std::string> spell(const clang::NamedDecl &decl) const;
 
-  /// A speller for use inside the body of `instance`, where local classes have names, and so have
-  /// the arguments of the templates if `useParameters` is set.
-  Speller inside(clang::Sema &sema, const clang::FunctionDecl &instance, bool useParameters) const;
+  /// What goes before its unqualified name: `std::`, `::`, or nothing.
+  std::optional<std::string> spellScope(const clang::NamedDecl &decl) const;
+  /// The qualified name of its template.
+  std::optional<std::string> spellTemplateOf(const clang::NamedDecl &specialization) const;
+  std::optional<std::string> spell(const clang::TemplateArgument &argument) const;
 
-  /// A constant expression that is true where the template's type arguments are those of
-  /// `instance`.
-  std::optional<std::string> testFor(clang::Sema &sema, const clang::FunctionDecl &instance) const;
+  /// A speller for use inside the body of `instance`, where local classes have names, and so have
+  /// the arguments of the templates if `useParameters` is set. It is for types that have to be
+  /// written somehow, so it also takes names that another library may not have.
+  Speller inside(clang::Sema &sema, const clang::FunctionDecl &instance, bool useParameters,
+                 bool mayUseReserved = false) const;
+
+  /// A type or a number that the template has a name for.
+  struct Binding {
+    std::string name;
+    clang::TemplateArgument value;
+  };
+  std::vector<Binding> bindingsOf(clang::Sema &sema, const clang::FunctionDecl &instance) const;
+  /// For each instance, a constant expression that is true in it. Two of them are the same, or are
+  /// never both true. Empty if there are none.
+  std::vector<std::string> testsFor(clang::Sema &sema,
+                                    llvm::ArrayRef<const clang::FunctionDecl *> instances) const;
 
   bool isTemplateParameter(llvm::StringRef name) const;
   /// Whether `name` might not find the global entity of that name, from inside the coroutine.
-  bool isShadowed(llvm::StringRef name) const;
+  bool isShadowed(llvm::StringRef name, const clang::NamedDecl *meant = nullptr) const;
 
 private:
-  using Bindings = std::vector<std::pair<clang::QualType, std::string>>;
-  Bindings typeParametersOf(clang::Sema &sema, const clang::FunctionDecl &instance) const;
   std::optional<std::string> spellUnqualified(const clang::Type &type) const;
   std::optional<std::string> spellPrefix(clang::QualType type) const;
   std::optional<std::string> spellFunction(const clang::FunctionProtoType &function) const;
-  std::optional<std::string> spellScope(const clang::NamedDecl &decl) const;
   std::optional<std::string>
   spellArguments(const clang::ClassTemplateSpecializationDecl &specialization) const;
   bool appendArgument(const clang::TemplateArgument &argument, std::string &list) const;
@@ -60,9 +72,12 @@ private:
   const clang::FunctionDecl &coroutine_;
   clang::ASTContext &context_;
   const llvm::StringSet<> &localNames_;
-  bool inBody_ = false;
-  Bindings aliases_;
+  bool inBody_ = false, mayUseReserved_ = false;
+  std::vector<std::pair<clang::QualType, std::string>> aliases_;
 };
+
+/// How many of its template arguments come before those that have their defaults.
+std::size_t countUndefaulted(const clang::ClassTemplateSpecializationDecl &specialization);
 
 } // namespace decoro
 

@@ -138,6 +138,9 @@ void Lowering::returnStatement(const CoreturnStmt &written) {
   const Operand operand = operandOf(written);
   const char *note = "co_return hands its value to the promise before the locals are destroyed "
                      "([stmt.return.coroutine]).";
+  Subject calls;
+  llvm::append_range(calls.uses, context_.facts.promiseCallsOf(written));
+  calls.range = context_.source.rangeOf(written.getKeywordLoc());
   const auto isVoid = [](const Use &use) { return use.core->getType()->isVoidType(); };
   const ArrayRef<Use> uses = operand.core ? context_.facts.usesOf(operand.core) : ArrayRef<Use>();
   const bool hasValue =
@@ -149,20 +152,26 @@ void Lowering::returnStatement(const CoreturnStmt &written) {
   if (hasNone) {
     if (operand.core)
       expressionStatement(operand.core);
-    builder_.add(Kind::Build, promise() + "return_void();", note);
+    builder_.add(Kind::Build,
+                 promise() + "return_void(" +
+                     writeDefaults(calls.uses, calls.range, Defaults::Locations) + ");",
+                 note);
   } else {
     builder_.fullExpression(context_.rangeOf(operand.core), [&] {
-      Code value = hasValue ? operandValue(operand, Demand::Extended).code
-                            : flatten(operand.core, true).code;
-      if (const auto moved = implicitMove(*operand.core, context_))
-        value = *moved;
-      builder_.add(Kind::Build,
-                   consume(hasValue ? promise() + "return_value(" + value + ")"
-                                    : context_.runtime("co_return_with(*") + machine_.names.frame +
-                                          ".promise, [&]() -> decltype(auto) { return (" + value +
-                                          "); })") +
-                       ";",
-                   note);
+      const auto evaluate = [&](Demand demand) {
+        const auto moved = implicitMove(*operand.core, context_);
+        return moved      ? Value{*moved}
+               : hasValue ? operandValue(operand, demand, argumentPurpose())
+                          : flatten(operand.core, true);
+      };
+      builder_.add(
+          Kind::Build,
+          consume(hasValue ? callPromise("return_value", calls, operand, Demand::Extended, evaluate)
+                           : context_.runtime("co_return_with(*") + machine_.names.frame +
+                                 ".promise, [&]() -> decltype(auto) { return (" +
+                                 evaluate(Demand::Temporaries).code + "); })") +
+              ";",
+          note);
       return Ending::Closed;
     });
   }

@@ -56,6 +56,11 @@ const Expr *operandOfImplicitAwait(const Expr *core, SourceLocation keyword) {
 /// The argument of the call to the promise that Sema made at `keyword`, if `core` is that.
 const Expr *argumentOfPromiseCall(const Expr *core, SourceLocation keyword) {
   const auto *call = dyn_cast<CallExpr>(core);
+  // The promise's member may be an object with an operator().
+  if (const auto *object = dyn_cast<CXXOperatorCallExpr>(core);
+      object && object->getOperator() == OO_Call && object->getNumArgs() > 1 &&
+      object->getArg(0)->IgnoreImplicit()->getExprLoc() == keyword)
+    return object->getArg(1);
   if (!call || call->getNumArgs() == 0 || isa<CXXOperatorCallExpr>(call) ||
       call->getCallee()->IgnoreImplicit()->getExprLoc() != keyword)
     return nullptr;
@@ -116,6 +121,24 @@ AwaitParts partsOf(const Expr *suspension) {
   if (const Expr *inner = argumentOfPromiseCall(parts.operand.core, parts.keyword))
     parts.promiseCall = std::exchange(parts.operand, operandAt(inner));
   return parts;
+}
+
+const Expr *awaiterCallOf(const Expr *suspension, StringRef name) {
+  const auto *resolved = dyn_cast<CoroutineSuspendExpr>(suspension);
+  if (!resolved)
+    return nullptr;
+  SmallVector<const Stmt *> open{resolved->getReadyExpr(), resolved->getSuspendExpr(),
+                                 resolved->getResumeExpr()};
+  while (!open.empty()) {
+    const Stmt *part = open.pop_back_val();
+    const auto *call = dyn_cast_if_present<CallExpr>(part);
+    const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+    if (callee && callee->getIdentifier() && callee->getName() == name)
+      return call;
+    if (part)
+      llvm::append_range(open, part->children());
+  }
+  return nullptr;
 }
 
 Operand operandOf(const CoreturnStmt &statement) {
@@ -182,6 +205,11 @@ StringRef standardFunctionOf(const CallExpr &call) {
     function = *lookup->decls_begin();
   return function && function->isInStdNamespace() && function->getIdentifier() ? function->getName()
                                                                                : "";
+}
+
+const Expr *patternOf(const Expr *core) {
+  const auto *expansion = dyn_cast<PackExpansionExpr>(core);
+  return expansion ? operandAt(expansion->getPattern()).core : core;
 }
 
 const Expr *unparenthesized(const Expr *core) {

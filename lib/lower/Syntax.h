@@ -43,6 +43,9 @@ struct AwaitParts {
 bool isSuspension(const clang::Stmt *statement);
 AwaitParts partsOf(const clang::Expr *suspension);
 
+/// The call of the awaiter's member `name` in a suspension that Sema has resolved, or null.
+const clang::Expr *awaiterCallOf(const clang::Expr *suspension, llvm::StringRef name);
+
 /// The operand of a co_return, as the promise receives it. Null core if there is none.
 Operand operandOf(const clang::CoreturnStmt &statement);
 
@@ -60,6 +63,9 @@ std::optional<clang::BinaryOperatorKind> opcodeOf(const clang::Expr *core);
 
 /// The name of the function in namespace std that it calls, if it does.
 llvm::StringRef standardFunctionOf(const clang::CallExpr &call);
+
+/// The pattern of a pack expansion, or else `core` itself.
+const clang::Expr *patternOf(const clang::Expr *core);
 
 /// The written expression inside any parentheses and `__extension__`.
 const clang::Expr *unparenthesized(const clang::Expr *core);

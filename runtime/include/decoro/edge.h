@@ -63,16 +63,20 @@ template <class Awaitable> struct edge<Awaitable, true> {
   slot<decltype(decoro::awaiter_of(probe::value<Awaitable>()))> result;
 };
 
-template <class Promise> struct initial_call {
+template <class Promise, class Calls> struct initial_call {
   Promise &promise;
   DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE decltype(auto) operator()() const { return promise.initial_suspend(); }
+  DECORO_HD DECORO_INLINE decltype(auto) operator()() const {
+    return detail::through<Calls>(promise).initial_suspend();
+  }
 };
 
-template <class Promise> struct final_call {
+template <class Promise, class Calls> struct final_call {
   Promise &promise;
   DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE decltype(auto) operator()() const { return promise.final_suspend(); }
+  DECORO_HD DECORO_INLINE decltype(auto) operator()() const {
+    return detail::through<Calls>(promise).final_suspend();
+  }
 };
 
 template <class Call> using edge_of = edge<decltype(probe::value<Call>()())>;

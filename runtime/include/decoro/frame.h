@@ -69,10 +69,26 @@ struct alignas(larger(alignof(void *), 4)) header {
 /// A string, as a type: see <decoro/debug.h>.
 template <int... Bytes> struct text;
 
+template <class Promise> struct plain_calls {
+  using allocating = Promise;
+  template <class...> static constexpr bool constructs = false;
+};
+
+/// The promise, or what stands for it.
+template <class Calls, class Promise>
+DECORO_HD DECORO_INLINE decltype(auto) through(Promise &promise) noexcept {
+  if constexpr (is_same<Calls, plain_calls<Promise>>)
+    return promise;
+  else
+    return Calls{promise};
+}
+
 template <class Result, class Promise> struct frame : header {
   using result_type = Result;
   using promise_type = Promise;
   using size_limit = frame_limit<~std::size_t{}>;
+  /// What the runtime calls the promise through: see <decoro/calls.h>.
+  using decoro_calls = plain_calls<Promise>;
   using decoro_metadata = text<> *;
   /// How many slots the body may add: see <decoro/late.h>.
   enum { late_slots = 0 };

@@ -66,8 +66,9 @@ template <class Frame, class Body, class Parameters, class Packed> struct machin
 template <class Frame, class Body, class... Parameters, class... Elements>
 struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elements...>> {
   using promise_type = typename Frame::promise_type;
-  using initial_edge = edge_of<initial_call<promise_type>>;
-  using final_edge = edge_of<final_call<promise_type>>;
+  using calls = typename Frame::decoro_calls;
+  using initial_edge = edge_of<initial_call<promise_type, calls>>;
+  using final_edge = edge_of<final_call<promise_type, calls>>;
 
   static constexpr int inlinable = Frame::inlinable;
   static constexpr bool visits = !probe::valid<probe::call_without_visit, Body, Frame, Elements...>;
@@ -103,7 +104,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
   /// A debugger finds the frame's layout through a variable of this type in each entry.
   using described = typename description<Frame>::type;
   using storage =
-      allocation<promise_type, size, alignment,
+      allocation<typename calls::allocating, size, alignment,
                  std::conditional_t<has_hook<promise_type, size, alignment>, Frame, void>,
                  is_offered(inlinable)>;
 
@@ -160,7 +161,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
           result = body(frame, Elements::get(frame.*Elements::field)...);
         if constexpr (probe::valid<probe::return_void, promise_type>)
           if (result.why == flowed_off)
-            static_cast<void>(frame.promise->return_void());
+            static_cast<void>(detail::through<calls>(*frame.promise).return_void());
         const bool goes_on = result.why == suspended || result.why == transferred;
         if (takes_requests ? goes_on : DECORO_LIKELY(goes_on))
           return result.frame;
@@ -171,7 +172,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
         frame.resume_entry = nullptr;
         if constexpr (!always_releases)
           frame.destroy_entry = detail::stored(&release<>);
-        frame.promise->unhandled_exception();
+        detail::through<calls>(*frame.promise).unhandled_exception();
       }
 #endif
     if (!destroying) {
@@ -184,7 +185,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elemen
       if constexpr (is_offered(inlinable) && DECORO_PROVES_ENTRY && !DECORO_LISTS_FRAMES)
         frame.label = 1;
       void *const room = detail::offset(&frame, final_offset);
-      if (const next last = detail::await_edge<final_call<promise_type>>(frame, room))
+      if (const next last = detail::await_edge<final_call<promise_type, calls>>(frame, room))
         return last.frame;
       detail::resume_edge<final_edge>(room);
       if constexpr (outlives_end)

@@ -73,14 +73,16 @@ DECORO_HD DECORO_INLINE decltype(auto) awaitable_of([[maybe_unused]] Promise &pr
     return static_cast<T &&>(operand);
 }
 
-/// The awaiter of an awaitable ([expr.await]/3.3).
+/// The awaiter of an awaitable ([expr.await]/3.3). If both a member and a non-member would do,
+/// decoro has seen which is the better match.
 DECORO_EITHER_SIDE
-template <class T, class Find = int>
+template <bool MemberFirst = true, class T, class Find = int>
 DECORO_HD DECORO_INLINE decltype(auto) awaiter_of(T &&awaitable, [[maybe_unused]] Find find = {}) {
   using namespace detail::probe;
-  if constexpr (valid<member_co_await, T>)
+  if constexpr (valid<member_co_await, T> &&
+                (MemberFirst || !(valid<detail::probe::call, Find, T> || valid<free_co_await, T>)))
     return static_cast<T &&>(awaitable).DECORO_CO_AWAIT();
-  else if constexpr (valid<call, Find, T>)
+  else if constexpr (valid<detail::probe::call, Find, T>)
     return find(static_cast<T &&>(awaitable));
   else if constexpr (valid<free_co_await, T>)
     return DECORO_CO_AWAIT(static_cast<T &&>(awaitable));
@@ -189,6 +191,20 @@ template <class T> DECORO_HD DECORO_INLINE auto arrow(T &&operand) {
     return decoro::arrow(static_cast<T &&>(operand).operator->());
   else
     return operand;
+}
+
+/// One call of operator->, or none if `operand` is a pointer.
+DECORO_EITHER_SIDE
+template <class T> DECORO_HD DECORO_INLINE decltype(auto) arrow_step(T &&operand) {
+  if constexpr (detail::probe::valid<detail::probe::member_arrow, T>)
+    return static_cast<T &&>(operand).operator->();
+  else
+    return +operand;
+}
+
+/// std::move, whose header the user's code may not include.
+template <class T> DECORO_HD DECORO_INLINE constexpr T &&move(T &object) noexcept {
+  return static_cast<T &&>(object);
 }
 
 /// The type of a local in `co_return local;` or `throw local;`, which move if they can.

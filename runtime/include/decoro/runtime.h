@@ -3,9 +3,11 @@
 #ifndef DECORO_RUNTIME_H
 #define DECORO_RUNTIME_H
 
+#include <decoro/calls.h>
 #include <decoro/config.h>
 #include <decoro/direct.h>
 #include <decoro/frame.h>
+#include <decoro/in_place.h>
 #include <decoro/late.h>
 #include <decoro/main_file.h>
 #include <decoro/parameters.h>

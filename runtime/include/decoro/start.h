@@ -36,10 +36,12 @@ inline constexpr bool has_constructor =
     probe::valid<probe::construct, Promise, Args...>;
 
 DECORO_EITHER_SIDE
-template <class Promise, class... Args>
+template <class Calls, class Promise, class... Args>
 DECORO_HD DECORO_INLINE void construct_promise(slot<Promise> &promise,
                                                [[maybe_unused]] Args &...args) {
-  if constexpr (has_constructor<Promise, Args...>)
+  if constexpr (Calls::template constructs<Args...>)
+    Calls::construct(promise, args...);
+  else if constexpr (has_constructor<Promise, Args...>)
     ::new (promise.storage()) Promise(args...);
   else
     ::new (promise.storage()) Promise;
@@ -48,8 +50,9 @@ DECORO_HD DECORO_INLINE void construct_promise(slot<Promise> &promise,
 // Clang leaves a lambda's closure out of the arguments, and some promises can be built no other
 // way.
 DECORO_EITHER_SIDE
-template <class Promise, class... Args,
-          std::enable_if_t<!has_constructor<Promise, const closure, Args...> &&
+template <class Calls, class Promise, class... Args,
+          std::enable_if_t<!Calls::template constructs<const closure, Args...> &&
+                               !has_constructor<Promise, const closure, Args...> &&
                                !probe::valid<probe::construct, Promise>,
                            int> = 0>
 DECORO_HD DECORO_INLINE void construct_promise(slot<Promise> &promise, const closure &,
@@ -81,8 +84,7 @@ struct entries {
 };
 
 /// Whether the call can only suspend at once, and throws nothing once it has the return object.
-template <class Promise, class Edge = edge_of<initial_call<Promise>>,
-          bool = always_suspends<Edge, Promise>>
+template <class Promise, class Edge, bool = always_suspends<Edge, Promise>>
 inline constexpr bool starts_quietly = false;
 template <class Promise, class Edge>
 inline constexpr bool starts_quietly<Promise, Edge, true> =
@@ -90,7 +92,7 @@ inline constexpr bool starts_quietly<Promise, Edge, true> =
         probe::value<std::coroutine_handle<Promise>>()));
 
 /// Takes a frame from its promise's construction to its first suspension.
-template <class Result, class Promise, bool TakesRequests> struct launcher {
+template <class Result, class Promise, class Calls, bool TakesRequests> struct launcher {
   using result_type = std::remove_cv_t<Result>;
   using object_type = decltype(probe::lvalue<Promise>().get_return_object());
 
@@ -111,7 +113,7 @@ template <class Result, class Promise, bool TakesRequests> struct launcher {
       // A frame that the call will release ignores a destroy() from the return object.
       rollback disarm([&launched] { launched.destroy_entry = detail::stored(&do_nothing); });
       if (const next result =
-              detail::await_edge<initial_call<Promise>>(launched, coroutine.initial_room)) {
+              detail::await_edge<initial_call<Promise, Calls>>(launched, coroutine.initial_room)) {
         target = result.frame;
       } else if constexpr (!TakesRequests) {
         DECORO_CALL(coroutine.enter, &launched);
@@ -149,13 +151,13 @@ template <class Result, class Promise, bool TakesRequests> struct launcher {
     launch_on_return afterwards{self};
 #if DECORO_EXCEPTIONS
     try {
-      return own.promise->get_return_object();
+      return detail::through<Calls>(*own.promise).get_return_object();
     } catch (...) {
       afterwards.wanted = false;
       throw;
     }
 #else
-    return own.promise->get_return_object();
+    return detail::through<Calls>(*own.promise).get_return_object();
 #endif
   }
 
@@ -163,7 +165,8 @@ template <class Result, class Promise, bool TakesRequests> struct launcher {
   /// Compilers do not destroy the result of a function when a destructor throws after the return
   /// statement, but they do destroy a member when its owner's constructor throws.
   struct holder {
-    DECORO_INLINE explicit holder(launcher &self) : result(self.own->promise->get_return_object()) {
+    DECORO_INLINE explicit holder(launcher &self)
+        : result(detail::through<Calls>(*self.own->promise).get_return_object()) {
       self.launch();
     }
     result_type result;
@@ -186,7 +189,7 @@ template <class Result, class Promise, bool TakesRequests> struct launcher {
   DECORO_HD DECORO_INLINE static result_type return_in_place(frame<Result, Promise> &own,
                                                              const entries coroutine) {
     launcher self{&own, coroutine};
-    result_type result = own.promise->get_return_object();
+    result_type result = detail::through<Calls>(*own.promise).get_return_object();
     self.launch();
     return result;
   }
@@ -197,10 +200,10 @@ template <class Result, class Promise, bool TakesRequests> struct launcher {
                                                               const entries coroutine) {
     launcher self{&own, coroutine};
     if constexpr (std::is_void<object_type>::value) {
-      own.promise->get_return_object();
+      detail::through<Calls>(*own.promise).get_return_object();
       self.launch();
     } else {
-      object_type object = own.promise->get_return_object();
+      object_type object = detail::through<Calls>(*own.promise).get_return_object();
       self.launch();
       if constexpr (!std::is_void<result_type>::value)
         return static_cast<object_type &&>(object);
@@ -214,7 +217,8 @@ template <class Result, class Promise, bool TakesRequests> struct launcher {
     else if constexpr (std::is_convertible<result_type, result_type>::value)
       return return_in_place(own, coroutine);
 #if DECORO_EXCEPTIONS
-    else if constexpr (has_destructor<result_type> && !starts_quietly<Promise>)
+    else if constexpr (has_destructor<result_type> &&
+                       !starts_quietly<Promise, edge_of<initial_call<Promise, Calls>>>)
       return return_held(own, coroutine);
 #endif
     else
@@ -228,7 +232,8 @@ template <class Frame, class Body, class... Parameters, class Packed>
 struct ramp<machine<Frame, Body, parameter_list<Parameters...>, Packed>> {
   using core = machine<Frame, Body, parameter_list<Parameters...>, Packed>;
   using promise_type = typename Frame::promise_type;
-  using launch = launcher<typename Frame::result_type, promise_type, core::takes_requests>;
+  using launch = launcher<typename Frame::result_type, promise_type, typename core::calls,
+                          core::takes_requests>;
 
   DECORO_EITHER_SIDE
   template <class... Args>
@@ -236,7 +241,8 @@ struct ramp<machine<Frame, Body, parameter_list<Parameters...>, Packed>> {
                                                                    Args &...args) {
     static_cast<void>(check_frame_size<Frame, core::size, Frame::size_limit::bytes>{});
     void *const storage =
-        detail::allocate<typename core::storage, promise_type>(core::resume_entry(), args...);
+        detail::allocate<typename core::storage, typename core::calls::allocating>(
+            core::resume_entry(), args...);
     if constexpr (core::storage::may_fail)
       if (!storage)
         return promise_type::get_return_object_on_allocation_failure();
@@ -253,8 +259,8 @@ struct ramp<machine<Frame, Body, parameter_list<Parameters...>, Packed>> {
       ((Parameters::build(frame.*Parameters::field, args),
         static_cast<void>(typename Parameters::guard{frame.*Parameters::field, built.keep})),
        ...),
-          detail::construct_promise(frame.promise,
-                                    Parameters::seen(frame.*Parameters::field, args)...),
+          detail::construct_promise<typename core::calls>(
+              frame.promise, Parameters::seen(frame.*Parameters::field, args)...),
           built.keep = true;
     }
     if constexpr (DECORO_LISTS_FRAMES)

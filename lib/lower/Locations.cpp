@@ -1,0 +1,313 @@
+//===- Locations.cpp - Code that asks where it is -------------------------===//
+
+#include "lower/Locations.h"
+
+#include "lower/CommonType.h"
+#include "lower/Respeller.h"
+
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+/// What the defaults that `expr` itself uses ask.
+Asked askedByDefaultsOf(const Expr *expr) {
+  Asked most = Asked::Nothing;
+  for (const Stmt *child : expr->children())
+    if (isa_and_present<CXXDefaultArgExpr, CXXDefaultInitExpr>(child))
+      most = std::max(most, askedBy(child));
+  const auto *list = dyn_cast<InitListExpr>(expr);
+  return list && list->hasArrayFiller() ? std::max(most, askedBy(list->getArrayFiller())) : most;
+}
+
+void refuseLocation(TokenRange where, const FunctionDecl *instance, const Context &context) {
+  context.refuse(where,
+                 "a default here asks for the caller's name or line, and cannot be written out",
+                 "pass that value explicitly", instance);
+}
+
+/// The one text that `write` gives for every use. Refuses if there is none.
+std::string writeAlike(ArrayRef<Use> uses, TokenRange where, Context &context,
+                       llvm::function_ref<std::string(const Use &, Respeller &)> write) {
+  const Use *failed = nullptr;
+  for (const bool useParameters : {false, true}) {
+    std::optional<std::string> common;
+    failed = llvm::find_if_not(uses, [&](const Use &use) {
+      Respeller printer(context, context.speller.inside(context.sema, *use.instance, useParameters),
+                        placeOfDefaults(use.core));
+      const std::string text = write(use, printer);
+      context.writtenDefaults.insert(callIn(use.core));
+      return printer.isComplete() && (common ? common == text : (common = text, true));
+    });
+    if (failed == uses.end())
+      return common.value_or("");
+  }
+  refuseLocation(where, failed->instance, context);
+  return {};
+}
+
+class Preserver {
+public:
+  explicit Preserver(Context &context) : context_(context) {}
+
+  void run() {
+    // A call's own defaults go first, since `T(x)` looks like a conversion of `x` too.
+    const auto operands = context_.facts.operands();
+    for (const ArrayRef<Use> uses : operands)
+      writeDefaultsOf(uses);
+    for (const ArrayRef<Use> uses : operands)
+      writeConversionOf(uses);
+    for (const FunctionDecl *instance : context_.coroutine.instances)
+      check(&writtenBody(*instance), *instance);
+  }
+
+private:
+  /// Tokens stay on their lines, so only the function's name has to be supplied.
+  bool needsWriting(const Expr *call) {
+    const Asked asked = askedByDefaultsOf(call);
+    if (asked == Asked::Line)
+      context_.writtenDefaults.insert(call);
+    return asked == Asked::Function && !context_.writtenDefaults.contains(call);
+  }
+
+  static const Expr *unwrapped(const Expr *core) {
+    const auto *allocation = dyn_cast<CXXNewExpr>(core);
+    return allocation && allocation->getInitializer()
+               ? allocation->getInitializer()->IgnoreImplicit()
+               : callIn(core);
+  }
+
+  void writeDefaultsOf(ArrayRef<Use> written) {
+    SmallVector<Use, 1> uses(written);
+    for (Use &use : uses)
+      use.core = unwrapped(use.core);
+    if (llvm::count_if(uses, [this](const Use &use) { return needsWriting(use.core); }) == 0)
+      return;
+    const TokenRange range = context_.rangeOf(written.front().core);
+    const TokenIndex close = range.end - 1;
+    const bool isBare = isa<CXXNewExpr>(written.front().core) &&
+                        !cast<CXXNewExpr>(written.front().core)->hasInitializer();
+    if (isa<CXXOperatorCallExpr>(uses.front().core) && context_.source.kind(close) != tok::r_paren)
+      return;
+    if (isBare || !llvm::is_contained({tok::r_paren, tok::r_brace}, context_.source.kind(close)))
+      return;
+    const bool isFirst = llvm::is_contained({tok::l_paren, tok::l_brace, tok::comma},
+                                            context_.source.kind(close - 1));
+    const std::string text =
+        isa<InitListExpr>(uses.front().core)
+            ? (isFirst ? "" : ", ") +
+                  writeAlike(uses, range, context_,
+                             [this](const Use &use, Respeller &printer) {
+                               return lastMembers(*use.core, printer, *use.instance);
+                             })
+            : writeLocations(uses, range, isFirst ? "" : ", ", context_);
+    context_.edits.push_back({{close, close}, text});
+    if (const auto *made = dyn_cast<CXXTemporaryObjectExpr>(written.front().core))
+      fixDeducedType(made->getTypeSourceInfo()->getTypeLoc(), uses);
+    else if (const auto *cast = dyn_cast<CXXFunctionalCastExpr>(written.front().core))
+      fixDeducedType(cast->getTypeInfoAsWritten()->getTypeLoc(), uses);
+    else if (const auto *allocation = dyn_cast<CXXNewExpr>(written.front().core))
+      fixDeducedType(allocation->getAllocatedTypeSourceInfo()->getTypeLoc(), uses);
+  }
+
+  /// The members of an aggregate after those that its list has, up to the last that asks.
+  std::string lastMembers(const Expr &core, Respeller &printer, const FunctionDecl &instance) {
+    const auto *list = dyn_cast<InitListExpr>(&core);
+    const CXXRecordDecl *record = core.getType()->getAsCXXRecordDecl();
+    const InitListExpr *syntax = list ? list->getSyntacticForm() : nullptr;
+    if (!record || !syntax || record->isUnion()) {
+      refuseLocation(context_.rangeOf(&core), &instance, context_);
+      return {};
+    }
+    const bool designates = llvm::any_of(syntax->inits(), llvm::IsaPred<DesignatedInitExpr>);
+    const auto isWritten = [](const Expr *member) {
+      return writtenRange(operandAt(member).core).isValid() && !isa<CXXDefaultInitExpr>(member) &&
+             (!isa<InitListExpr>(member) || cast<InitListExpr>(member)->getSyntacticForm());
+    };
+    ArrayRef<Expr *> members = list->inits();
+    while (askedBy(members.back()) == Asked::Nothing || isWritten(members.back()))
+      members = members.drop_back();
+    SmallVector<const FieldDecl *> fields(record->getNumBases());
+    for (const FieldDecl *field : record->fields())
+      if (!field->isUnnamedBitField())
+        fields.push_back(field);
+    std::vector<std::string> texts;
+    bool isInOrder =
+        designates || llvm::count_if(list->inits(), isWritten) == syntax->getNumInits();
+    for (const auto &[member, field] : llvm::zip(list->inits(), fields)) {
+      const auto *byDefault = dyn_cast<CXXDefaultInitExpr>(member);
+      if (isWritten(member))
+        isInOrder &= texts.empty() && (!isa<InitListExpr>(member) ||
+                                       context_.syntax.isWritten(*cast<InitListExpr>(member)));
+      else if (llvm::is_contained(members, member) &&
+               (!designates || askedBy(member) != Asked::Nothing))
+        texts.push_back((designates ? "." + field->getName().str() + " = " : "") +
+                        (byDefault ? printer.arguments(operandAt(byDefault->getExpr())) : "{}"));
+    }
+    if (!isInOrder)
+      refuseLocation(context_.rangeOf(&core), &instance, context_);
+    return llvm::join(texts, ", ");
+  }
+
+  /// One more argument would change what `Log("text", 1)` deduces.
+  void fixDeducedType(TypeLoc written, ArrayRef<Use> uses) {
+    if (!isa_and_present<DeducedTemplateSpecializationType>(
+            written.getType()->getContainedDeducedType()))
+      return;
+    const TokenRange range = context_.source.rangeOf(written.getUnqualifiedLoc().getSourceRange());
+    if (const auto type = typeOf(uses, range); type && handled_.insert(range.begin).second)
+      context_.edits.push_back({range, *type});
+  }
+
+  std::optional<std::string> typeOf(ArrayRef<Use> uses, TokenRange where) {
+    SmallVector<TypeIn> types;
+    for (const Use &use : uses)
+      types.push_back({use.core->getType().getUnqualifiedType(), use.instance});
+    auto type = spellAtAnyCost(types, context_);
+    if (!type)
+      refuseLocation(where, uses.front().instance, context_);
+    return type;
+  }
+
+  void writeConversionOf(ArrayRef<Use> uses) {
+    SmallVector<Use, 1> conversions;
+    for (const Use &use : uses)
+      for (const Expr *wrapper : use.wrappers)
+        if (isa<CXXConstructExpr>(wrapper) && needsWriting(wrapper))
+          conversions.push_back({{wrapper, {}}, use.instance});
+    const TokenRange range = context_.rangeOf(uses.front().core);
+    if (conversions.size() != uses.size())
+      return;
+    const std::string rest = writeLocations(conversions, range, ", ", context_);
+    if (const auto type = typeOf(conversions, range))
+      context_.edits.push_back({range, *type + "(" + range + rest + ")"});
+  }
+
+  /// For `Scope scope;`, and for `Log line("text", 1);`.
+  void writeVariable(const VarDecl &variable) {
+    SmallVector<Use, 1> uses;
+    for (const VarDecl *version : context_.facts.versionsOf(variable))
+      if (version->getInit())
+        uses.push_back({{version->getInit()->IgnoreImplicit(), {}},
+                        cast<FunctionDecl>(version->getDeclContext())});
+    const auto asks = [](const Use &use) { return askedByDefaultsOf(use.core) != Asked::Nothing; };
+    if (llvm::none_of(uses, asks) || !variable.getTypeSourceInfo())
+      return;
+    fixDeducedType(variable.getTypeSourceInfo()->getTypeLoc(), uses);
+    const TokenIndex name = context_.indexOf(variable.getLocation());
+    if (llvm::is_contained({tok::semi, tok::comma}, context_.source.kind(name + 1)) &&
+        llvm::count_if(uses, [this](const Use &use) { return needsWriting(use.core); }) != 0)
+      context_.edits.push_back(
+          {{name, name + 1},
+           TokenRange{name, name + 1} +
+               Code("(" + writeLocations(uses, {name, name + 1}, "", context_) + ")")});
+  }
+
+  void check(const Stmt *statement, const FunctionDecl &instance) {
+    if (!statement || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(statement))
+      return;
+    if (const auto *lambda = dyn_cast<LambdaExpr>(statement)) {
+      for (const Expr *capture : lambda->capture_inits())
+        check(capture, instance);
+      return;
+    }
+    if (const auto *declaration = dyn_cast<DeclStmt>(statement))
+      for (const Decl *decl : declaration->decls())
+        if (const auto *variable = dyn_cast<VarDecl>(decl))
+          writeVariable(*variable);
+    if (const auto *asking = dyn_cast<SourceLocExpr>(statement);
+        asking && askedBy(asking) == Asked::Function &&
+        handled_.insert(context_.indexOf(asking->getBeginLoc())).second)
+      context_.edits.push_back({context_.source.rangeOf(asking->getSourceRange()),
+                                spellLocation(*asking, asking->getBeginLoc(), context_)});
+    if (const auto *expr = dyn_cast<Expr>(statement); expr &&
+                                                      askedByDefaultsOf(expr) != Asked::Nothing &&
+                                                      !context_.writtenDefaults.contains(expr)) {
+      const TokenIndex token = context_.indexOf(placeOfDefaults(expr));
+      if (handled_.insert(token).second)
+        refuseLocation({token, token + 1}, &instance, context_);
+    }
+    // A suspension and a co_return also hold their operands as they were before Sema used them.
+    if (const auto *suspension = dyn_cast<CoroutineSuspendExpr>(statement))
+      return llvm::for_each(llvm::drop_begin(suspension->children()),
+                            [&](const Stmt *part) { check(part, instance); }),
+             void();
+    const auto *result = dyn_cast<CoreturnStmt>(statement);
+    for (const Stmt *child : statement->children())
+      if (!result || child != result->getOperand() || result->getOperand()->getType()->isVoidType())
+        check(child, instance);
+  }
+
+  Context &context_;
+  /// The tokens that have had their edit, or their error.
+  llvm::DenseSet<TokenIndex> handled_;
+};
+
+} // namespace
+
+Asked askedBy(const Stmt *statement) {
+  if (!statement || isa<LambdaExpr>(statement))
+    return Asked::Nothing;
+  if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(statement))
+    return askedBy(argument->getExpr());
+  if (const auto *member = dyn_cast<CXXDefaultInitExpr>(statement))
+    return askedBy(member->getExpr());
+  if (const auto *asking = dyn_cast<SourceLocExpr>(statement))
+    return llvm::is_contained({SourceLocIdentKind::Function, SourceLocIdentKind::FuncSig,
+                               SourceLocIdentKind::SourceLocStruct},
+                              asking->getIdentKind())
+               ? Asked::Function
+               : Asked::Line;
+  Asked most = Asked::Nothing;
+  for (const Stmt *child : statement->children())
+    most = std::max(most, askedBy(child));
+  return most;
+}
+
+std::string spellLocation(const SourceLocExpr &asking, SourceLocation at, Context &context) {
+  const SourceManager &sources = context.ast.getSourceManager();
+  const PresumedLoc place = sources.getPresumedLoc(sources.getExpansionRange(at).getEnd());
+  const std::string line = std::to_string(place.getLine());
+  std::string call = asking.getBuiltinStr().str() + "()";
+  if (asking.isIntType())
+    return (asking.getIdentKind() == SourceLocIdentKind::Line ? line
+                                                              : std::to_string(place.getColumn())) +
+           "U";
+  if (askedBy(&asking) != Asked::Function)
+    return call;
+  // The name tells the value, since the linker may take the constant from another unit's lowering.
+  const bool hasLine = asking.getIdentKind() == SourceLocIdentKind::SourceLocStruct;
+  std::string &name = context.locationNames[hasLine ? line : call];
+  if (name.empty()) {
+    name = context.freshName(hasLine ? "location_" + line : "caller");
+    context.locations.push_back(Code::origin(context.indexOf(at)) +
+                                Code::note("Inside the lambda, this would name the lambda.") +
+                                "static constexpr auto " + name + " = " + call + ";");
+  }
+  return name;
+}
+
+SourceLocation placeOfDefaults(const Expr *core) {
+  for (const Stmt *child : callIn(core)->children())
+    if (const auto *argument = dyn_cast_if_present<CXXDefaultArgExpr>(child))
+      return argument->getUsedLocation().isValid() ? argument->getUsedLocation()
+                                                   : core->getExprLoc();
+    else if (const auto *member = dyn_cast_if_present<CXXDefaultInitExpr>(child))
+      return member->getUsedLocation();
+  return core->getExprLoc();
+}
+
+std::string writeLocations(ArrayRef<Use> calls, TokenRange where, StringRef before,
+                           Context &context) {
+  const std::string text =
+      writeAlike(calls, where, context, [&](const Use &use, Respeller &printer) {
+        return printer.arguments(defaultsToWrite(use.core, Defaults::Locations, context));
+      });
+  return text.empty() ? text : before.str() + text;
+}
+
+void preserveLocations(Context &context) { Preserver(context).run(); }
+
+} // namespace decoro

@@ -1,0 +1,104 @@
+//===- decoro/in_place.h - Passing an object by value, as it lies ---------===//
+//
+// In the Itanium ABI, a caller builds an argument whose copy or destructor is not trivial, passes
+// its address, and destroys it at the end of the full-expression. Such a parameter is a reference
+// in all but name, so an object in a frame can be one:
+//
+//   decoro::in_place(&log)(f.line.get())                  // log(std::string), with no move
+//   decoro::in_place(socket, &Socket::put)(f.line.get())
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DECORO_IN_PLACE_H
+#define DECORO_IN_PLACE_H
+
+#include <decoro/config.h>
+#include <decoro/traits.h>
+
+#include <type_traits>
+
+// The callee's type is not the one that it is called with.
+#ifdef __clang__
+#define DECORO_CALLS_IN_PLACE __attribute__((no_sanitize("function", "cfi")))
+#else
+#define DECORO_CALLS_IN_PLACE
+#endif
+
+namespace decoro {
+
+template <class T> using plain = std::remove_cv_t<std::remove_reference_t<T>>;
+/// An argument for a parameter of type T, in a `decltype`.
+template <class T> DECORO_HD T sample() noexcept;
+
+namespace detail {
+
+template <class T, bool = __is_class(T) || __is_union(T)> inline constexpr bool by_address = false;
+template <class T>
+inline constexpr bool by_address<T, true> =
+    has_destructor<T> || !(__is_constructible(T, const T &) || __is_constructible(T, T &&)) ||
+    (__is_constructible(T, const T &) && !__is_trivially_constructible(T, const T &)) ||
+    (__is_constructible(T, T &&) && !__is_trivially_constructible(T, T &&));
+
+template <class T> using passed = std::conditional_t<by_address<T>, T &&, T>;
+
+template <class Result, class... Passed> struct function_call {
+  Result (*function)(Passed...);
+
+  DECORO_EITHER_SIDE
+  DECORO_CALLS_IN_PLACE DECORO_HD DECORO_INLINE Result operator()(Passed... arguments) const {
+    return function(static_cast<Passed &&>(arguments)...);
+  }
+};
+
+template <class Object, class Member, class Result, class... Passed> struct member_call {
+  Object &&object;
+  Member member;
+
+  DECORO_EITHER_SIDE
+  DECORO_CALLS_IN_PLACE DECORO_HD DECORO_INLINE Result operator()(Passed... arguments) const {
+    return (static_cast<Object &&>(object).*member)(static_cast<Passed &&>(arguments)...);
+  }
+};
+
+} // namespace detail
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpragmas"
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#endif
+#pragma GCC diagnostic ignored "-Wcast-function-type"
+
+template <class Result, class... Parameters>
+DECORO_HD DECORO_INLINE detail::function_call<Result, detail::passed<Parameters>...>
+in_place(Result (*function)(Parameters...)) noexcept {
+  return {reinterpret_cast<Result (*)(detail::passed<Parameters>...)>(function)};
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are qualifiers.
+#define DECORO_IN_PLACE(QUALIFIERS, REFERENCE)                                                     \
+  template <class Object, class Result, class Class, class... Parameters,                          \
+            class Member = Result (Class::*)(detail::passed<Parameters>...) QUALIFIERS>            \
+  DECORO_HD DECORO_INLINE                                                                          \
+      detail::member_call<plain<Object> REFERENCE, Member, Result, detail::passed<Parameters>...>  \
+      in_place(Object &&object, Result (Class::*member)(Parameters...) QUALIFIERS) noexcept {      \
+    return {static_cast<plain<Object> REFERENCE>(object), reinterpret_cast<Member>(member)};       \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+DECORO_IN_PLACE(, &)
+DECORO_IN_PLACE(&, &)
+DECORO_IN_PLACE(&&, &&)
+DECORO_IN_PLACE(const, const &)
+DECORO_IN_PLACE(const &, const &)
+DECORO_IN_PLACE(const &&, const &&)
+#undef DECORO_IN_PLACE
+
+#pragma GCC diagnostic pop
+
+/// A second owner of what an argument in a slot owns.
+DECORO_EITHER_SIDE
+template <class T> DECORO_HD DECORO_INLINE T copy_of(const T &original) { return original; }
+
+} // namespace decoro
+
+#endif // DECORO_IN_PLACE_H
