@@ -179,7 +179,7 @@ Code Lowering::writtenTypeOf(const Expr *core) const {
   const TokenRange range = context_.rangeOf(core);
   SmallVector<TypeIn> types;
   for (const Use &use : context_.facts.usesOf(core))
-    types.push_back({use.core->getType(), use.instance});
+    types.push_back({use.core->getType().getUnqualifiedType(), use.instance});
   if (const auto spelled = (isBareList(core) ? spellAtAnyCost : spellForAll)(types, context_))
     return *spelled;
   if (isBareList(core))

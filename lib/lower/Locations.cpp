@@ -229,15 +229,13 @@ private:
       if (handled_.insert(token).second)
         refuseLocation({token, token + 1}, &instance, context_);
     }
-    // A suspension and a co_return also hold their operands as they were before Sema used them.
-    if (const auto *suspension = dyn_cast<CoroutineSuspendExpr>(statement))
-      return llvm::for_each(llvm::drop_begin(suspension->children()),
-                            [&](const Stmt *part) { check(part, instance); }),
-             void();
+    // These two also hold their operands as they were before Sema used them.
     const auto *result = dyn_cast<CoreturnStmt>(statement);
-    for (const Stmt *child : statement->children())
-      if (!result || child != result->getOperand() || result->getOperand()->getType()->isVoidType())
-        check(child, instance);
+    const bool repeats =
+        isa<CoroutineSuspendExpr>(statement) ||
+        (result && result->getOperand() && !result->getOperand()->getType()->isVoidType());
+    for (const Stmt *child : llvm::drop_begin(statement->children(), repeats ? 1 : 0))
+      check(child, instance);
   }
 
   Context &context_;

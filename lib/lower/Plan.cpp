@@ -109,6 +109,9 @@ QualType categoryOf(const Expr &expr, const ASTContext &context) {
 }
 
 Plan planFor(const Operand &operand, const ASTContext &context, bool pin, bool discarded) {
+  // Clang takes std::move and its like for built-in functions, which are no values.
+  if (operand.core->getType()->isSpecificPlaceholderType(BuiltinType::BuiltinFn))
+    return {};
   Planner planner(operand, context);
   for (const Expr *wrapper : operand.wrappers)
     planner.follow(*wrapper);
