@@ -9,6 +9,8 @@
 #include "lower/Locations.h"
 #include "lower/Lowering.h"
 
+#include "clang/Sema/Lookup.h"
+
 using namespace clang;
 
 namespace decoro {
@@ -75,6 +77,45 @@ bool isInClassWithOperator(const FunctionDecl &function) {
     if (const auto *record = dyn_cast<CXXRecordDecl>(scope); record && hidesFreeOperators(*record))
       return true;
   return false;
+}
+
+/// `::a::b::` for the innermost namespace round the coroutine that has an `operator co_await`.
+std::optional<std::string> namespaceWithOperator(const Context &context) {
+  const FunctionDecl &function = *context.coroutine.pattern;
+  for (const DeclContext *scope = &function; scope; scope = scope->getParent()) {
+    LookupResult found(context.sema, context.ast.DeclarationNames.getCXXOperatorName(OO_Coawait),
+                       {}, Sema::LookupOperatorName);
+    if (!scope->isFileContext() ||
+        !context.sema.LookupQualifiedName(found, const_cast<DeclContext *>(scope)) ||
+        llvm::none_of(found, [&](const NamedDecl *each) {
+          return context.indexOf(each->getCanonicalDecl()->getLocation()) <
+                 context.coroutine.body.begin;
+        }))
+      continue;
+    std::string prefix = "::";
+    for (; scope; scope = scope->getParent())
+      if (const auto *space = dyn_cast<NamespaceDecl>(scope); space && space->getIdentifier())
+        prefix.insert(0, "::" + space->getName().str());
+    return prefix;
+  }
+  return std::nullopt;
+}
+
+/// The argument by which `awaiter_of` finds the non-member operators. An operator's lookup passes
+/// over members ([over.match.oper]/3), but that of the call written in its place stops at one.
+std::string finderOf(const Context &context, bool isAlwaysCalled) {
+  if (!isInClassWithOperator(*context.coroutine.pattern))
+    return ", DECORO_FIND_CO_AWAIT";
+  const std::optional<std::string> prefix = namespaceWithOperator(context);
+  if (!prefix)
+    return "";
+  const std::string name = *prefix + "DECORO_CO_AWAIT";
+  const std::string operand = "(static_cast<decltype(decoro_operand)>(decoro_operand))";
+  const std::string start = ", [](auto &&decoro_operand) -> decltype(";
+  // Only an unqualified call also weighs the operand's own namespaces, but it cannot be tried.
+  if (isAlwaysCalled)
+    return start + "auto) { using " + name + "; return DECORO_CO_AWAIT" + operand + "; }";
+  return start + name + operand + ") { return " + name + operand + "; }";
 }
 
 } // namespace
@@ -145,7 +186,8 @@ Value Lowering::chooseAwaiter(Value awaitable, const Await &await, Subject &subj
   const char *choice = rival != called.uses.end()                      ? "awaiter_of<false>("
                        : context_.options.header && await.uses.empty() ? "only_awaiter_of("
                                                                        : "awaiter_of(";
-  return {context_.runtime(choice) + awaitable.code + ", DECORO_FIND_CO_AWAIT)"};
+  const bool isAlwaysCalled = !await.uses.empty() && called.uses.size() == await.uses.size();
+  return {context_.runtime(choice) + awaitable.code + finderOf(context_, isAlwaysCalled) + ")"};
 }
 
 /// The same for the awaiter.
