@@ -7,6 +7,7 @@
 
 #include "emit/Emit.h"
 
+#include "emit/Lambdas.h"
 #include "emit/Marks.h"
 #include "emit/Metadata.h"
 #include "emit/Route.h"
@@ -29,9 +30,9 @@ std::string sentenceOf(std::string clause) {
 
 class Emitter {
 public:
-  Emitter(const Machine &machine, const Options &options)
-      : machine_(machine), names_(machine.names), options_(options), routes_(route(machine.steps)),
-        visits_(machine.usesVisit || machine.result) {}
+  Emitter(const Machine &machine, const Options &options, Packing packing)
+      : machine_(machine), names_(machine.names), options_(options), packing_(packing),
+        routes_(route(machine.steps)), visits_(machine.usesVisit || machine.result) {}
 
   Code coroutine() {
     const Code resume = capture([this] { lambda("auto " + names_.resume + " = ", ";"); });
@@ -41,7 +42,7 @@ public:
       line(Code::note("Turns off the warnings that only generated code would earn.") +
            "DECORO_BEGIN");
     frameStruct(machine_.variesByUnit ? fingerprint(resume) : "");
-    code_ += resume;
+    code_ += withLambdaAttributes(resume, machine_.attributes);
     std::vector<std::string> fields{names_.frameType};
     std::vector<std::string> arguments{names_.resume};
     llvm::append_range(fields, machine_.copies);
@@ -109,7 +110,14 @@ private:
     code_ += Code::origin(slot.origin.empty() ? machine_.origin : slot.origin.begin);
     code_ += Code::unplaced();
     code_ += mark(Mark::Field, id) + Code::note(sentenceOf(slot.reason));
-    line((slot.role == Slot::Role::Pack ? slot.type : slotType(machine_, slot)) + " " + slot.name +
+    const Code type = slot.role == Slot::Role::Pack ? slot.type : slotType(machine_, slot);
+    const auto aligned = [](const Code &value) {
+      return " __attribute__((__aligned__(" + value + ")))";
+    };
+    line(type + " " + slot.name +
+         (packing_ == Packing::ByFlag ? aligned("alignof(" + type + ")") : Code()) +
+         (slot.role == Slot::Role::Parameter && !slot.alignment.empty() ? aligned(slot.alignment)
+                                                                        : Code()) +
          ";");
   }
 
@@ -145,9 +153,14 @@ private:
   void frameStruct(const std::string &suffix) {
     for (const Code &declaration : machine_.preamble)
       line(declaration);
+    if (packing_ != Packing::None)
+      line(Code::note("The packing that is in force here is not meant for a frame.") +
+           (packing_ == Packing::ByFlag ? "DECORO_UNPACK_DEFAULT" : "DECORO_UNPACK"));
     code_ += Code::note("The frame holds what must survive a suspension. Its base holds the "
                         "promise, and the two pointers that a coroutine_handle calls.");
-    open(mark(Mark::Frame) + "struct " + names_.frameType + suffix + " : " + base() + " {");
+    open(mark(Mark::Frame) + "struct " +
+         (packing_ == Packing::ByFlag ? "DECORO_FRAME_ALIGNED " : "") + names_.frameType + suffix +
+         " : " + base() + " {");
     if (machine_.declaresMembers)
       constants();
     const Layout &layout = machine_.layout;
@@ -173,6 +186,8 @@ private:
                       "variable is alive. It takes no room.") +
            metadataOf(machine_));
     close("};");
+    if (packing_ != Packing::None)
+      line("DECORO_REPACK");
     if (!suffix.empty())
       line(Code::note("The suffix keeps apart two translation units that lower this differently.") +
            "using " + names_.frameType + " = " + names_.frameType + suffix + ";");
@@ -186,7 +201,8 @@ private:
       parameters += ", " + machine_.packParameter;
     code_ += Code::origin(machine_.origin);
     code_ += Code::note("Each call runs the body from the label to the next suspension.");
-    open(before + "[&](" + parameters + ") -> " + names_.runtime +
+    open(before + "[&](" + parameters +
+         (machine_.staysApart ? ") __attribute__((__noinline__)) -> " : ") -> ") + names_.runtime +
          (machine_.mayTransfer || machine_.result ? "next {" : "outcome {"));
     for (const Code &binding : machine_.bindings)
       line(binding);
@@ -323,13 +339,14 @@ private:
 
   void print(const Part &part) {
     open("auto " + part.name + " = [&](" + part.parameters + ") {");
-    code_ += Emitter(*part.machine, options_).part();
+    code_ += Emitter(*part.machine, options_, packing_).part();
     close("};");
   }
 
   const Machine &machine_;
   const Machine::Names &names_;
   const Options &options_;
+  const Packing packing_;
   const Routes routes_;
   /// Whether the body takes a decoro::visit, and so may be entered to destroy it.
   const bool visits_;
@@ -342,7 +359,7 @@ private:
 } // namespace
 
 Code emit(const Machine &machine, const Options &options) {
-  return Emitter(machine, options).coroutine();
+  return Emitter(machine, options, machine.packing).coroutine();
 }
 
 } // namespace decoro

@@ -21,7 +21,8 @@ Rewrite rewrite(clang::Sema &sema, const Source &source, const Options &options)
     result.edits.push_back({name, "DECORO_CO_AWAIT"});
   for (auto [coroutine, machine] : llvm::zip(result.coroutines, result.machines)) {
     const CrashNote note(*coroutine.pattern);
-    layOut(machine);
+    // Under -fpack-struct, GCC would pack a union whatever its members ask for.
+    layOut(machine, options.shortcuts && machine.packing != Packing::ByFlag);
     llvm::append_range(result.edits, machine.edits);
     result.edits.push_back({machine.body, emit(machine, options), true});
   }

@@ -19,6 +19,8 @@
 namespace decoro {
 namespace {
 
+enum class Sharing : std::uint8_t { Nothing, Locals, ParametersToo };
+
 struct Group {
   std::vector<SlotId> members;
   /// Members that have one life, in different arms of `?:`.
@@ -43,7 +45,7 @@ struct Group {
   }
 };
 
-std::vector<Group> share(const Machine &machine, bool parametersToo) {
+std::vector<Group> share(const Machine &machine, Sharing sharing) {
   const std::vector<Slot> &slots = machine.slots;
   std::vector<SlotId> fields;
   for (SlotId id = 0; id != slots.size(); ++id)
@@ -54,9 +56,12 @@ std::vector<Group> share(const Machine &machine, bool parametersToo) {
   std::vector<Group> groups;
   for (const SlotId id : fields) {
     const Slot &slot = slots[id];
-    const TokenRange life =
-        slot.role == Slot::Role::Parameter && !parametersToo ? machine.body : slot.life;
-    auto group = llvm::find_if(groups, [&](const Group &each) { return each.admits(slot, life); });
+    const TokenRange life = slot.role == Slot::Role::Parameter && sharing != Sharing::ParametersToo
+                                ? machine.body
+                                : slot.life;
+    auto group = llvm::find_if(groups, [&](const Group &each) {
+      return sharing != Sharing::Nothing && each.admits(slot, life);
+    });
     if (group == groups.end())
       group = groups.emplace(groups.end());
     group->members.push_back(id);
@@ -71,24 +76,24 @@ std::vector<Group> share(const Machine &machine, bool parametersToo) {
   return groups;
 }
 
-void layOutParts(Steps &steps) {
+void layOutParts(Steps &steps, bool fieldsShare) {
   for (Step &step : steps)
     if (auto *part = std::get_if<Part>(&step.what))
-      layOut(*part->machine);
+      layOut(*part->machine, fieldsShare);
     else if (auto *scope = std::get_if<Scope>(&step.what))
       for (Scope::Arm &arm : scope->arms)
-        layOutParts(arm.steps);
+        layOutParts(arm.steps, fieldsShare);
 }
 
 /// Returns the layout, and the size that it gives the frame.
-std::pair<Layout, std::uint64_t> arrange(const Machine &machine, bool parametersShare) {
+std::pair<Layout, std::uint64_t> arrange(const Machine &machine, Sharing sharing) {
   Layout layout;
-  layout.parametersShare = parametersShare;
+  layout.parametersShare = sharing == Sharing::ParametersToo;
   // The machine of an element has one more label, for its end.
   const std::size_t labels = machine.states.size() + 1;
   layout.labelBytes = labels <= UINT8_MAX ? 1 : labels <= UINT16_MAX ? 2 : 4;
 
-  std::vector<Group> groups = share(machine, parametersShare);
+  std::vector<Group> groups = share(machine, sharing);
   llvm::sort(groups, [](const Group &a, const Group &b) { return a.members[0] < b.members[0]; });
   groups.push_back({{}, {}, layout.labelBytes, layout.labelBytes});
   llvm::stable_sort(groups, [](const Group &a, const Group &b) { return a.align > b.align; });
@@ -116,11 +121,14 @@ std::pair<Layout, std::uint64_t> arrange(const Machine &machine, bool parameters
 
 } // namespace
 
-void layOut(Machine &machine) {
-  const auto [apart, apartSize] = arrange(machine, false);
-  const auto [shared, sharedSize] = arrange(machine, true);
-  machine.layout = sharedSize < apartSize ? shared : apart;
-  layOutParts(machine.steps);
+void layOut(Machine &machine, bool fieldsShare) {
+  const auto [apart, apartSize] =
+      arrange(machine, fieldsShare ? Sharing::Locals : Sharing::Nothing);
+  machine.layout = apart;
+  if (fieldsShare)
+    if (const auto [shared, size] = arrange(machine, Sharing::ParametersToo); size < apartSize)
+      machine.layout = shared;
+  layOutParts(machine.steps, fieldsShare);
 }
 
 } // namespace decoro

@@ -6,8 +6,9 @@
 
 namespace decoro {
 
-/// Fills in the layout of the machine, and of the machines nested in it.
-void layOut(Machine &machine);
+/// Fills in the layout of the machine, and of the machines nested in it. Unless
+/// `fieldsShare`, each field has storage of its own.
+void layOut(Machine &machine, bool fieldsShare);
 
 } // namespace decoro
 

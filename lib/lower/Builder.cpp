@@ -2,6 +2,10 @@
 
 #include "lower/Builder.h"
 
+#include "source/Pieces.h"
+
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace decoro {
@@ -21,11 +25,58 @@ bool isReplayed(const Step &step) {
          (statement && statement->kind == Kind::Replayed);
 }
 
+bool isBitField(const clang::BindingDecl &binding, const Facts &facts) {
+  return llvm::any_of(facts.versionsOf(*clang::cast<clang::VarDecl>(binding.getDecomposedDecl())),
+                      [&](const clang::VarDecl *version) {
+                        return llvm::any_of(
+                            clang::cast<clang::DecompositionDecl>(version)->bindings(),
+                            [&](const clang::BindingDecl *each) {
+                              return each->getLocation() == binding.getLocation() &&
+                                     each->getBinding() && each->getBinding()->refersToBitField();
+                            });
+                      });
+}
+
+/// In C++17 a lambda may not capture a structured binding, so a generated one declares a reference
+/// of that name. A bit-field can have none.
+Code captureBindings(const Code &code, const Context &context) {
+  if (!context.variables.hasBindings())
+    return code;
+  llvm::SmallSetVector<const clang::BindingDecl *, 2> named;
+  bool inLambda = false;
+  for (const Code::Piece &piece : code.pieces()) {
+    inLambda |= llvm::StringRef(piece.text).contains("[&]");
+    for (const TokenIndex token : llvm::seq(piece.range.begin, piece.range.end))
+      if (const clang::BindingDecl *binding = context.variables.bindingAt(token);
+          inLambda && binding && !binding->isParameterPack() &&
+          !piece.range.contains(context.indexOf(binding->getLocation())) &&
+          !context.declaredTypes.contains(binding) && !isBitField(*binding, context.facts))
+        named.insert(binding);
+  }
+  // The reference would change what `decltype` says of the name.
+  const std::string text = context.text(code);
+  named.remove_if([&](const clang::BindingDecl *binding) {
+    const std::string name = binding->getName().str();
+    return llvm::StringRef(text).contains("decltype(" + name + ")") ||
+           llvm::StringRef(text).contains("decltype(auto) { return " + name + ";");
+  });
+  std::string captures = "[&";
+  for (const clang::BindingDecl *binding : named)
+    captures += (", &" + binding->getName() + " = " + binding->getName()).str();
+  return named.empty() ? code : changeText(code, [&](llvm::StringRef piece) -> Code {
+    llvm::SmallVector<llvm::StringRef> parts;
+    piece.split(parts, "[&]");
+    return llvm::join(parts, captures + "]");
+  });
+}
+
 } // namespace
 
 Code slotType(const Machine &machine, const Slot &slot) {
   return machine.names.runtime + (slot.isBrief ? "brief_slot<" : "slot<") + slot.type +
-         (slot.alignment.empty() ? Code() : ", " + slot.alignment) + ">";
+         (slot.alignment.empty() || slot.role == Slot::Role::Parameter ? Code()
+                                                                       : ", " + slot.alignment) +
+         ">";
 }
 
 Builder::Builder(Context &context, Machine &machine)
@@ -50,8 +101,8 @@ void Builder::add(Step step) {
   branch->arms[0].steps.push_back(std::move(step));
 }
 
-void Builder::add(Kind kind, Code code, std::string note) {
-  add({Statement{kind, std::move(code), std::nullopt}, origin, std::move(note)});
+void Builder::add(Kind kind, const Code &code, std::string note) {
+  add({Statement{kind, captureBindings(code, context_), std::nullopt}, origin, std::move(note)});
 }
 
 void Builder::addAll(Steps steps) {
@@ -278,11 +329,18 @@ void Builder::when(std::string condition, llvm::function_ref<void()> fill) {
 
 void Builder::finish() {
   for (Slot &field : machine_.slots) {
-    const auto isMember = [this](llvm::StringRef name) { return members_.contains(name); };
+    const auto isMember = [this](llvm::StringRef name) {
+      return name != "std" && name != "decoro" && members_.contains(name);
+    };
+    if (field.home == Slot::Home::Field && context_.mentions(field.alignment, isMember)) {
+      const std::string alias = context_.freshName(fieldName(field.name + "_alignment"));
+      machine_.preamble.push_back(Code::note("A field's name would hide part of this value.") +
+                                  "using " + alias + " = char[" + field.alignment + "];");
+      field.alignment = "sizeof(" + alias + ")";
+    }
     if (field.home != Slot::Home::Field || field.role == Slot::Role::Pack ||
-        !context_.mentions(field.type, [&](llvm::StringRef name) {
-          return name == "decltype" || (name != "std" && name != "decoro" && isMember(name));
-        }))
+        !context_.mentions(
+            field.type, [&](llvm::StringRef name) { return name == "decltype" || isMember(name); }))
       continue;
     const std::string alias = context_.freshName(fieldName(field.name + "_type"));
     machine_.preamble.push_back(Code::note("A field's name would hide part of this type.") +

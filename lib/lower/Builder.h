@@ -19,7 +19,7 @@ public:
 
   /// Adds a step, to run only if the current condition holds.
   void add(Step step);
-  void add(Statement::Kind kind, Code code, std::string note = {});
+  void add(Statement::Kind kind, const Code &code, std::string note = {});
   void addAll(Steps steps);
   /// Adds the comments that stand before a token.
   void comments(TokenIndex before);

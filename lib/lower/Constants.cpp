@@ -2,23 +2,53 @@
 
 #include "lower/Constants.h"
 
-#include "lower/Syntax.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/ExprConcepts.h"
 
 using namespace clang;
 
 namespace decoro {
 
-bool looksConstant(const Stmt *statement) {
-  if (isa<UnaryExprOrTypeTraitExpr>(statement))
+namespace {
+
+/// How many constants are followed to their initialisers, which may name the constant itself.
+constexpr unsigned constantLimit = 16;
+
+bool looksConstant(const Stmt *statement, unsigned depth) {
+  if (isa<UnaryExprOrTypeTraitExpr, SizeOfPackExpr, CXXNoexceptExpr, TypeTraitExpr, OffsetOfExpr,
+          ConceptSpecializationExpr, SubstNonTypeTemplateParmExpr>(statement))
     return true;
   if (const auto *name = dyn_cast<DeclRefExpr>(statement)) {
     const auto *variable = dyn_cast<VarDecl>(name->getDecl());
-    return !variable || (variable->getType().isConstQualified() && variable->getInit() &&
-                         !isa<ParmVarDecl>(variable) && looksConstant(variable->getInit()));
+    if (!variable)
+      return isa<EnumConstantDecl, NonTypeTemplateParmDecl, FunctionDecl, FieldDecl>(
+          name->getDecl());
+    return variable->getType().isConstQualified() && variable->getInit() &&
+           !isa<ParmVarDecl>(variable) &&
+           (variable->isConstexpr() ||
+            (depth != constantLimit && looksConstant(variable->getInit(), depth + 1)));
   }
-  return !isa<CallExpr, CXXThisExpr, LambdaExpr>(statement) && !isSuspension(statement) &&
-         llvm::all_of(statement->children(),
-                      [](const Stmt *child) { return !child || looksConstant(child); });
+  const auto *unary = dyn_cast<UnaryOperator>(statement);
+  const auto *binary = dyn_cast<BinaryOperator>(statement);
+  const bool isPure =
+      (unary && !unary->isIncrementDecrementOp()) || (binary && !binary->isAssignmentOp()) ||
+      isa<IntegerLiteral, FloatingLiteral, CharacterLiteral, StringLiteral, CXXBoolLiteralExpr,
+          CXXNullPtrLiteralExpr, GNUNullExpr, CXXScalarValueInitExpr, ImplicitValueInitExpr,
+          ParenExpr, ParenListExpr, InitListExpr, FullExpr, CastExpr, ConditionalOperator,
+          ArraySubscriptExpr, MemberExpr, CXXFoldExpr, CXXUnresolvedConstructExpr,
+          DependentScopeDeclRefExpr, UnresolvedLookupExpr>(statement);
+  return isPure && llvm::all_of(statement->children(), [depth](const Stmt *child) {
+           return !child || looksConstant(child, depth);
+         });
+}
+
+} // namespace
+
+bool looksConstant(const Stmt *statement) { return looksConstant(statement, 0); }
+
+bool hasMutableParts(QualType type) {
+  const CXXRecordDecl *record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return record && record->hasDefinition() && record->hasMutableFields();
 }
 
 bool isPlainList(const Expr &init, const ASTContext &context, Parameters &sources) {

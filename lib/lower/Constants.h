@@ -7,8 +7,12 @@
 
 namespace decoro {
 
-/// Whether it names only constants and calls nothing. It may be value-dependent.
+/// Whether it names only constants and calls nothing. It may be value-dependent, and then
+/// only the next compiler can tell whether `T::value` is a constant.
 bool looksConstant(const clang::Stmt *statement);
+
+/// Whether an object of the type can change even if it is a constant.
+bool hasMutableParts(clang::QualType type);
 
 using Parameters = llvm::SmallSetVector<const clang::ParmVarDecl *, 2>;
 

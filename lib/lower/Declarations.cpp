@@ -10,7 +10,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "lower/Bindings.h"
 #include "lower/Lowering.h"
+#include "lower/TypeAttributes.h"
 
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -19,15 +21,6 @@ using namespace clang;
 
 namespace decoro {
 namespace {
-
-/// Whether naming the elements again would call the user's own `get`.
-bool callsUserGet(const VarDecl *version) {
-  const auto *decomposed = cast<DecompositionDecl>(version);
-  const CXXRecordDecl *record = version->getType().getNonReferenceType()->getAsCXXRecordDecl();
-  return record && !record->isInStdNamespace() &&
-         llvm::any_of(decomposed->flat_bindings(),
-                      [](const BindingDecl *binding) { return binding->getHoldingVar(); });
-}
 
 bool isAlwaysReference(const VarDecl &decl, const Facts &facts) {
   const ArrayRef<const VarDecl *> versions = facts.versionsOf(decl);
@@ -178,29 +171,111 @@ bool Lowering::declareInPlace(const Variable &variable, const Declarator &declar
   });
   if (!variable.inTheWay) {
     builder_.add(Kind::Plain, declarator.with(declarator.initializer));
-  } else if (variable.constant && (decl.getType()->isReferenceType() ||
-                                   (!variable.escapes && (isCaptured || !isTable)))) {
+  } else if (variable.constant &&
+             (decl.getType()->isReferenceType() ||
+              (!variable.escapes && (isCaptured || !isTable || decl.hasAttr<AlignedAttr>())))) {
     builder_.add(Kind::Replayed, declarator.with(declarator.initializer),
                  "A constant is not saved: each resume declares it again.");
-  } else if (variable.constant && !isCaptured) {
+    checkConstant(decl);
+  } else if (variable.constant && !variable.escapes) {
     builder_.add(Kind::Inert,
                  Code(decl.isConstexpr() ? "static constexpr " : "static ") +
                      declarator.type(decl.getName().str()) +
                      (declarator.form == Declarator::Form::Copy ? " = " : "") +
                      declarator.initializer + ";",
-                 variable.escapes ? "The address of this constant may be used after a suspension."
-                                  : "This table never changes, so one copy serves every frame.");
+                 "This table never changes, so one copy serves every frame.");
   } else if (mayRebuild(variable, declarator)) {
     machine_.bindings.push_back(
         Code::note("This is larger than the parameters in it, so each resume builds it again.") +
         declarator.with(declarator.initializer));
   } else if (declarator.form == Declarator::Form::None && !variable.crosses &&
-             !decl.getType()->isDependentType() && decl.getType().isTrivialType(context_.ast)) {
+             !decl.getType()->isDependentType() && decl.getType().isTrivialType(context_.ast) &&
+             context_.variables.certainty.ofType(decl.getType())) {
     builder_.add(Kind::Inert, declarator.with({}));
   } else {
     return false;
   }
   return true;
+}
+
+/// A `const` is declared again only because its initialiser is a constant, so that has to stay one.
+void Lowering::checkConstant(const VarDecl &decl) {
+  const ArrayRef<const VarDecl *> versions = context_.facts.versionsOf(decl);
+  if (decl.isConstexpr() || decl.getType()->isReferenceType() ||
+      !decl.getType()->getBaseElementTypeUnsafe()->isScalarType() || decl.getType()->isArrayType())
+    return;
+  const bool isGuess = decl.getInit()->isValueDependent() && context_.coroutine.instances.empty();
+  if (isGuess || !llvm::all_of(versions, [this](const VarDecl *version) {
+        return context_.variables.certainty.ofExpression(version->getInit());
+      }))
+    builder_.add(Kind::Inert, "static_assert(__builtin_constant_p(" + decl.getName().str() + "), " +
+                                  (isGuess ? "DECORO_NOT_CONSTANT);" : "DECORO_OUTDATED);"));
+}
+
+/// See ConstantUses.cpp.
+void Lowering::standInForLocals() {
+  for (const auto &[decl, tokens] : context_.variables.constantUses()) {
+    const auto *variable = dyn_cast<VarDecl>(decl);
+    if (variable && !context_.variables.has(*variable))
+      continue;
+    const auto declared = context_.declaredTypes.find(decl);
+    const bool isReference = !variable || (variable->getType()->isReferenceType() &&
+                                           !context_.variables.of(*variable).constant);
+    Code code = twins_.lookup(variable);
+    if (code.empty() && (isReference || declared != context_.declaredTypes.end()))
+      code = context_.runtime("stand_in<") +
+             (declared == context_.declaredTypes.end() || decl->isParameterPack()
+                  ? "decltype(" + decl->getName().str() + ")"
+                  : declared->second) +
+             ">()";
+    if (!code.empty())
+      for (const TokenIndex token : tokens)
+        context_.edits.push_back({{token, token + 1}, code});
+  }
+}
+
+/// GCC binds a reference to a copy of a packed member, and Clang to the member. Each gets its way.
+std::optional<Value> Lowering::bindToPacked(const Initializer &initializer, Purpose purpose) {
+  const ArrayRef<Use> uses =
+      initializer.core ? context_.facts.usesOf(initializer.core) : ArrayRef<Use>();
+  const auto isConstPacked = [&](const Use &use) {
+    const QualType bound = use.outer()->getType();
+    return isPackedMember(use.core) && use.core->isLValue() && bound.isConstQualified() &&
+           !bound->isArrayType() && !use.core->refersToBitField() &&
+           context_.ast.hasSameUnqualifiedType(bound, use.core->getType()) &&
+           context_.ast.hasSameType(bound, uses.front().outer()->getType());
+  };
+  if (uses.empty() || !llvm::all_of(uses, isConstPacked))
+    return std::nullopt;
+  const Value member = unkept({initializer.core, {}}, false);
+  Storage storage = storageFor({uses.front().outer()->getType()}, false);
+  storage.type = context_.runtime("bound_to_packed<") +
+                 (storage.early ? storage.type : "decltype(" + member.code + ")") + ">";
+  storage.build = Storage::Build::Convert;
+  purpose.crosses |= std::exchange(purpose.isReplayed, false);
+  return store(member, storage, context_.rangeOf(initializer.core), purpose);
+}
+
+/// Each resume converts `value` again as it binds the reference. Where that may read the object or
+/// make a temporary, this keeps the result of the conversion.
+Value Lowering::convertOnce(const Value &value, const Declarator &declarator,
+                            const Initializer &initializer, const Purpose &purpose) {
+  const ArrayRef<Use> uses = initializer.core ? context_.facts.usesOf(initializer.core)
+                                              : ArrayRef<Use>(initializer.subject.uses);
+  const bool isUnknown =
+      uses.empty() && context_.options.header && !value.bare &&
+      !context_.mentions(declarator.type(), [](StringRef name) { return name == "auto"; });
+  if (!purpose.isReplayed || (!isUnknown && llvm::none_of(uses, [](const Use &use) {
+        return llvm::any_of(use.wrappers, findsVirtualBase);
+      })))
+    return value;
+  Storage storage;
+  storage.prefix = context_.runtime("referred<") + declarator.type() + ", ";
+  storage.suffix = ">";
+  storage.needsDestruction = isUnknown;
+  Purpose kept = purpose;
+  kept.crosses = true;
+  return store(value, storage, declarator.name, kept);
 }
 
 void Lowering::declareReference(const Variable &variable, const Declarator &declarator,
@@ -220,8 +295,11 @@ void Lowering::declareReference(const Variable &variable, const Declarator &decl
       value.code = initializer.core ? Code(declarator.initializer) : initializer.synthetic;
       builder_.add(Kind::Plain, declarator.with(value.code));
       declared = true;
+    } else if (std::optional<Value> packed = bindToPacked(initializer, purpose)) {
+      value = std::move(*packed);
     } else {
-      value = evaluate(initializer, Demand::Everything, purpose);
+      value = convertOnce(evaluate(initializer, Demand::Everything, purpose), declarator,
+                          initializer, purpose);
     }
     return Ending::Open;
   });
@@ -229,7 +307,14 @@ void Lowering::declareReference(const Variable &variable, const Declarator &decl
     return;
   if (isDecomposed)
     return bindElements(variable, declarator, value);
-  builder_.add(Kind::Replayed, declarator.with(value.code),
+  // `auto` would now be deduced from a slot, which has lost the attributes of a typedef.
+  const std::optional<std::string> spelled =
+      decl.getType()->getContainedAutoType() && hasTypeAttributes(decl, context_)
+          ? context_.speller.spell(decl.getType())
+          : std::nullopt;
+  builder_.add(Kind::Replayed,
+               spelled ? *spelled + decl.getName().str() + " = " + value.code + ";"
+                       : declarator.with(value.code),
                "The reference is bound again on each resume, to the same object.");
 }
 
@@ -238,26 +323,33 @@ void Lowering::bindElements(const Variable &variable, const Declarator &declarat
   const auto &decl = *cast<DecompositionDecl>(variable.decl);
   const Code type = decl.getType()->isReferenceType() ? declarator.type() : "auto &&";
   const char *note = "The names are bound again on each resume, to the same elements.";
-  if (!variable.inTheWay || llvm::none_of(context_.facts.versionsOf(decl), callsUserGet))
+  const ArrayRef<const VarDecl *> versions = context_.facts.versionsOf(decl);
+  const bool alwaysCalls = !versions.empty() && llvm::all_of(versions, callsGet);
+  const bool isSafe = versions.empty() ? !context_.options.header : bindsAgainSafely(versions);
+  if (!variable.inTheWay || (isSafe && (context_.options.shortcuts || !alwaysCalls)))
     return builder_.add(Kind::Replayed, type + declarator.name + " = " + whole.code + ";", note);
 
-  if (!llvm::all_of(context_.facts.versionsOf(decl), [](const VarDecl *version) {
-        return (*cast<DecompositionDecl>(version)->flat_bindings().begin())->getHoldingVar();
-      }))
-    return context_.refuse(declarator.name,
-                           "this binding calls 'get' in some instantiations and not in others",
-                           "choose between them with 'if constexpr'");
   const std::string name = context_.numberedName("tuple");
+  const std::string forwarded = "(static_cast<decltype(" + name + ")>(" + name + "))";
   builder_.add(Kind::Replayed, type + name + " = " + whole.code + ";", note);
+  if (!alwaysCalls) {
+    Value held;
+    builder_.fullExpression({variable.scope.begin, variable.scope.begin}, [&] {
+      held = store({context_.runtime("elements_of") + forwarded}, Storage(), declarator.name,
+                   {"elements", Slot::Role::Variable, true, variable.life, {}});
+      return Ending::Open;
+    });
+    return builder_.add(Kind::Replayed, "auto &" + Code(declarator.name) + " = *" + held.slot + ";",
+                        note);
+  }
   for (const auto &[number, binding] : llvm::enumerate(decl.bindings())) {
     const std::string index = std::to_string(number);
     const std::string element = context_.standard("tuple_element_t<") + index + ", " +
                                 context_.standard("remove_reference_t<decltype(") + name + ")>>";
     Value held;
     builder_.fullExpression({variable.scope.begin, variable.scope.begin}, [&] {
-      held = store({context_.runtime("element<") + index + ">(static_cast<decltype(" + name +
-                    ")>(" + name + "))"},
-                   Storage(), declarator.name,
+      held = store({context_.runtime("element<") + index + ">" + forwarded}, Storage(),
+                   declarator.name,
                    {{}, Slot::Role::Variable, true, variable.life, binding->getName().str()});
       return Ending::Open;
     });

@@ -3,6 +3,7 @@
 #include "lower/Declarator.h"
 
 #include "clang/AST/TypeLoc.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -36,6 +37,16 @@ TokenIndex skipAttribute(TokenIndex token, const Context &context) {
   if (kind == tok::l_square && context.source.kind(token + 1) == tok::l_square)
     return context.syntax.partnerOf(token) + 1;
   return token;
+}
+
+/// Whether the attribute makes another type of the one that it stands beside.
+bool makesType(TokenRange attribute, const Context &context) {
+  return llvm::any_of(llvm::seq(attribute.begin, attribute.end), [&](TokenIndex token) {
+    return context.source.kind(token + 1) == tok::l_paren &&
+           llvm::is_contained<StringRef>(
+               {"vector_size", "ext_vector_type", "neon_vector_type", "mode"},
+               context.source.name(token).trim('_'));
+  });
 }
 
 /// The tokens of `range` that are part of the type.
@@ -122,6 +133,13 @@ std::vector<Declarator> declaratorsOf(ArrayRef<const VarDecl *> variables, Token
     TokenIndex end = extent.end;
     while (skipAttribute(end, context) != end)
       end = skipAttribute(end, context);
+    for (const TokenRange part : {specifiers, TokenRange{extent.end, end}})
+      for (TokenIndex token = part.begin; token < part.end; ++token)
+        if (context.source.kind(token) == tok::l_brace)
+          token = context.syntax.partnerOf(token);
+        else if (const TokenRange attribute{token, skipAttribute(token, context)};
+                 makesType(attribute, context))
+          declarator.specifiers += " " + Code(attribute);
     declarator.head = variable == variables.front()
                           ? Code(TokenRange{begin, end})
                           : Code(specifiers) + " " + TokenRange{extent.begin, end};

@@ -3,13 +3,15 @@
 // Each glvalue or pointer has *roots*: the variables that it may point into. They are passed up the
 // expression until something consumes them, and whatever has no rule here keeps them.
 //
-// A call is judged by the callee's body, in which the one parameter is followed in the same way.
+// A call is judged by the callee's body, in which the one parameter is followed in the same way,
+// provided that the body cannot change behind the output's back.
 //
 //===----------------------------------------------------------------------===//
 
 #include "lower/Escapes.h"
 
 #include "find/Coroutines.h"
+#include "lower/Certainty.h"
 #include "lower/Syntax.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -44,6 +46,19 @@ constexpr unsigned callLimit = 16;
 using Root = const ValueDecl *;
 using Roots = SmallVector<Root, 1>;
 
+/// Whether a call of the printf family may show an address, by its format.
+bool mayPrintAddress(const CallExpr &call, unsigned format) {
+  const auto *literal = dyn_cast<StringLiteral>(call.getArg(format)->IgnoreParenImpCasts());
+  if (!literal)
+    return true;
+  for (StringRef rest = literal->getBytes(); rest.contains('%');) {
+    rest = rest.split('%').second.ltrim("0123456789$*.-+# ");
+    if (rest.starts_with("p"))
+      return true;
+  }
+  return false;
+}
+
 /// For the functions that have no body to look at.
 std::optional<Fate> fateInBuiltIn(const CallExpr &call, unsigned argument) {
   const Fate result = argument == 0 && (call.isGLValue() || call.getType()->isPointerType())
@@ -70,16 +85,26 @@ std::optional<Fate> fateInBuiltIn(const CallExpr &call, unsigned argument) {
   case Builtin::BIstrcpy:
   case Builtin::BIstrncpy:
   case Builtin::BIstrcat:
+  case Builtin::BIsscanf:
+  case Builtin::BIfread:
+    return result | Fate::Written;
   case Builtin::BIprintf:
   case Builtin::BIfprintf:
   case Builtin::BIsprintf:
   case Builtin::BIsnprintf:
-  case Builtin::BIsscanf:
-  case Builtin::BIfread:
-    return result | Fate::Written;
+    return mayPrintAddress(call, call.getDirectCallee()->getNumParams() - 1) ? Fate::Kept
+                                                                             : Fate::Written;
   default:
     return std::nullopt;
   }
+}
+
+/// Whether a shared library's call of it may reach another library's function of that name.
+bool isInterposable(const FunctionDecl &definition) {
+  const LangOptions &language = definition.getASTContext().getLangOpts();
+  return language.PICLevel != 0 && !language.PIE &&
+         definition.getVisibility() == DefaultVisibility &&
+         definition.getASTContext().GetGVALinkageForFunction(&definition) == GVA_StrongExternal;
 }
 
 /// The definition that a call runs, if that is certain and the call is over when it returns.
@@ -92,7 +117,8 @@ const FunctionDecl *definitionOf(const FunctionDecl &callee) {
   const Stmt *body = callee.getBody(definition);
   if (!body || isa<CoroutineBodyStmt>(body) || definition->isDependentContext() ||
       definition->getMostRecentDecl()->isWeak() || definition->isMultiVersion() ||
-      definition->hasAttr<NakedAttr>() ||
+      definition->hasAttr<NakedAttr>() || definition->hasAttr<GNUInlineAttr>() ||
+      isInterposable(*definition) ||
       (method && (method->isVirtual() || method->isLambdaStaticInvoker())))
     return nullptr;
   return definition;
@@ -101,6 +127,8 @@ const FunctionDecl *definitionOf(const FunctionDecl &callee) {
 /// Answers questions about other functions, each once.
 class Callees {
 public:
+  explicit Callees(const Certainty &certainty) : certainty_(certainty) {}
+
   /// What becomes of the object that a parameter refers to, or with no index of `*this`.
   Fate fateIn(const FunctionDecl &callee, std::optional<unsigned> index);
   /// Whether a constructor or a default member initialiser may keep the address of such an object.
@@ -109,6 +137,7 @@ public:
 private:
   bool keepsItself(const CXXRecordDecl &record);
 
+  const Certainty &certainty_;
   llvm::DenseMap<std::pair<const FunctionDecl *, Root>, Fate> fates_;
   llvm::DenseMap<const CXXRecordDecl *, bool> records_;
   unsigned depth_ = 0;
@@ -177,6 +206,10 @@ private:
           mark(rootsOf(copy->getArg(0)), Fate::Written);
         else
           scan(capture);
+      // In a template, the implicit captures are not known yet.
+      if (lambda->getCaptureDefault() != LCD_None &&
+          lambda->getLambdaClass()->getDeclContext()->isDependentContext())
+        keepAllIn(lambda->getBody());
     } else if (const auto *suspension = dyn_cast<CoroutineSuspendExpr>(&statement)) {
       scan(suspension->getCommonExpr());
     } else if (const auto *result = dyn_cast<CoreturnStmt>(&statement)) {
@@ -217,6 +250,14 @@ private:
       for (const Stmt *child : statement.children())
         mark(rootsOf(child), discards ? Fate::Read : Fate::Kept);
     }
+  }
+
+  void keepAllIn(const Stmt *statement) {
+    if (isa_and_present<DeclRefExpr>(statement))
+      scan(statement);
+    else if (statement)
+      for (const Stmt *child : statement->children())
+        keepAllIn(child);
   }
 
   /// Whether the loop names an array, and takes a copy of each element. It has no iterators.
@@ -362,7 +403,8 @@ private:
 
 Fate Callees::fateIn(const FunctionDecl &callee, std::optional<unsigned> index) {
   const FunctionDecl *definition = definitionOf(callee);
-  if (!definition || depth_ == callLimit || (index && *index >= definition->getNumParams()))
+  if (!definition || !certainty_.ofBody(*definition) || depth_ == callLimit ||
+      (index && *index >= definition->getNumParams()))
     return Fate::Kept;
   const Root subject = index ? definition->getParamDecl(*index) : nullptr;
   // A lambda's body reaches its closure by the names of the captures.
@@ -415,8 +457,8 @@ bool Callees::keepsItself(const CXXRecordDecl &record) {
 
 } // namespace
 
-Escapes findEscapes(ArrayRef<const FunctionDecl *> coroutines) {
-  Callees callees;
+Escapes findEscapes(ArrayRef<const FunctionDecl *> coroutines, const Certainty &certainty) {
+  Callees callees(certainty);
   Scanner scanner(callees);
   for (const FunctionDecl *coroutine : coroutines) {
     for (const ParmVarDecl *parameter : coroutine->parameters())

@@ -12,6 +12,8 @@ class FunctionDecl;
 
 namespace decoro {
 
+class Certainty;
+
 /// Variables, by the place of their declaration.
 struct Escapes {
   using Places = llvm::DenseSet<clang::SourceLocation>;
@@ -25,7 +27,8 @@ struct Escapes {
 };
 
 /// What any of `coroutines` may do to its variables, itself or through the functions that it calls.
-Escapes findEscapes(llvm::ArrayRef<const clang::FunctionDecl *> coroutines);
+Escapes findEscapes(llvm::ArrayRef<const clang::FunctionDecl *> coroutines,
+                    const Certainty &certainty);
 
 } // namespace decoro
 

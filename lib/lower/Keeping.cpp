@@ -37,6 +37,11 @@ SmallVector<unsigned> arrowsOf(const Plan &plan) {
   return counts;
 }
 
+bool isStaticMember(const Use &use) {
+  const auto *member = dyn_cast<MemberExpr>(use.core->IgnoreParens());
+  return member && isa<VarDecl>(member->getMemberDecl());
+}
+
 } // namespace
 
 bool isOneToken(const Code &code) {
@@ -247,7 +252,12 @@ Value Lowering::store(const Value &value, const Storage &storage, TokenRange ori
   const std::string access = builder_.access(id);
 
   Code build;
-  if (!init.empty())
+  // The runtime may not be compiled for the target that a vector is returned on.
+  if (!value.bare && !storage.samples.empty() &&
+      llvm::all_of(storage.samples, [](QualType type) { return type->isVectorType(); }))
+    build = "::new (" + access + ".storage()) " + context_.runtime("declared<decltype(") + access +
+            ")>(" + (init.empty() ? code : init + "()") + ")";
+  else if (!init.empty())
     build = access + ".build(" + init + ")";
   else if (storage.build == Build::Assign)
     build = "*" + access + " = " + code;
@@ -403,6 +413,11 @@ Value Lowering::keep(Value value, const Subject &subject, Demand demand, const P
     values.push_back(categoryOf(*use.core, ast));
   }
   if (llvm::any_of(column, std::identity())) {
+    // In a template, GCC 12 deduces no reference from `(object.member)` if the member is static.
+    if (subject.dependent &&
+        llvm::all_of(subject.uses, [](const Use &use) { return use.core->isLValue(); }) &&
+        llvm::any_of(subject.uses, isStaticMember))
+      value.code = context_.runtime("lvalue(") + value.code + ")";
     value =
         store(value, coreStorage(subject, plans), subject.range, purposeOf(column, columns == 0));
     for (const auto &[stage, type] : llvm::zip(column, values))

@@ -32,6 +32,10 @@ void findContinues(const Stmt *statement, SmallVectorImpl<const ContinueStmt *> 
     findContinues(child, found);
 }
 
+unsigned bitsToCount(std::uint64_t length) {
+  return llvm::PowerOf2Ceil(std::max(llvm::bit_width(length), 8));
+}
+
 } // namespace
 
 void Lowering::leaveUnless(const Expr *test, const DeclStmt *variable, TokenIndex begin) {
@@ -149,7 +153,7 @@ std::optional<std::uint64_t> Lowering::lengthOfRange(const CXXForRangeStmt &writ
 }
 
 Value Lowering::rangeIndex(const CXXForRangeStmt &written, std::uint64_t length) {
-  const unsigned bits = llvm::PowerOf2Ceil(std::max(llvm::bit_width(length), 8));
+  const unsigned bits = bitsToCount(length);
   Storage storage = storageFor({context_.ast.getIntTypeForBitwidth(bits, 0)}, false);
   storage.type = context_.standard("uint" + std::to_string(bits) + "_t");
   const TokenRange loop{context_.indexOf(written.getForLoc()), context_.syntax.endOf(&written)};
@@ -178,6 +182,9 @@ Value Lowering::rangeIterator(const CXXForRangeStmt &written, const Value &range
   const Expr &whole = *written.getRangeInit();
   Storage storage = storageFor(types, whole.isTypeDependent());
   storage.decays = true;
+  storage.needsDestruction |= llvm::any_of(types, [this](QualType type) {
+    return !type->isScalarType() && !context_.variables.certainty.ofType(type);
+  });
   if (const auto spelled = context_.speller.spell(whole.getType());
       spelled && !awaits && !storage.early && !types.empty() && !whole.getType()->isVoidType()) {
     storage.type = context_.runtime(name + "_of<") + *spelled + ">";
@@ -226,11 +233,11 @@ void Lowering::rangeLoop(const CXXForRangeStmt &written) {
   Variable hidden = variable;
   hidden.life = {keyword, variable.scope.end};
   const std::optional<std::uint64_t> length =
-      variable.inTheWay ? lengthOfRange(written) : std::nullopt;
+      variable.inTheWay && context_.options.shortcuts ? lengthOfRange(written) : std::nullopt;
   const bool isCountedList = length && isBareList(whole.core);
   const ArrayRef<Use> uses = context_.facts.usesOf(whole.core);
   // Once there are iterators, the address of an lvalue is of no more use.
-  const bool isNeeded = length || awaits || uses.empty() ||
+  const bool isNeeded = !context_.options.shortcuts || length || awaits || uses.empty() ||
                         llvm::any_of(uses, [](const Use &use) { return !use.core->isLValue(); });
   Value range;
   builder_.fullExpression(expression, [&] {
@@ -247,11 +254,17 @@ void Lowering::rangeLoop(const CXXForRangeStmt &written) {
 
   const Code first =
       lvalueOf(length ? rangeIndex(written, *length) : rangeIterator(written, range, true));
-  const Code last =
-      length ? std::to_string(*length) : lvalueOf(rangeIterator(written, range, false));
   const Code elements = isCountedList        ? range.code + ".begin()"
                         : range.slot.empty() ? lvalueOf(range)
                                              : "(" + lvalueOf(range) + ")";
+  // The next compiler may see another length, and checks that the index can count that far.
+  const Code last =
+      !length ? lvalueOf(rangeIterator(written, range, false))
+      : isCountedList
+          ? std::to_string(*length)
+          : context_.runtime("length_of<decltype(") + lvalueOf(range) + ")" +
+                (bitsToCount(*length) == 8 ? ">"
+                                           : ", " + std::to_string(bitsToCount(*length)) + ">");
   const auto round = [&] {
     Initializer initializer;
     initializer.synthetic = length ? elements + "[" + first + "]" : "*" + first;

@@ -2,12 +2,14 @@
 
 #include "lower/Lower.h"
 
+#include "lower/Attributes.h"
 #include "lower/Edges.h"
 #include "lower/Inlinable.h"
 #include "lower/Locations.h"
 #include "lower/Lowering.h"
 #include "lower/Meanings.h"
 #include "lower/Refusals.h"
+#include "lower/Statics.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/Path.h"
@@ -74,6 +76,7 @@ void Lowering::run() {
   if (!block || !isa_and_present<CoreturnStmt>(block->body_back()))
     builder_.add(Kind::Build, "return " + context_.runtime("flowed_off;"),
                  "Flowing off the end is `co_return;` ([stmt.return.coroutine]).");
+  standInForLocals();
   builder_.finish();
 }
 
@@ -83,6 +86,7 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
   // The contexts of the coroutines that enclose the current one.
   std::deque<Context> open;
   std::deque<Coroutine> adjusted;
+  const std::vector<TokenRange> packed = findPackedRanges(source);
   for (const Coroutine &found : coroutines) {
     const CrashNote note(*found.pattern);
     while (open.size() > found.depth) {
@@ -112,6 +116,9 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
     preserveLocations(context);
     machine.preamble.insert(machine.preamble.begin(), context.locations.begin(),
                             context.locations.end());
+    hoistStatics(context, machine);
+    carryAttributes(context, machine);
+    undoPacking(packed, context, machine);
     machine.edits = std::move(context.edits);
     llvm::append_range(machine.edits, context.judge.heldHeaders());
   }

@@ -170,6 +170,11 @@ private:
   bool declareInPlace(const Variable &variable, const Declarator &declarator);
   void declareReference(const Variable &variable, const Declarator &declarator,
                         const Initializer &initializer);
+  std::optional<Value> bindToPacked(const Initializer &initializer, Purpose purpose);
+  Value convertOnce(const Value &value, const Declarator &declarator,
+                    const Initializer &initializer, const Purpose &purpose);
+  void checkConstant(const clang::VarDecl &decl);
+  void standInForLocals();
   void bindElements(const Variable &variable, const Declarator &declarator, const Value &whole);
   Initializer initializerOf(const clang::VarDecl &decl, Declarator &declarator) const;
   Value evaluate(const Initializer &initializer, Demand demand, const Purpose &purpose);
@@ -182,6 +187,7 @@ private:
                      const Initializer &initializer);
   void chooseType(Object &object);
   Code completeBound(const Object &object) const;
+  void declareTwin(Object &object);
   void place(Object &object, Extent extent);
   bool placeAtTop(Object &object);
   void deduce(Object &object, const Code &value);
@@ -374,6 +380,8 @@ private:
     std::optional<SlotId> slot;
   };
   llvm::StringMap<Hoisted> hoisted_;
+  /// For each constant that has a slot, the static that constant expressions name in its place.
+  llvm::DenseMap<const clang::VarDecl *, std::string> twins_;
   /// For each expansion whose elements are kept: the name of their pack, and the start of the call
   /// that hands it to a lambda.
   std::vector<std::pair<std::string, std::string>> keptPacks_;

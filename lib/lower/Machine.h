@@ -42,7 +42,7 @@ struct Slot {
   /// It is a reference on the stack, and a resume must find some address in it.
   bool isBrief = false;
   Code type;
-  /// The value of an `alignas`, if the variable has one.
+  /// The alignment that the variable or its typedef asks for, if any.
   Code alignment;
   /// Its number among the late slots.
   unsigned lateNumber = 0;
@@ -158,6 +158,9 @@ struct Layout {
 /// Whether a consumer may inline a generator, and if so whether it resumes others: a stage does.
 enum class Inlinable : std::uint8_t { No, AsLeaf, AsStage };
 
+/// What would pack the frame struct, were it not undone: `#pragma pack`, or -fpack-struct.
+enum class Packing : std::uint8_t { None, ByPragma, ByFlag };
+
 struct Machine {
   /// The qualified name of the function, for people.
   std::string title;
@@ -212,6 +215,11 @@ struct Machine {
   bool variesByUnit = false;
   /// GCC cannot parse a pragma in a default member initialiser or a default argument.
   bool takesPragmas = true;
+  /// The function's attributes that the code of its body needs, each after a space.
+  Code attributes;
+  /// The body must not be inlined into the runtime's entry, which lacks them.
+  bool staysApart = false;
+  Packing packing = Packing::None;
 
   /// Changes to the user's text that the steps copy, and to the signature.
   Edits edits;

@@ -10,9 +10,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "lower/Lowering.h"
+#include "lower/TypeAttributes.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/TypeLoc.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 
@@ -35,6 +37,24 @@ bool isRowOfObjects(const VarDecl *variable) {
          !array->getElementType()->isAggregateType();
 }
 
+bool mayBeUnevaluated(const Stmt *statement) {
+  return !statement || (!isa<LambdaExpr, StmtExpr>(statement) &&
+                        llvm::all_of(statement->children(), mayBeUnevaluated));
+}
+
+/// The typedef that names a vector type, such as `__m256`. A lambda could not return one: how a
+/// vector is passed depends on the target of each function.
+std::optional<std::string> vectorNameOf(QualType type, const Context &context) {
+  const auto *alias = type->getAs<TypedefType>();
+  if (!alias || !type->isVectorType() ||
+      !alias->getDecl()->getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return std::nullopt;
+  const StringRef name = alias->getDecl()->getName();
+  return (Twine(type.isConstQualified() ? "const " : "") +
+          (context.speller.isShadowed(name) ? "::" : "") + name)
+      .str();
+}
+
 } // namespace
 
 struct Lowering::Object {
@@ -55,12 +75,21 @@ struct Lowering::Object {
   bool isPlaced = false, isBound = false;
   /// Its name belongs to a real local, whether or not it has a slot too.
   bool isLocal = false;
+  /// A header could give its class a constructor or a destructor.
+  bool isUncertain = false;
+  /// Its `auto` is spelled as a type that a header could change.
+  bool checksDeduction = false;
+  /// The static that has its value, if it is a constant.
+  std::string twin = {};
 
   bool isDependent() const { return decl.getType()->isDependentType(); }
   bool isAssignable() const {
     return !isDependent() && decl.getType()->isScalarType() && !decl.getType().hasQualifiers();
   }
-  bool needsDestruction() const { return isDependent() || decl.getType().isDestructedType(); }
+  bool needsDestruction() const {
+    // The user's own jump could not pass a guard.
+    return isDependent() || decl.getType().isDestructedType() || (isUncertain && !variable.skipped);
+  }
   /// Its type depends on a parameter that is a reference in some instantiation, or may be.
   bool mayBeReference() const {
     return isDependent() && (versions.empty() || llvm::any_of(versions, [](const VarDecl *version) {
@@ -78,7 +107,8 @@ bool Lowering::isEarly(const Code &type) const {
   return !context_.variables.usesNamespace() && !StringRef(context_.text(type)).contains('{') &&
          !context_.mentions(type, [this](StringRef name) {
            return context_.variables.localNames().contains(name) || name == "auto" ||
-                  name == "this" || name == "decltype" || name.ends_with("_class");
+                  name == "this" || name == "decltype" || name == "__attribute__" ||
+                  name.ends_with("_class");
          });
 }
 
@@ -94,6 +124,27 @@ Code Lowering::completeBound(const Object &object) const {
   if (bound.pieces().size() == 1 && !object.versions.empty())
     bound = std::to_string(
         context_.ast.getAsConstantArrayType(object.versions.front()->getType())->getZExtSize());
+  // A macro may have another length for the next compiler, which then counts for itself.
+  const TokenRange list = object.declarator.initializer;
+  const auto hasToken = [list](auto test) {
+    return llvm::any_of(llvm::seq(list.begin, list.end), test);
+  };
+  const auto isMacro = [this](TokenIndex token) {
+    return context_.source.location(token).isMacroID();
+  };
+  const auto isDoubtful = [&](TokenIndex token) {
+    return isMacro(token) && !context_.variables.certainty.holds(context_.source.location(token));
+  };
+  const Expr *core = object.initializer.core;
+  const auto *braces = dyn_cast<InitListExpr>(core);
+  if (const Expr *text = braces && braces->isStringLiteralInit() ? braces->getInit(0) : core;
+      isa<StringLiteral>(text->IgnoreParenImpCasts()) && hasToken(isMacro)) {
+    const Code literal = context_.rangeOf(text->IgnoreParenImpCasts());
+    bound = "sizeof(" + literal + ") / sizeof(" + object.declarator.specifiers + ")";
+  } else if (braces && hasToken(isDoubtful) && !hasSteps(list) && mayBeUnevaluated(braces)) {
+    bound = context_.runtime("length_of<decltype(") + context_.runtime("type<") +
+            object.declarator.type() + ">" + list + "), 64>";
+  }
   const TokenIndex close = context_.indexOf(array.getRBracketLoc());
   return context_.splice(object.declarator.after.pieces().front().range, {{{close, close}, bound}});
 }
@@ -110,19 +161,64 @@ void Lowering::chooseType(Object &object) {
     else if (decl.isConstexpr() && !written.before.empty())
       written.before += "const";
     object.type = written.type();
-    object.isSimpleType = written.isSimple();
+    object.isSimpleType =
+        written.isSimple() && !StringRef(context_.text(object.type)).contains("__attribute");
     object.early =
         isEarly(object.type) && !(object.variable.inConstexprArm && object.isDependent());
   }
   const auto isSame = [&](const VarDecl *version) {
     return context_.ast.hasSameType(version->getType(), decl.getType());
   };
-  if (object.early || !llvm::all_of(object.versions, isSame))
-    return;
-  if (const auto spelled = context_.speller.spell(decl.getType())) {
-    object.type = *spelled;
-    object.isSimpleType = !object.isArray();
-    object.early = true;
+  const Certainty &certainty = context_.variables.certainty;
+  // The next compiler counts the elements of such an array, which no spelling here could do.
+  const bool isCounted = StringRef(context_.text(written.after)).contains('{');
+  if (!object.early && !isCounted && llvm::all_of(object.versions, isSame)) {
+    const AutoType *placeholder = decl.getTypeSourceInfo()->getType()->getContainedAutoType();
+    const bool isDoubtful = isDeduced && !object.variable.constant &&
+                            !llvm::all_of(object.versions, [&](const VarDecl *version) {
+                              return certainty.ofExpression(version->getInit());
+                            });
+    const Expr *core = object.initializer.core;
+    const bool isCheckable =
+        placeholder && !placeholder->isDecltypeAuto() && !object.isArray() &&
+        !(core && isBareList(core)) &&
+        llvm::is_contained<StringRef>({"", "*"}, context_.text(written.before));
+    std::optional<std::string> spelled = vectorNameOf(decl.getType(), context_);
+    if (!spelled && (!isDoubtful || isCheckable))
+      spelled = context_.speller.spell(decl.getType());
+    if (spelled && !isDeduced && !context_.options.tracked)
+      builder_.add(Kind::Inert,
+                   "static_assert(" + context_.standard("is_same_v<") + object.type + ", " +
+                       *spelled + ">, DECORO_OUTDATED);",
+                   "The frame needs the type before its parts have names.");
+    if (spelled) {
+      object.type = *spelled;
+      object.isSimpleType = !object.isArray();
+      object.early = true;
+      object.checksDeduction = isDoubtful && !decl.getType()->isVectorType();
+    }
+  }
+  if (object.early && !object.isDependent() && decl.getType()->isScalarType() &&
+      !certainty.ofType(decl.getType()) && !hasTypeAttributes(decl, context_)) {
+    object.type = context_.runtime("scalar<") + object.type + ">";
+    object.isSimpleType = true;
+  }
+}
+
+/// A constant whose address may be kept has a slot, as it has natively. What needs a constant
+/// expression names its twin.
+void Lowering::declareTwin(Object &object) {
+  const Declarator &declarator = object.declarator;
+  object.twin = context_.freshName(object.decl.getName().str() + "_constant");
+  twins_[&object.decl] = object.twin;
+  builder_.add(
+      Kind::Inert,
+      "static constexpr " + declarator.type(object.twin) +
+          (declarator.form == Declarator::Form::Copy ? " = " : "") + declarator.initializer + ";",
+      "Each frame has its own copy of this constant, and constant expressions use this one.");
+  if (!object.early) {
+    object.type = "decltype(" + object.twin + ")";
+    object.isSimpleType = true;
   }
 }
 
@@ -145,22 +241,7 @@ Slot Lowering::slotFor(const Object &object) const {
         slot.align, context_.ast.toCharUnitsFromBits(version->getMaxAlignment()).getQuantity());
   }
   measure(slot, types, context_.ast);
-  for (const AlignedAttr *aligned : object.decl.specific_attrs<AlignedAttr>()) {
-    Code value;
-    if (!aligned->isAlignmentDependent())
-      value = std::to_string(
-          context_.ast.toCharUnitsFromBits(aligned->getAlignment(context_.ast)).getQuantity());
-    else if (aligned->isAlignmentExpr())
-      value = "(" + Code(context_.rangeOf(aligned->getAlignmentExpr())) + ")";
-    else
-      value = "alignof(" +
-              Code(context_.source.rangeOf(
-                  aligned->getAlignmentType()->getTypeLoc().getSourceRange())) +
-              ")";
-    slot.alignment = slot.alignment.empty() ? value
-                                            : context_.runtime("detail::larger(") + slot.alignment +
-                                                  ", " + value + ")";
-  }
+  slot.alignment = alignmentOf(object.decl, object.type, context_);
 
   const std::string name = "`" + context_.source.text(slot.origin) + "`";
   const TokenRange live{object.isPlaced ? variable.name : variable.scope.begin,
@@ -169,7 +250,7 @@ Slot Lowering::slotFor(const Object &object) const {
     slot.home = Slot::Home::Stack;
     slot.reason = name + " is not needed after any suspension";
   } else if (const std::string at = context_.describeSuspension(live);
-             object.needsDestruction() && !object.isDependent()) {
+             object.decl.getType().isDestructedType() && !object.isDependent()) {
     slot.reason = name + " has a destructor, and is in scope at " + at;
   } else if (context_.variables.mentions(slot.variable,
                                          {context_.facts.firstSuspensionIn(live), live.end}) ||
@@ -187,6 +268,8 @@ bool Lowering::placeAtTop(Object &object) {
   if (!object.variable.hoistable || !object.early || object.mayBeReference() || machine_.result)
     return false;
   Slot slot = slotFor(object);
+  if (!isEarly(slot.alignment))
+    return false;
   const std::string name = slot.variable;
   const bool onStack = slot.home == Slot::Home::Stack;
   const bool isLocal = (onStack || object.variable.spills) && object.isAssignable() &&
@@ -210,8 +293,9 @@ bool Lowering::placeAtTop(Object &object) {
                            : "A loop uses this, so it is a real local between suspensions.") +
         context_.detached(object.type) + " " + name + "{};");
   else if (isFirst)
-    machine_.bindings.push_back(Code::note("The name means the object in its slot.") + "auto &" +
-                                name + " = *" + builder_.access(*shared) + ";");
+    machine_.bindings.push_back(
+        Code::note("The name means the object in its slot.") +
+        referenceTo("*" + builder_.access(*shared), object.decl, name, object.type, context_));
   if (isLocal && shared)
     builder_.spill(object.variable, *shared);
   object.slot = shared;
@@ -234,8 +318,8 @@ void Lowering::place(Object &object, Extent extent) {
     object.slot = builder_.addSlot(std::move(slot), early, extent, object.variable.skipped);
   }
   if (!object.isLocal)
-    context_.declaredTypes[&object.decl] =
-        context_.runtime("declared<decltype(") + builder_.access(*object.slot) + ")>";
+    context_.declaredTypes.try_emplace(&object.decl, context_.runtime("declared<decltype(") +
+                                                         builder_.access(*object.slot) + ")>");
   object.isPlaced = true;
 }
 
@@ -310,10 +394,22 @@ void Lowering::initialize(const Object &object, const Value &value) {
   };
 
   Code code;
-  if (!object.init.empty())
+  // The runtime may not be compiled for the target that a vector is returned on.
+  const bool isVector =
+      !object.versions.empty() && llvm::all_of(object.versions, [](const VarDecl *version) {
+        return version->getType()->isVectorType();
+      });
+  if (!object.init.empty() && isVector)
+    code = at + "auto(" + object.init + "())";
+  else if (!object.init.empty())
     code = slot + ".build(" + object.init + ")";
-  else if (form == Form::None && all(isVacuous))
+  else if (form == Form::None && all(isVacuous) && !object.isUncertain)
     return;
+  else if (object.checksDeduction && object.isAssignable())
+    code = (object.isBound ? name : "*" + slot) + " = " + context_.runtime("as_auto<") +
+           object.type + ">(" + value.code + ")";
+  else if (object.checksDeduction)
+    code = slot + ".build_as_auto([&] { return " + value.code + "; })";
   else if (object.isArray() && isa<DecompositionDecl>(object.decl))
     code = slot + ".build([&]() -> decltype(auto) { return (" + value.code + "); })";
   // GCC 8 destroys the first elements after a throw only in an array's own `new`.
@@ -333,7 +429,8 @@ void Lowering::initialize(const Object &object, const Value &value) {
            referenceOrObject(context_.runtime("declared") + declared, value.code) + ")";
   else if (form != Form::Copy || (value.bare && !object.mayBeReference()))
     code = at + list(type, value.code);
-  else if (value.slot.empty() && all(isElided) && !context_.ast.getLangOpts().CUDA)
+  else if ((isVector && !object.mayBeReference()) ||
+           (value.slot.empty() && all(isElided) && !context_.ast.getLangOpts().CUDA))
     code = at + type + "(" + value.code + ")";
   else
     code = slot + ".build([&]() -> " + type + " { return " + value.code + "; })";
@@ -379,17 +476,33 @@ void Lowering::bindName(const Object &object) {
   else if (object.variable.skipped)
     context_.replacements[&object.decl] = "(*" + slot + ")";
   else
-    builder_.add(Kind::Replayed,
-                 Code(object.decl.getType().isConstQualified() ? "const " : "") + "auto &" +
-                     object.decl.getName().str() + " = *" + slot + ";",
-                 "From here on, the name means the object in the slot.");
+    builder_.add(
+        Kind::Replayed,
+        Code(object.decl.getType().isConstQualified() && !hasTypeAttributes(object.decl, context_)
+                 ? "const "
+                 : "") +
+            referenceTo("*" + slot, object.decl, object.decl.getName().str(), object.type,
+                        context_),
+        "From here on, the name means the object in the slot.");
 }
 
 void Lowering::declareObject(const Variable &variable, const Declarator &declarator,
                              const Initializer &initializer) {
   Object object{variable, declarator, initializer, *variable.decl,
                 context_.facts.versionsOf(*variable.decl)};
+  object.isUncertain = context_.variables.isUncertainObject(object.decl);
   chooseType(object);
+  if (variable.constant && variable.inTheWay) {
+    declareTwin(object);
+    builder_.fullExpression(declarator.name, [&] {
+      place(object, Extent::Beyond);
+      builder_.add(Kind::Build, builder_.access(*object.slot) + ".copy(" + object.twin + ");");
+      // A constant's destructor has run at compile time ([expr.const]).
+      builder_.own(*object.slot, Extent::Beyond, false);
+      return Ending::Open;
+    });
+    return bindName(object);
+  }
   // A variable is in scope in its own initialiser.
   if (!object.type.empty() && initializer.core &&
       context_.variables.mentions(object.decl.getName(), declarator.initializer)) {

@@ -129,6 +129,9 @@ bool findsVirtualBase(const Expr *cast) {
 }
 
 bool isPackedMember(const Expr *expr) {
+  if (const auto *element = dyn_cast<ArraySubscriptExpr>(expr->IgnoreParenImpCasts()))
+    return element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType() &&
+           isPackedMember(element->getBase());
   const auto *member = dyn_cast<MemberExpr>(expr->IgnoreParenImpCasts());
   const auto *field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
   if (!field || field->getType()->isReferenceType() || field->getType()->isDependentType())

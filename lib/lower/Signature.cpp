@@ -1,6 +1,7 @@
 //===- Signature.cpp - The frame's base, and the parameters ---------------===//
 
 #include "lower/Lowering.h"
+#include "lower/TypeAttributes.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/TypeLoc.h"
@@ -13,6 +14,20 @@ namespace {
 const CXXConstructExpr *promiseConstructionIn(const FunctionDecl &instance) {
   const Expr *init = coroutineBody(instance).getPromiseDecl()->getInit();
   return init ? dyn_cast<CXXConstructExpr>(init->IgnoreImplicit()) : nullptr;
+}
+
+/// Whether making the frame's copy, and destroying it, would run no code.
+bool isCopiedSilently(QualType type, const Context &context) {
+  if (type->isReferenceType())
+    return true;
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  // A constructor template may be a better match for an xvalue than the copy constructor.
+  return type.isTriviallyCopyableType(context.ast) && context.variables.certainty.ofType(type) &&
+         (!record || record->isAggregate() || record->isLambda() || record->isInStdNamespace() ||
+          llvm::none_of(record->decls(), [](const Decl *member) {
+            return isa<FunctionTemplateDecl>(member) &&
+                   isa<CXXConstructorDecl>(member->getAsFunction());
+          }));
 }
 
 } // namespace
@@ -72,7 +87,7 @@ Code Lowering::parameterType(const ParmVarDecl &decl, const std::string &name) {
         declaratorsOf({&decl}, context_.indexOf(decl.getBeginLoc()), context_).front().type();
     const auto isParameter = [this](StringRef word) {
       return word == "auto" || word == "decltype" || word == "__restrict" ||
-             word == "__restrict__" ||
+             word == "__restrict__" || word == "__attribute__" ||
              llvm::any_of(context_.coroutine.pattern->parameters(),
                           [word](const ParmVarDecl *each) { return each->getName() == word; });
     };
@@ -86,6 +101,13 @@ Code Lowering::parameterType(const ParmVarDecl &decl, const std::string &name) {
 
 bool Lowering::promiseTakesParameters() const {
   const Coroutine &coroutine = context_.coroutine;
+  const auto mayGainConstructor = [this](const FunctionDecl *instance) {
+    const CXXRecordDecl *promise =
+        coroutineBody(*instance).getPromiseDecl()->getType()->getAsCXXRecordDecl();
+    return !context_.variables.certainty.holds(promise->getDefinition()->getLocation());
+  };
+  if (!context_.options.shortcuts || llvm::any_of(coroutine.instances, mayGainConstructor))
+    return true;
   if (coroutine.instances.empty() || isLambdaCallOperator(coroutine.pattern)) {
     // Clang does not offer the closure, so it may not have found the constructor that takes one.
     return coroutine.instances.empty() ||
@@ -120,7 +142,7 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
   const bool isUsed = context_.variables.mentions(name, context_.coroutine.body);
   machine_.arguments.push_back(isPack ? name + "..." : name);
   if (!isUsed && !isPack && !promiseTakesParameters() &&
-      (decl.getType()->isReferenceType() || decl.getType().isTriviallyCopyableType(context_.ast))) {
+      isCopiedSilently(decl.getType(), context_)) {
     machine_.copies.emplace_back("nullptr");
     return type;
   }
@@ -132,8 +154,14 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
   // The promise may keep the address of a copy, and each resume reads a spilled one.
   const Variable &variable = context_.variables.of(decl);
   const bool isShown = promiseTakesParameters();
-  const bool spills = variable.spills && !isShown;
-  slot.life = isShown || spills || isPack ? variable.scope : variable.life;
+  const bool isCertain = llvm::all_of(context_.facts.versionsOf(decl), [this](const VarDecl *each) {
+    return context_.variables.certainty.ofType(each->getType());
+  });
+  const bool spills =
+      variable.spills && !isShown && isCertain && !hasTypeAttributes(decl, context_);
+  if (!isPack)
+    slot.alignment = alignmentOf(decl, type, context_);
+  slot.life = isShown || spills || isPack || !isCertain ? variable.scope : variable.life;
   slot.life.end = std::max(slot.life.end, slot.life.begin + 1);
   slot.origin = {token, token + 1};
   slot.reason = "`" + name + "` is a parameter, and the body may run after the call has returned";
@@ -175,9 +203,9 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
   if (isUsed)
     machine_.bindings.push_back(
         Code::note("The name means the frame's copy of the parameter ([dcl.fct.def.coroutine]).") +
-        "auto &" + name + " = *" + field + ";");
+        referenceTo("*" + field, decl, name, type, context_));
   if (!decl.getType()->isLValueReferenceType())
-    context_.declaredTypes[&decl] = declared;
+    context_.declaredTypes.try_emplace(&decl, declared);
   return type;
 }
 

@@ -190,7 +190,7 @@ Code Lowering::condition(const Expr *test, const DeclStmt *variable, TokenIndex 
                       "a structured binding cannot be the condition round a suspension",
                       "declare it before the statement");
     declaration(*variable, {begin, begin});
-    return declared.getName().str();
+    return twins_.lookup_or(&declared, declared.getName().str());
   }
   const Operand operand = operandAt(test);
   const TokenRange range = context_.rangeOf(operand.core);

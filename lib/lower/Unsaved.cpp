@@ -1,9 +1,11 @@
 //===- Unsaved.cpp - Locals whose value can be had without saving it ------===//
 
 #include "lower/Constants.h"
+#include "lower/Places.h"
 #include "lower/Variables.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
@@ -16,8 +18,13 @@ bool Variables::isConstant(const VarDecl &decl) const {
   const ASTContext &context = decl.getASTContext();
   if (decl.isConstexpr())
     return true;
-  if (decl.getType()->isReferenceType() || !decl.getInit() || decl.isCXXForRangeDecl())
+  if (!decl.getInit() || decl.isCXXForRangeDecl())
     return false;
+  // A reference that is bound by a constant expression is one, and no other compiler doubts a name.
+  if (decl.getType()->isReferenceType())
+    return !isa<DecompositionDecl>(decl) && !decl.getType()->isDependentType() &&
+           !decl.getInit()->isValueDependent() && decl.isUsableInConstantExpressions(context) &&
+           (isName(decl.getInit()) || certainty.ofExpression(decl.getInit()));
   const ArrayRef<const VarDecl *> versions = facts_.versionsOf(decl);
   if (!coroutine_.instances.empty() && !versions.empty())
     return llvm::all_of(versions, [&](const VarDecl *version) {
@@ -37,6 +44,7 @@ void Variables::findSources(Variable &variable, bool isPinned) {
   Parameters sources;
   const auto isPlain = [&](const VarDecl *version) {
     return version->getType()->isAggregateType() && isPlainData(version) && version->getInit() &&
+           !version->hasAttr<AlignedAttr>() && certainty.ofExpression(version->getInit()) &&
            isPlainList(*version->getInit(), context, sources);
   };
   if (versions.empty() || !variable.decl->getIdentifier() || !llvm::all_of(versions, isPlain))

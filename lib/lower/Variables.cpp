@@ -2,10 +2,13 @@
 
 #include "lower/Variables.h"
 
+#include "lower/Bindings.h"
+#include "lower/Constants.h"
 #include "lower/Escapes.h"
 #include "lower/Places.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -21,25 +24,37 @@ constexpr std::int64_t spareLimit = 256;
 
 /// Whether the reference may be bound again to spare storage: see decoro::brief_slot.
 bool mayBindToSpare(const VarDecl *reference) {
+  const ASTContext &context = reference->getASTContext();
   const QualType type = reference->getType().getNonReferenceType();
   if (!reference->getInit() || !type->isObjectType() || type->isIncompleteType() ||
-      !type->isConstantSizeType() ||
-      reference->getASTContext().getTypeSizeInChars(type).getQuantity() > spareLimit)
+      !type->isConstantSizeType() || context.getTypeSizeInChars(type).getQuantity() > spareLimit)
     return false;
+  // The class has to be complete here, and not just by the end of the unit.
+  const CXXRecordDecl *record = context.getBaseElementType(type)->getAsCXXRecordDecl();
+  const CXXRecordDecl *written = record ? record->getTemplateInstantiationPattern() : nullptr;
+  if (record &&
+      !context.getSourceManager().isBeforeInTranslationUnit(
+          (written ? written : record->getDefinition())->getLocation(), reference->getLocation()))
+    return false;
+  // Binding it must not read the object, so at most `const` is added.
+  const auto changesNothing = [](const Expr *wrapper) {
+    const auto *cast = dyn_cast<ImplicitCastExpr>(wrapper);
+    return isa<FullExpr>(wrapper) || (cast && cast->getCastKind() == CK_NoOp);
+  };
   const Operand operand = operandAt(reference->getInit());
-  if (!operand.core->isGLValue() ||
-      !llvm::all_of(operand.wrappers, llvm::IsaPred<FullExpr, ImplicitCastExpr>))
-    return false;
-  // Naming the elements must not read the object, as most kinds of `get` may.
-  const auto *decomposed = dyn_cast<DecompositionDecl>(reference);
-  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  if (decomposed && record && record->isInStdNamespace() && record->getName() == "pair")
-    return llvm::none_of(record->fields(), [](const FieldDecl *field) {
-      return field->getType()->isReferenceType();
-    });
-  return !decomposed || llvm::none_of(decomposed->flat_bindings(), [](const BindingDecl *binding) {
-    return binding->getHoldingVar();
-  });
+  return operand.core->isGLValue() && llvm::all_of(operand.wrappers, changesNothing) &&
+         (!isa<DecompositionDecl>(reference) || !callsGet(reference) ||
+          isStandardTuple(type, false));
+}
+
+/// Whether `child` is a branch or a loop's body, which is a scope even without braces.
+bool isBodyOf(const Stmt *child, const Stmt *parent) {
+  if (const auto *branch = dyn_cast<IfStmt>(parent))
+    return child == branch->getThen() || child == branch->getElse();
+  if (const auto *loop = dyn_cast<DoStmt>(parent))
+    return child == loop->getBody();
+  return isa<ForStmt, WhileStmt, SwitchStmt>(parent) &&
+         child == *std::next(parent->child_begin(), llvm::range_size(parent->children()) - 1);
 }
 
 /// The names by which the body can mention it.
@@ -62,8 +77,10 @@ bool isPlainData(const VarDecl *decl) {
   return !record || record->isTrivial() || record->isLambda() || record->canPassInRegisters();
 }
 
-Variables::Variables(const Coroutine &coroutine, const Source &source, const Facts &facts)
-    : coroutine_(coroutine), source_(source), facts_(facts), syntax_(source) {
+Variables::Variables(const Coroutine &coroutine, const Source &source, const Facts &facts,
+                     const Options &options)
+    : certainty(*coroutine.pattern, options), coroutine_(coroutine), source_(source), facts_(facts),
+      shortcuts_(options.shortcuts), syntax_(source) {
   for (TokenIndex token = coroutine.body.begin; token != coroutine.body.end; ++token) {
     expandsPacks_ |= source.kind(token) == tok::ellipsis && source.kind(token - 2) != tok::kw_catch;
     if (source.kind(token) == tok::identifier &&
@@ -77,12 +94,19 @@ Variables::Variables(const Coroutine &coroutine, const Source &source, const Fac
   findHoistable();
 
   const Escapes escapes = findEscapes(coroutine.instances.empty() ? ArrayRef(coroutine.pattern)
-                                                                  : ArrayRef(coroutine.instances));
+                                                                  : ArrayRef(coroutine.instances),
+                                      certainty);
   for (auto &[decl, variable] : variables_) {
     // An instance may have the parameters of an earlier declaration, which stand elsewhere.
     variable.escapes =
-        escapes.kept.contains(decl->getLocation()) ||
+        !shortcuts_ || escapes.kept.contains(decl->getLocation()) ||
         (isa<ParmVarDecl>(decl) && facts.versionsOf(*decl).size() != coroutine.instances.size());
+    variable.constant = !isa<ParmVarDecl>(decl) && isConstant(*decl);
+    variable.escapes |=
+        isUncertainObject(*decl) ||
+        (variable.constant && llvm::any_of(facts_.versionsOf(*decl), [](const VarDecl *version) {
+           return hasMutableParts(version->getType());
+         }));
     variable.written =
         escapes.written.contains(decl->getLocation()) && !decl->getType().isConstQualified();
     variable.needed = variable.scope;
@@ -94,7 +118,6 @@ Variables::Variables(const Coroutine &coroutine, const Source &source, const Fac
     variable.spills = !isPinned && isWorthSpilling(variable);
     if (isa<ParmVarDecl>(decl))
       continue;
-    variable.constant = isConstant(*decl);
     variable.escapes |= variable.constant && isPinned;
     variable.inTheWay = facts.suspensionsIn(variable.scope) != 0;
     variable.crosses = facts.suspensionsIn(variable.needed) != 0;
@@ -109,6 +132,14 @@ Variables::Variables(const Coroutine &coroutine, const Source &source, const Fac
                           decl->getType().isTrivialType(decl->getASTContext()));
   }
   keepSources();
+  findConstantUses();
+}
+
+bool Variables::isUncertainObject(const VarDecl &decl) const {
+  return llvm::any_of(facts_.versionsOf(decl), [this](const VarDecl *version) {
+    const QualType type = version->getType();
+    return !type->isScalarType() && !type->isReferenceType() && !certainty.ofType(type);
+  });
 }
 
 void Variables::walk(const Stmt *statement, Position position) {
@@ -183,8 +214,7 @@ void Variables::walk(const Stmt *statement, Position position) {
     // A declaration that is itself a branch or a loop's body has a scope of its own.
     Position inner = position;
     if (isa_and_present<DeclStmt>(child) && !isa<CompoundStmt, SwitchCase, LabelStmt>(statement)) {
-      const TokenIndex first = source_.indexOf(child->getBeginLoc());
-      if (llvm::is_contained({tok::r_paren, tok::kw_else, tok::kw_do}, source_.kind(first - 1)))
+      if (isBodyOf(child, statement))
         inner.scopeEnd = syntax_.endOf(child);
       else if (loop || isa<WhileStmt>(statement))
         for (const Decl *decl : cast<DeclStmt>(child)->decls())
@@ -288,7 +318,7 @@ void Variables::findCaptures(const Stmt *statement) {
 
 bool Variables::livesToScopeEnd(const Variable &variable) const {
   const ArrayRef<const VarDecl *> versions = facts_.versionsOf(*variable.decl);
-  if (hasNamedLabel_ || inLoopHead_.contains(variable.decl) || versions.empty())
+  if (!shortcuts_ || hasNamedLabel_ || inLoopHead_.contains(variable.decl) || versions.empty())
     return true;
   if (variable.decl->getType()->isReferenceType())
     return isa<ParmVarDecl>(variable.decl) || !llvm::all_of(versions, mayBindToSpare) ||

@@ -13,6 +13,7 @@
 #define DECORO_LOWER_VARIABLES_H
 
 #include "find/Coroutines.h"
+#include "lower/Certainty.h"
 #include "lower/Facts.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -36,7 +37,8 @@ struct Variable {
   bool crosses = false;
   /// Its address may be kept.
   bool escapes = true;
-  /// It is usable in constant expressions, or is a table that never changes. It stays a variable.
+  /// It is usable in constant expressions, or is a table that never changes. It stays a variable,
+  /// unless its address may be kept.
   bool constant = false;
   /// The user's own `goto` or `case` may jump past its declaration.
   bool skipped = false;
@@ -58,8 +60,10 @@ bool isPlainData(const clang::VarDecl *decl);
 
 class Variables {
 public:
-  Variables(const Coroutine &coroutine, const Source &source, const Facts &facts);
+  Variables(const Coroutine &coroutine, const Source &source, const Facts &facts,
+            const Options &options);
 
+  bool has(const clang::VarDecl &decl) const { return variables_.contains(&decl); }
   /// `decl` is a local or a parameter.
   const Variable &of(const clang::VarDecl &decl) const { return variables_.find(&decl)->second; }
   /// Whether an unqualified `name` stands in `range`, which is within the body.
@@ -70,6 +74,16 @@ public:
   const llvm::StringSet<> &localNames() const { return localNames_; }
   /// Whether the body has a using-directive, after which any name may mean something new.
   bool usesNamespace() const { return usesNamespace_; }
+  /// For each local and binding, where a reference to it would not do: see ConstantUses.cpp.
+  using ConstantUses = llvm::MapVector<const clang::ValueDecl *, std::vector<TokenIndex>>;
+  const ConstantUses &constantUses() const { return constantUses_; }
+  /// The structured binding that is named at `token`, if any is.
+  const clang::BindingDecl *bindingAt(TokenIndex token) const { return bindings_.lookup(token); }
+  bool hasBindings() const { return !bindings_.empty(); }
+  /// Whether it has a class type, or may have, of which something could change unseen.
+  bool isUncertainObject(const clang::VarDecl &decl) const;
+
+  const Certainty certainty;
 
 private:
   /// A loop, or an expression that suspends: what is used anywhere in it is needed to its end.
@@ -114,10 +128,16 @@ private:
   void findSources(Variable &variable, bool isPinned);
   void keepSources();
 
+  // ConstantUses.cpp
+  void findConstantUses();
+
   const Coroutine &coroutine_;
   const Source &source_;
   const Facts &facts_;
+  const bool shortcuts_;
   Syntax syntax_;
+  ConstantUses constantUses_;
+  llvm::DenseMap<TokenIndex, const clang::BindingDecl *> bindings_;
   llvm::MapVector<const clang::VarDecl *, Variable> variables_;
   llvm::StringMap<std::vector<TokenIndex>> mentions_;
   llvm::StringSet<> localNames_, otherNames_;

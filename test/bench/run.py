@@ -40,7 +40,7 @@ class Builder:
         common = [self.standard, "-O2", *self.extra_flags, *flags]
         if self.decoro:
             lowered = self.folder / source.name
-            run([self.decoro, source, "-o", lowered, "--", *common])
+            run([self.decoro, "--tracked", source, "-o", lowered, "--", *common])
             common += ["-iquote", source.parent]
             common += shlex.split(run([self.decoro, "--cflags"]).output)
             source = lowered

@@ -1,7 +1,7 @@
 // Scalars of hot loops are real locals, and a field is given up as soon as its variable is done.
 // RUN: %check-lowered --cxx '%gxx -std=c++17 %sanitize' --cxx '%clangxx -std=c++17 -O2' \
 // RUN:   %if gcc8 %{ --cxx '%gcc8 -std=c++17 -O2' %} %s
-// RUN: %decoro --no-line-directives %s -- -std=c++17 -I%inputs | grep -v '^ *//' \
+// RUN: %decoro --tracked --no-line-directives %s -- -std=c++17 -I%inputs | grep -v '^ *//' \
 // RUN:   | FileCheck --check-prefix=SHAPE %s
 
 #include "trace.h"

@@ -3,7 +3,7 @@
 // of `?:`.
 // RUN: %check-lowered --cxx '%gxx -std=c++17 %sanitize' --cxx '%clangxx -std=c++17 -O2' \
 // RUN:   --cxx '%clangxx -std=c++17 %sanitize' %if gcc8 %{ --cxx '%gcc8 -std=c++17 -O2' %} %s
-// RUN: %decoro --no-line-directives %s -- -std=c++17 -I%inputs | grep -v '^ *//' \
+// RUN: %decoro --tracked --no-line-directives %s -- -std=c++17 -I%inputs | grep -v '^ *//' \
 // RUN:   | FileCheck --check-prefix=SHAPE %s
 
 #include "trace.h"

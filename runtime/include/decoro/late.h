@@ -35,7 +35,7 @@ namespace decoro {
 namespace detail {
 
 /// A slot at `Offset` from the frame, or from the start of the scratch area.
-template <class Slot, bool Scratch, std::size_t Offset> struct placed : Slot {
+template <class Slot, bool Scratch, std::size_t Offset> struct alignas(Slot) placed : Slot {
   static constexpr bool in_scratch = Scratch;
   static constexpr std::size_t offset = Offset;
   static constexpr std::size_t end = Offset + sizeof(Slot);

@@ -65,6 +65,9 @@ template <class Frame, class Body, class Parameters, class Packed> struct machin
 
 template <class Frame, class Body, class... Parameters, class... Elements>
 struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Elements...>> {
+  static_assert(alignof(Frame) >= alignof(void *),
+                "decoro: this frame is packed; lower the file again, with the same packing");
+
   using promise_type = typename Frame::promise_type;
   using calls = typename Frame::decoro_calls;
   using initial_edge = edge_of<initial_call<promise_type, calls>>;

@@ -10,6 +10,8 @@
 #ifndef DECORO_QUIET_H
 #define DECORO_QUIET_H
 
+#include <decoro/attributes.h>
+
 #define DECORO_PRAGMA(text) _Pragma(#text)
 #define DECORO_IGNORE(warning) DECORO_PRAGMA(GCC diagnostic ignored warning)
 
@@ -24,6 +26,7 @@
 #else
 #define DECORO_IGNORE_OWN                                                                          \
   DECORO_IGNORE("-Wpragmas")                                                                       \
+  DECORO_IGNORE("-Wignored-attributes")                                                            \
   DECORO_IGNORE("-Winit-list-lifetime")                                                            \
   DECORO_IGNORE("-Wmaybe-uninitialized")                                                           \
   DECORO_IGNORE("-Wmismatched-new-delete")                                                         \
@@ -47,8 +50,8 @@
   DECORO_HOST_BEGIN _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 177, 546, 550, 940")
 #define DECORO_END _Pragma("nv_diagnostic pop") _Pragma("GCC diagnostic pop")
 #else
-#define DECORO_BEGIN DECORO_HOST_BEGIN
-#define DECORO_END _Pragma("GCC diagnostic pop")
+#define DECORO_BEGIN DECORO_HOST_BEGIN DECORO_WRAPPERS_BEGIN
+#define DECORO_END DECORO_WRAPPERS_END _Pragma("GCC diagnostic pop")
 #endif
 
 #endif // DECORO_QUIET_H

@@ -3,12 +3,17 @@
 #ifndef DECORO_RUNTIME_H
 #define DECORO_RUNTIME_H
 
-#include <decoro/calls.h>
+#include <decoro/attributes.h>
 #include <decoro/config.h>
+
+DECORO_WRAPPERS_BEGIN
+#include <decoro/bindings.h>
+#include <decoro/calls.h>
 #include <decoro/direct.h>
 #include <decoro/frame.h>
 #include <decoro/in_place.h>
 #include <decoro/late.h>
+#include <decoro/locals.h>
 #include <decoro/main_file.h>
 #include <decoro/parameters.h>
 #include <decoro/parts.h>
@@ -17,6 +22,8 @@
 #include <decoro/quiet.h>
 #include <decoro/slot.h>
 #include <decoro/start.h>
+#include <decoro/statics.h>
+DECORO_WRAPPERS_END
 
 #include <cstdint>
 

@@ -15,6 +15,11 @@
 #include <new>
 #include <type_traits>
 
+// The messages of the checks that lowered code makes on what decoro took for granted.
+#define DECORO_OUTDATED "decoro: this has changed since the file was lowered; lower it again"
+#define DECORO_NOT_CONSTANT                                                                        \
+  "decoro: this was taken for a constant; drop its 'const', and lower the file again"
+
 namespace decoro {
 namespace detail {
 
@@ -63,10 +68,20 @@ DECORO_HD DECORO_INLINE void copy_array(void *storage, Source &&source, indices<
     ::new (storage) T{static_cast<Source &&>(source)[Indices]...};
 }
 
+/// Whether an `auto` or a `const auto *` that is initialised from a `Value` is a T.
+template <class T, class Value> inline constexpr bool deduces = is_same<T, Value>;
+template <class T> inline constexpr bool deduces<const T *, T *> = true;
+
+/// Where GCC is not told of AVX, its `alignof` is less than a function with that target needs.
+template <class T, std::size_t Align>
+inline constexpr std::size_t slot_alignment =
+    larger(__alignof__(T) > 16 ? __alignof__(T) : alignof(T), Align);
+
 } // namespace detail
 
-/// Holds a T. `Align` is what an `alignas` on the variable asked for.
-template <class T, std::size_t Align = 1> struct slot {
+/// Holds a T. `Align` is what the variable asked for. -fpack-struct would overrule the alignment of
+/// a member, but not that of the class.
+template <class T, std::size_t Align = 1> struct alignas(detail::slot_alignment<T, Align>) slot {
   using type = T;
 
   DECORO_HD DECORO_INLINE void *storage() noexcept { return bytes; }
@@ -85,12 +100,22 @@ template <class T, std::size_t Align = 1> struct slot {
     else
       ::new (storage()) T(detail::convert<std::remove_cv_t<T>>(init));
   }
+  /// The same for an `auto` variable, whose type decoro wrote out.
+  DECORO_EITHER_SIDE
+  template <class Init> DECORO_HD DECORO_INLINE void build_as_auto(Init init) {
+    static_assert(detail::deduces<std::remove_cv_t<T>, decltype(init())>, DECORO_OUTDATED);
+    build(init);
+  }
+  /// Gives a constant its value. No constant that is a local can point into itself.
+  DECORO_HD DECORO_INLINE void copy(const T &constant) noexcept {
+    __builtin_memcpy(bytes, __builtin_addressof(constant), sizeof(T));
+  }
   DECORO_HD DECORO_INLINE void destroy() noexcept(!detail::destructor_throws<T>) {
     if constexpr (detail::has_destructor<T>)
       detail::destroy(**this);
   }
 
-  alignas(detail::larger(alignof(T), Align)) unsigned char bytes[sizeof(T)];
+  unsigned char bytes[sizeof(T)];
 };
 
 namespace detail {
