@@ -161,8 +161,11 @@ Value Lowering::awaitableOf(const Await &await, Subject &subject) {
   }
   operand = keepForRuntime(operand, subject);
   subject = Subject{{}, called.range, true};
-  return {context_.runtime("awaitable_of(*") + machine_.names.root + ".promise, " + operand.code +
-          ")"};
+  const Code arguments = "(*" + machine_.names.root + ".promise, " + operand.code;
+  if (context_.options.header && uses.empty())
+    return {context_.runtime("checked_awaitable_of") + arguments +
+            ", DECORO_MEMBER(await_transform))"};
+  return {context_.runtime("awaitable_of") + arguments + ")"};
 }
 
 /// Leaves it to the runtime to find `operator co_await`. That tries a member first, unless told
@@ -183,9 +186,14 @@ Value Lowering::chooseAwaiter(Value awaitable, const Await &await, Subject &subj
     requireUnseenDeaths(use.core, called.range, use.instance);
   awaitable = keepForRuntime(awaitable, subject);
   subject = Subject{{}, called.range, true};
-  const char *choice = rival != called.uses.end()                      ? "awaiter_of<false>("
-                       : context_.options.header && await.uses.empty() ? "only_awaiter_of("
-                                                                       : "awaiter_of(";
+  if (context_.options.header && await.uses.empty()) {
+    const auto *dependent = dyn_cast_if_present<DependentCoawaitExpr>(await.written);
+    const bool seesOperator =
+        dependent && dependent->getOperatorCoawaitLookup()->getNumDecls() != 0;
+    return {context_.runtime("checked_awaiter_of(") + awaitable.code + ", DECORO_FIND_CO_AWAIT" +
+            (seesOperator ? ", DECORO_FUNCTION(DECORO_CO_AWAIT))" : ")")};
+  }
+  const char *choice = rival != called.uses.end() ? "awaiter_of<false>(" : "awaiter_of(";
   const bool isAlwaysCalled = !await.uses.empty() && called.uses.size() == await.uses.size();
   return {context_.runtime(choice) + awaitable.code + finderOf(context_, isAlwaysCalled) + ")"};
 }
@@ -227,8 +235,6 @@ Value Lowering::suspend(const Expr *written) {
 
 Value Lowering::suspend(const Await &await) {
   const TokenRange range = await.range;
-  if (await.uses.empty())
-    warnUnsettled(range);
   Subject subject;
   Value awaiter = awaitableOf(await, subject);
   awaiter = awaiterOf(std::move(awaiter), await, subject);

@@ -163,16 +163,10 @@ std::optional<Value> Lowering::flattenCall(const Expr *core, bool keep) {
                             return llvm::any_of(use.wrappers, llvm::IsaPred<CXXOperatorCallExpr>);
                           }))))
       inPlace_.insert(operand.core);
-  const std::vector<Replacement> lowered = lowerOperands(core, keep);
-  SmallVector<Code> codes, patterns;
-  for (const Operand &operand : operands) {
-    const TokenRange range = context_.rangeOf(operand.core);
-    const auto found =
-        llvm::find_if(lowered, [&](const Replacement &each) { return each.range == range; });
-    patterns.push_back(found != lowered.end() ? found->code
-                                              : context_.rangeOf(patternOf(operand.core)));
-    codes.push_back(patterns.back() + (isa<PackExpansionExpr>(operand.core) ? "..." : ""));
-  }
+  const SmallVector<Code> patterns = codesOf(core, lowerOperands(core, keep));
+  SmallVector<Code> codes = patterns;
+  for (const auto &[operand, code] : llvm::zip(operands, codes))
+    code += isa<PackExpansionExpr>(operand.core) ? "..." : "";
 
   Code object = "*this";
   if (hasObject) {
@@ -207,6 +201,14 @@ Code Lowering::callPromise(StringRef name, const Subject &calls, const Operand &
   for (const Use &call : keep ? ArrayRef(calls.uses) : ArrayRef<Use>())
     requireUnseenDeaths(call.core, calls.range, call.instance);
   const Code argument = evaluate(demand).code;
+  if (keep && calls.uses.empty() && context_.options.header) {
+    const Code call = promise() + name.str() + "(" + argument + ")";
+    return isBareList(operand.core)
+               ? refuseUnsettled(calls.range)
+               : "(" + context_.runtime("check_member<decltype(") + call + "), decltype(*" +
+                     machine_.names.root + ".promise), decltype((" + argument +
+                     "))>(DECORO_MEMBER(" + name.str() + ")), " + call + ")";
+  }
   const Code defaults =
       writeDefaults(calls.uses, calls.range, keep ? Defaults::Temporaries : Defaults::Locations);
   return promise() + name.str() + "(" + argument + (defaults.empty() ? "" : ", ") + defaults + ")";

@@ -13,9 +13,9 @@ namespace decoro {
 Context::Context(Sema &sema, const Source &source, const Options &options,
                  const Coroutine &coroutine, const Context *outer)
     : sema(sema), ast(sema.getASTContext()), source(source), options(options), coroutine(coroutine),
-      judge(source, options, source.location(coroutine.body.begin)), syntax(source),
-      facts(coroutine, source), variables(coroutine, source, facts, options),
-      localNames_(variables.localNames()), speller(*coroutine.pattern, localNames_), outer_(outer) {
+      judge(source, options, *coroutine.pattern), syntax(source), facts(coroutine, source),
+      variables(coroutine, source, facts, options), localNames_(variables.localNames()),
+      speller(*coroutine.pattern, localNames_), outer_(outer) {
   const TokenIndex start = std::min(indexOf(coroutine.pattern->getOuterLocStart()),
                                     indexOf(coroutine.pattern->getLocation()));
   for (TokenIndex token = start; token != coroutine.body.end; ++token)

@@ -148,8 +148,7 @@ Value Lowering::convert(Value value, const Subject &subject, ArrayRef<const Expr
   SmallVector<Use, 1> calls;
   SmallVector<TypeIn> types;
   for (const auto &[use, constructor] : llvm::zip(subject.uses, constructors))
-    if (constructor && !subject.isConstructorArgument &&
-        !defaultsToWrite(constructor, wanted, context_).empty()) {
+    if (constructor && !defaultsToWrite(constructor, wanted, context_).empty()) {
       calls.push_back({{constructor, {}}, use.instance});
       types.push_back({constructor->getType().getUnqualifiedType(), use.instance});
     }

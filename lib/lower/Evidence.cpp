@@ -5,7 +5,6 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
@@ -21,17 +20,10 @@ bool isStandard(const Decl &decl) {
          decl.getASTContext().getSourceManager().isInSystemHeader(decl.getLocation());
 }
 
-Judge::Judge(const Source &source, const Options &options, SourceLocation coroutine)
-    : source_(source), options_(options),
-      own_(source.preprocessor().getSourceManager().getDecomposedExpansionLoc(coroutine).first) {}
-
 bool Judge::isHeld(const Decl &decl) const {
-  const SourceManager &sources = source_.preprocessor().getSourceManager();
-  const FileID file = sources.getDecomposedExpansionLoc(decl.getEndLoc()).first;
   const bool isLowered =
       options_.only.empty() && isa_and_present<CoroutineBodyStmt>(decl.getBody());
-  return options_.tracked || file == own_ || file == sources.getMainFileID() || isLowered ||
-         isStandard(decl);
+  return certainty_.holds(decl.getEndLoc()) || isLowered || isStandard(decl);
 }
 
 bool Judge::allowsShortcut(Proof proof) const {

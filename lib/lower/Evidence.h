@@ -7,6 +7,7 @@
 #ifndef DECORO_LOWER_EVIDENCE_H
 #define DECORO_LOWER_EVIDENCE_H
 
+#include "lower/Certainty.h"
 #include "source/Edits.h"
 #include "source/Options.h"
 #include "source/Source.h"
@@ -25,7 +26,8 @@ bool isStandard(const clang::Decl &decl);
 
 class Judge {
 public:
-  Judge(const Source &source, const Options &options, clang::SourceLocation coroutine);
+  Judge(const Source &source, const Options &options, const clang::FunctionDecl &coroutine)
+      : source_(source), options_(options), certainty_(coroutine, options) {}
 
   /// For a shortcut, where there is also a way that needs no proof.
   bool allowsShortcut(Proof proof) const;
@@ -40,7 +42,7 @@ private:
 
   const Source &source_;
   const Options &options_;
-  clang::FileID own_;
+  const Certainty certainty_;
   mutable llvm::SmallSetVector<TokenIndex, 2> held_;
 };
 

@@ -59,7 +59,8 @@ Value Lowering::flatten(const Expr *core, bool keep) {
     return flattenChoice(*choice, keep);
   if (const auto *fold = dyn_cast<CXXFoldExpr>(core))
     return flattenFold(*fold, keep);
-  if (const auto *allocation = dyn_cast<CXXNewExpr>(core))
+  if (const auto *allocation = dyn_cast<CXXNewExpr>(core);
+      allocation && !(keep && isUnsettled(core)))
     return flattenNew(*allocation, keep);
   if (const auto *parentheses = dyn_cast<ParenExpr>(core)) {
     Value inner = operandValue(operandAt(parentheses->getSubExpr()),
@@ -77,6 +78,8 @@ Value Lowering::flatten(const Expr *core, bool keep) {
 Value Lowering::flattenOperands(const Expr *core, bool keep) {
   if (keepsBackingArray(core, keep) || hasImmovablePiece(core, keep))
     return keepBackingArray(core, keep);
+  if (isUnsettled(core))
+    return flattenUnsettled(core, keep);
   if (std::optional<Value> call = flattenCall(core, keep))
     return std::move(*call);
   return {enclosed(context_.splice(context_.rangeOf(core), evaluateInOrder(core, keep)), core),

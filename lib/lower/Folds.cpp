@@ -74,6 +74,9 @@ Value Lowering::flattenFold(const CXXFoldExpr &written, bool keep) {
                     "write it as a fold over the comma operator");
     return {range};
   }
+  if (keep && context_.options.header && context_.facts.usesOf(&written).empty() &&
+      opcode != BO_Comma && !BinaryOperator::isLogicalOp(opcode))
+    refuseUnsettled(range);
   for (const Link &link : keep ? ArrayRef(links) : ArrayRef<Link>())
     requireUnseenDeaths(link.applied, range, link.instance);
   const bool isLogical = BinaryOperator::isLogicalOp(opcode);

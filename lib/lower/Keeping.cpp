@@ -42,6 +42,18 @@ bool isStaticMember(const Use &use) {
   return member && isa<VarDecl>(member->getMemberDecl());
 }
 
+/// Whether an edit of a header may give it another type, while its old one keeps its name.
+bool mayChangeType(const Expr *core, const Certainty &certainty) {
+  if (const auto *suspension = dyn_cast<CoroutineSuspendExpr>(core))
+    core = operandAt(suspension->getResumeExpr()).core;
+  const auto *call = dyn_cast<CallExpr>(core);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  if (callee && certainty.holds(callee->getLocation()) && !callee->isTemplateInstantiation() &&
+      !callee->getDeclaredReturnType()->getContainedDeducedType())
+    return false;
+  return !isa<CXXConstructExpr, ExplicitCastExpr>(core) && !certainty.ofExpression(core);
+}
+
 } // namespace
 
 bool isOneToken(const Code &code) {
@@ -115,6 +127,9 @@ Storage Lowering::coreStorage(const Subject &subject, ArrayRef<Plan> plans) cons
   }
   Storage storage = storageFor(types, subject.dependent);
   storage.decays = decayed && !asItIs;
+  storage.isChecked = llvm::any_of(subject.uses, [this](const Use &use) {
+    return mayChangeType(unparenthesized(use.core), context_.variables.certainty);
+  });
   if (!asItIs && !decayed && pinned) {
     storage.prefix = context_.runtime("pinned<");
     storage.suffix = ">";
@@ -251,6 +266,9 @@ Value Lowering::store(const Value &value, const Storage &storage, TokenRange ori
   const SlotId id = builder_.addSlot(std::move(slot), storage.early, extent);
   const std::string access = builder_.access(id);
 
+  const auto checked = [&](StringRef check) {
+    return storage.isChecked ? context_.runtime(check) + storage.type + ">(" + code + ")" : code;
+  };
   Code build;
   // The runtime may not be compiled for the target that a vector is returned on.
   if (!value.bare && !storage.samples.empty() &&
@@ -260,15 +278,16 @@ Value Lowering::store(const Value &value, const Storage &storage, TokenRange ori
   else if (!init.empty())
     build = access + ".build(" + init + ")";
   else if (storage.build == Build::Assign)
-    build = "*" + access + " = " + code;
+    build = "*" + access + " = " + checked("as_auto<");
   else if (storage.build == Build::Bind)
-    build = access + ".bind(" + code + ")";
+    build = access + ".bind(" + checked("as_is<") + ")";
   else if (storage.build == Build::Array)
     build = "::new (" + access + ".storage()) " + context_.runtime("array_in<decltype(") + access +
             ")>{" + code + "}";
   // nvcc would want to move the operand of a new-expression.
   else if (storage.build == Build::Elide && !context_.ast.getLangOpts().CUDA)
-    build = "::new (" + access + ".storage()) auto(" + code + ")";
+    build = (storage.isChecked ? access + ".holds(::new (" : "::new (") + access +
+            ".storage()) auto(" + code + (storage.isChecked ? "))" : ")");
   else
     build = access + ".build([&]() -> " + storage.type + " { return " + code + "; })";
   builder_.add(Kind::Build, consume(build) + ";",

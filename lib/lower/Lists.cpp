@@ -209,7 +209,9 @@ Value Lowering::keepBackingArray(const Expr *core, bool keep) {
   auto element = (deducedLists_.contains(core) ? spellForAll : spellAtAnyCost)(elements, context_);
   std::optional<Code> list;
   if (!hasImmovablePiece(core, true))
-    list = context_.splice(braces, evaluateInOrder(core, keep || !extended));
+    list = context_.splice(braces, withEllipses(core, lowerOperands(core, keep || !extended)));
+  for (const Use &use : keep ? context_.facts.usesOf(core) : ArrayRef<Use>())
+    requireUnseenDeaths(use.core, range, use.instance);
   const bool deduces = !element && (list || !hasSteps(braces)) && deducedLists_.contains(core);
   if (deduces) {
     const std::string sample = context_.numberedName("sample");

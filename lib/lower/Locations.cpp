@@ -53,12 +53,10 @@ public:
   explicit Preserver(Context &context) : context_(context) {}
 
   void run() {
-    // A call's own defaults go first, since `T(x)` looks like a conversion of `x` too.
-    const auto operands = context_.facts.operands();
-    for (const ArrayRef<Use> uses : operands)
+    for (const ArrayRef<Use> uses : context_.facts.operands()) {
       writeDefaultsOf(uses);
-    for (const ArrayRef<Use> uses : operands)
       writeConversionOf(uses);
+    }
     for (const FunctionDecl *instance : context_.coroutine.instances)
       check(&writtenBody(*instance), *instance);
   }
@@ -87,11 +85,13 @@ private:
       return;
     const TokenRange range = context_.rangeOf(written.front().core);
     const TokenIndex close = range.end - 1;
-    const bool isBare = isa<CXXNewExpr>(written.front().core) &&
-                        !cast<CXXNewExpr>(written.front().core)->hasInitializer();
+    const bool hasNoPlace = backingArrayOf(uses.front().core) ||
+                            (isa<CXXNewExpr>(written.front().core) &&
+                             !cast<CXXNewExpr>(written.front().core)->hasInitializer());
     if (isa<CXXOperatorCallExpr>(uses.front().core) && context_.source.kind(close) != tok::r_paren)
       return;
-    if (isBare || !llvm::is_contained({tok::r_paren, tok::r_brace}, context_.source.kind(close)))
+    if (hasNoPlace ||
+        !llvm::is_contained({tok::r_paren, tok::r_brace}, context_.source.kind(close)))
       return;
     const bool isFirst = llvm::is_contained({tok::l_paren, tok::l_brace, tok::comma},
                                             context_.source.kind(close - 1));

@@ -52,8 +52,6 @@ struct Subject {
   bool discarded = false;
   /// The type that a cast round it names, from which a converted temporary's can be derived.
   Code castTarget = {};
-  /// It is the `x` of `T(x)`, so the constructor that takes it is no conversion of its own.
-  bool isConstructorArgument = false;
 };
 
 /// A co_await or a co_yield.
@@ -95,6 +93,8 @@ struct Storage {
   Code prefix, suffix;
   bool decays = false;
   bool early = false;
+  /// The next compiler has to check that the value still has the type that is spelled.
+  bool isChecked = false;
   Build build = Build::Convert;
   bool needsDestruction = true;
   llvm::SmallVector<clang::QualType, 1> samples;
@@ -141,7 +141,6 @@ private:
   Code condition(const clang::Expr *test, const clang::DeclStmt *variable, TokenIndex begin,
                  bool isSwitch = false);
   void refuseNesting(TokenRange where);
-  void warnUnsettled(TokenRange where) const;
 
   // Loops.cpp
   void whileLoop(const clang::WhileStmt &written);
@@ -240,6 +239,10 @@ private:
   };
   std::vector<Turn> turnsOf(const clang::Expr *core, bool keep);
   std::vector<Replacement> lowerOperands(const clang::Expr *core, bool keep);
+  llvm::SmallVector<Code> codesOf(const clang::Expr *core,
+                                  llvm::ArrayRef<Replacement> lowered) const;
+  std::vector<Replacement> withEllipses(const clang::Expr *core,
+                                        std::vector<Replacement> lowered) const;
   std::vector<Replacement> evaluateInOrder(const clang::Expr *core, bool keep);
 
   // Calls.cpp: arguments that are passed by value.
@@ -259,6 +262,13 @@ private:
   std::optional<Value> flattenCall(const clang::Expr *core, bool keep);
   Code callPromise(llvm::StringRef name, const Subject &calls, const Operand &operand,
                    Demand demand, llvm::function_ref<Value(Demand)> evaluate);
+
+  // Unsettled.cpp: calls in a header that is lowered alone.
+  bool isUnsettled(const clang::Expr *core) const;
+  Code refuseUnsettled(TokenRange where) const;
+  Code checkUnsettled(const clang::Expr *core, const Code &residual,
+                      llvm::ArrayRef<Code> codes) const;
+  Value flattenUnsettled(const clang::Expr *core, bool keep);
 
   // Keeping.cpp: putting a value into slots.
   Value keep(Value value, const Subject &subject, Demand demand, const Purpose &purpose);

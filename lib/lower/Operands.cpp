@@ -72,13 +72,6 @@ Subject Lowering::subjectOf(const Expr *core, const Expr *parent) const {
   subject.discarded = core == discarded_ || (cast && cast->getType()->isVoidType()) ||
                       (parent && opcodeOf(parent) == BO_Comma && isBuiltIn(*parent) &&
                        context_.syntax.operandsOf(parent).front().core == core);
-  subject.isConstructorArgument =
-      isa_and_present<CXXFunctionalCastExpr, CXXUnresolvedConstructExpr>(parent) &&
-      llvm::any_of(context_.facts.usesOf(parent), [&](const Use &whole) {
-        return llvm::any_of(subject.uses, [&](const Use &use) {
-          return llvm::is_contained(use.wrappers, callIn(whole.core));
-        });
-      });
   if (const auto *named = dyn_cast_if_present<CXXNamedCastExpr>(parent)) {
     // The closing bracket may be half of a `>>`, so the cast's own brackets are used again.
     const TokenRange brackets = context_.source.rangeOf(named->getAngleBrackets());
@@ -91,7 +84,8 @@ Lowering::Needs Lowering::needsInside(const Expr *core) {
   if (const auto known = needs_.find(core); known != needs_.end())
     return known->second;
   Needs needs{keepsBackingArray(core, true) || hasDefaultTemporaries(core) ||
-                  foldMakesTemporaries(core) || mayMissArguments(context_.facts.usesOf(core)),
+                  foldMakesTemporaries(core) || mayMissArguments(context_.facts.usesOf(core)) ||
+                  isUnsettled(core),
               keepsBackingArray(core, false)};
   for (const Operand &operand : context_.syntax.operandsOf(core)) {
     const Needs inner = needsOf(operand, core);
@@ -272,21 +266,37 @@ std::vector<Replacement> Lowering::lowerOperands(const Expr *core, bool keep) {
   return replacements;
 }
 
+SmallVector<Code> Lowering::codesOf(const Expr *core, ArrayRef<Replacement> lowered) const {
+  SmallVector<Code> codes;
+  for (const Operand &operand : context_.syntax.operandsOf(core)) {
+    const auto *found = llvm::find_if(lowered, [&](const Replacement &each) {
+      return each.range == context_.rangeOf(operand.core);
+    });
+    codes.push_back(found != lowered.end() ? found->code
+                                           : context_.rangeOf(patternOf(operand.core)));
+  }
+  return codes;
+}
+
+std::vector<Replacement> Lowering::withEllipses(const Expr *core,
+                                                std::vector<Replacement> lowered) const {
+  for (const Operand &operand : context_.syntax.operandsOf(core))
+    if (isa<PackExpansionExpr>(operand.core))
+      for (Replacement &each : lowered)
+        each.code += each.range == context_.rangeOf(operand.core) ? "..." : "";
+  return lowered;
+}
+
 std::vector<Replacement> Lowering::evaluateInOrder(const Expr *core, bool keep) {
   SmallVector<const Expr *> copied;
   if (keep && mayMissArguments(context_.facts.usesOf(core)))
     copied = argumentsToCopy(core);
   inPlace_.insert_range(copied);
-  std::vector<Replacement> replacements = lowerOperands(core, keep);
-  for (const Operand &operand : context_.syntax.operandsOf(core))
-    for (Replacement &replacement : replacements) {
-      if (replacement.range != context_.rangeOf(operand.core))
-        continue;
-      if (llvm::is_contained(copied, operand.core))
-        replacement.code = context_.runtime("copy_of(") + replacement.code + ")";
-      if (isa<PackExpansionExpr>(operand.core))
-        replacement.code += "...";
-    }
+  std::vector<Replacement> replacements = withEllipses(core, lowerOperands(core, keep));
+  for (const Expr *operand : copied)
+    for (Replacement &each : replacements)
+      if (each.range == context_.rangeOf(operand))
+        each.code = context_.runtime("copy_of(") + each.code + ")";
   if (keep && hasDefaultTemporaries(core))
     replacements.push_back(spellDefaults(core));
   return replacements;

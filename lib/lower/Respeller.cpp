@@ -280,7 +280,6 @@ std::string Respeller::converted(const Operand &inner, std::string text) {
 
 std::string Respeller::operand(const Operand &inner, const Expr *parent) {
   std::string text = print(inner.core);
-  const bool isConstructed = parent && llvm::is_contained(inner.wrappers, callIn(parent));
   const bool hasTemporaries =
       !inConstant_ && planFor(inner, context_.ast, false, false).any(&Stage::temporary);
   if (hasTemporaries && keeper_)
@@ -294,7 +293,7 @@ std::string Respeller::operand(const Operand &inner, const Expr *parent) {
         (result ? isContainer(parent->getType()) : !parent->getType()->isPointerType()) &&
         context_.judge.accepts([given](Evidence &read) { return isPlainValue(given, read); });
   }
-  return isConstructed ? text : converted(inner, std::move(text));
+  return converted(inner, std::move(text));
 }
 
 std::string Respeller::keep(const Operand &temporary, const std::string &text) {

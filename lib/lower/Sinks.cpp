@@ -245,8 +245,9 @@ SmallVector<Invocation, 1> invocationsOf(const Expr *core) {
   if (const auto *rewritten = dyn_cast<CXXRewrittenBinaryOperator>(core))
     core = rewritten->getDecomposedForm().InnerBinOp;
   else if (const auto *cast = dyn_cast<CXXFunctionalCastExpr>(core);
-           cast && cast->isListInitialization())
-    core = operandAt(cast->getSubExpr()).core;
+           cast &&
+           (cast->isListInitialization() || cast->getCastKind() == CK_ConstructorConversion))
+    core = cast->getSubExpr()->IgnoreImplicit();
   SmallVector<Invocation, 1> found;
   if (const auto *allocation = dyn_cast<CXXNewExpr>(core);
       allocation && allocation->getInitializer())

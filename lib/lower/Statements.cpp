@@ -23,12 +23,6 @@ void Lowering::refuseNesting(TokenRange where) {
                     "move the inner part into a variable or a coroutine of its own");
 }
 
-void Lowering::warnUnsettled(TokenRange where) const {
-  if (context_.options.header)
-    context_.warn(where, "only an instantiation can tell which temporaries this needs: each "
-                         "operand is kept as it is written, and no conversion of one is");
-}
-
 void Lowering::statement(const Stmt *written, TokenIndex begin) {
   const TokenRange range{begin, context_.syntax.endOf(written)};
   builder_.origin = begin;

@@ -334,6 +334,8 @@ Operands Syntax::operandsOf(const Expr *core) const {
     if (functional && (functional->isListInitialization() ||
                        isa<CXXParenListInitExpr>(cast->getSubExpr()->IgnoreImplicit())))
       addInitializer(cast->getSubExpr(), true);
+    else if (functional && cast->getCastKind() == CK_ConstructorConversion)
+      operands = operandsOf(cast->getSubExpr()->IgnoreImplicit());
     else
       add(cast->getSubExpr(), true);
   } else if (const auto *construct = dyn_cast<CXXUnresolvedConstructExpr>(core);

@@ -65,6 +65,13 @@ template <class T, class Deduced> DECORO_HD DECORO_INLINE Deduced as_auto(Deduce
   return value;
 }
 
+/// The same for an operand that is kept by its address.
+template <class Reference, class Deduced>
+DECORO_HD DECORO_INLINE Deduced &&as_is(Deduced &&operand) noexcept {
+  static_assert(detail::is_same<Reference, Deduced &&>, DECORO_OUTDATED);
+  return static_cast<Deduced &&>(operand);
+}
+
 /// The length of an array or a std::array, which an index of so many bits has to reach.
 template <class Range, unsigned Bits = 8>
 inline constexpr std::size_t length_of = detail::checked_length<

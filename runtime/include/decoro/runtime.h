@@ -24,6 +24,7 @@ DECORO_WRAPPERS_BEGIN
 #include <decoro/start.h>
 #include <decoro/statics.h>
 DECORO_WRAPPERS_END
+#include <decoro/unsettled.h>
 
 #include <cstdint>
 

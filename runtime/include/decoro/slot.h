@@ -106,6 +106,10 @@ template <class T, std::size_t Align = 1> struct alignas(detail::slot_alignment<
     static_assert(detail::deduces<std::remove_cv_t<T>, decltype(init())>, DECORO_OUTDATED);
     build(init);
   }
+  /// Checks that what `new auto` has built here still has the type that decoro saw.
+  template <class Built> DECORO_HD DECORO_INLINE static void holds(Built *) noexcept {
+    static_assert(detail::is_same<std::remove_cv_t<T>, Built>, DECORO_OUTDATED);
+  }
   /// Gives a constant its value. No constant that is a local can point into itself.
   DECORO_HD DECORO_INLINE void copy(const T &constant) noexcept {
     __builtin_memcpy(bytes, __builtin_addressof(constant), sizeof(T));
