@@ -26,7 +26,13 @@ GCC_SANITIZER_FLAGS = (
     "--param=asan-instrumentation-with-call-threshold=0",
 )
 CLANG_FLAGS = ("-ferror-limit=0", "-fno-crash-diagnostics")
-DIAGNOSTIC = re.compile(r"(program\.(?:h|cpp)):(\d+):\d+: +(?:error|required from)")
+# decoro's options for the first and the second lowered build, which files take in turn. So each
+# coroutine is lowered with and without each option, and each build meets both.
+OPTION_PAIRS = (
+    (("--tracked",), ("--no-shortcuts",)),
+    (("--tracked", "--no-shortcuts"), ()),
+)
+DIAGNOSTIC = re.compile(r"(program\.(?:h|cpp)):(\d+):\d+: +(?:error|required from|note: in inst|in the coroutine)")
 ASAN_OPTIONS = "detect_stack_use_after_return=1:symbolize=0"
 ENVIRONMENT = {**os.environ, "LC_ALL": "C", "ASAN_OPTIONS": ASAN_OPTIONS}
 
@@ -36,6 +42,7 @@ class Build:
     name: str
     compiler: tuple[str, ...]
     lowered: bool
+    side: int = 0  # In a pair of OPTION_PAIRS.
 
 
 @dataclass(frozen=True)
@@ -44,6 +51,8 @@ class Tools:
     clang: str = "clang++-22"
     gcc: str = "g++"
     cxx23: bool = False
+    custom: tuple[str, ...] = ()  # The compiler and flags of the build of that name.
+    options: tuple[str, ...] | None = None  # decoro's, in place of OPTION_PAIRS.
 
 
 class Failure(Exception):
@@ -85,7 +94,8 @@ class Bench:
         self.directory, self.decoro = directory, tools.decoro
         self.standard = "-std=c++23" if tools.cxx23 else "-std=c++17"
         self.source = directory / "program.cpp"
-        self.output = directory / "program.lowered.cpp"
+        self.tools = tools
+        self.turn = 0  # Which of OPTION_PAIRS is in use.
         self.milliseconds: Counter[str] = Counter()  # Of CPU, by build and step.
         self.runs = 0
         clang = tools.clang, "-std=c++23" if tools.cxx23 else "-std=c++20", "-DNATIVE"
@@ -93,8 +103,9 @@ class Bench:
         self.native = Build("native", clang, lowered=False)
         builds = (
             Build("sanitized", (*gcc, *SANITIZERS, *GCC_SANITIZER_FLAGS), lowered=True),
-            Build("optimized", (*gcc, "-O2"), lowered=True),
+            Build("optimized", (*gcc, "-O2"), lowered=True, side=1),
             Build("clang", (tools.clang, self.standard, *CLANG_FLAGS), lowered=True),
+            Build("custom", tools.custom, lowered=True),
             Build("native-sanitized", (*clang, *SANITIZERS), lowered=False),
             Build("native-optimized", (*clang, "-O2"), lowered=False),
         )
@@ -105,8 +116,6 @@ class Bench:
         """One failure for each case that does not leave the native trace in all of `builds`."""
         self._write(cases)
         try:
-            if first := next((build for build in builds if build.lowered), None):
-                self._lower(first, self.source)
             for build in (*builds, self.native):
                 self._link(build)
         except Failure as failure:
@@ -125,6 +134,11 @@ class Bench:
                     failures.setdefault(name, Failure(build, "compare", details, name))
         self.runs += sum(trace.count("\n-- abandon") for trace in expected.values())
         return list(failures.values())
+
+    def options(self, build: Build) -> tuple[str, ...]:
+        if self.tools.options is not None:
+            return self.tools.options
+        return OPTION_PAIRS[self.turn % len(OPTION_PAIRS)][build.side]
 
     def lowered(self, cases: Sequence[Case]) -> str:
         self._write(cases)
@@ -172,13 +186,25 @@ class Bench:
 
     def _lower(self, build: Build, source: Path) -> Path:
         output = source.with_suffix(".lowered.cpp")
-        flags = self.standard, "-w", "-ferror-limit=0", f"-I{INPUTS}"
-        self._require(build, "lower", self.decoro, source, "-o", output, "--", *flags)
+        options, flags = self.options(build), [self.standard, "-ferror-limit=0"]
+        if build.name == "custom":
+            options, flags = (*options, f"--compiler={build.compiler[0]}"), [*build.compiler[1:]]
+        flags += "-w", f"-I{INPUTS}"
+        self._require(build, "lower", self.decoro, source, "-o", output, *options, "--", *flags)
         return output
 
     def _compile(self, build: Build, *arguments: str | Path) -> None:
         cflags = self._cflags if build.lowered else []
-        self._require(build, "compile", *build.compiler, *cflags, "-w", f"-I{INPUTS}", *arguments)
+        self._require(build, "compile", *build.compiler, "-w", "-pthread", *arguments, *cflags)
+
+    def _precompiled(self, build: Build) -> Path:
+        """The standard headers, which take longer to compile than a shrinking case does."""
+        header = self.directory / f"standard.{build.name}.h"
+        if not header.exists():
+            text = "".join(file.read_text() for file in sorted(INPUTS.glob("*.h")))
+            header.write_text("".join(re.findall(r"^#include <.*\n", text, re.MULTILINE)))
+            self._compile(build, "-x", "c++-header", header, "-o", f"{header}.gch")
+        return header
 
     def _support_object(self, build: Build) -> Path:
         if build not in self._support:
@@ -188,13 +214,15 @@ class Bench:
             )
             output = self.directory / f"support.{build.name}.o"
             source = self._lower(build, source) if build.lowered else source
-            self._compile(build, "-O1", "-c", source, "-o", output)
+            self._compile(build, f"-I{INPUTS}", "-O1", "-c", source, "-o", output)
             self._support[build] = output
         return self._support[build]
 
     def _link(self, build: Build) -> None:
-        source = self.output if build.lowered else self.source
-        self._compile(build, source, self._support_object(build), "-o", self.directory / build.name)
+        source = self._lower(build, self.source) if build.lowered else self.source
+        support = self._support_object(build)
+        headers = "-include", self._precompiled(build), f"-I{INPUTS}"
+        self._compile(build, *headers, source, support, "-o", self.directory / build.name)
 
     def _traces(self, build: Build, failures: dict[str | None, Failure]) -> dict[str, str]:
         """Runs the program. After a crash, which goes into `failures`, it runs the other cases."""

@@ -2,6 +2,7 @@
 """Compares random coroutines, lowered by decoro, with Clang's own. See docs/trust.md."""
 
 import argparse
+import shlex
 import sys
 import tempfile
 import textwrap
@@ -44,6 +45,8 @@ def parse_arguments() -> argparse.Namespace:
         metavar="BUILD",
         help="what to compare with the native build: %(choices)s; by default the first two",
     )
+    add("--cxx", help="a compiler and its flags, for one lowered build in place of --builds")
+    add("--options", help="decoro's, as in --options=--tracked; by default they take turns")
     add("--print", action="store_true", help="write the programs out, and run nothing")
     return parser.parse_args()
 
@@ -67,15 +70,18 @@ def report(bench: Bench, cases: list[Case], failure: Failure, shrink: bool) -> C
     shown = shrinker.shrink(culprit) if shrink else culprit
     explanation = "\n".join(str(shrinker.failure).splitlines()[:25])
     print(textwrap.indent(f"FAILED: {culprit.name}, {explanation}", "// "))
+    if failure.build.lowered:
+        print(f"// --options={shlex.quote(shlex.join(bench.options(failure.build)))}")
     print(program([shown]), flush=True)
     return culprit
 
 
 def run(bench: Bench, arguments: argparse.Namespace) -> int:
     """Returns the number of failures."""
-    builds = [bench.builds[name] for name in arguments.builds]
+    builds = [bench.builds[name] for name in (["custom"] if arguments.cxx else arguments.builds)]
     passed = failures = 0
-    for cases in batches(arguments):
+    for turn, cases in enumerate(batches(arguments)):
+        bench.turn = turn
         found = bench.check(cases, builds)
         while found:
             failure = found.pop(0)
@@ -99,7 +105,14 @@ def main() -> int:
         print(program([case for cases in batches(arguments) for case in cases]), end="")
         return 0
     with tempfile.TemporaryDirectory() as directory:
-        tools = Tools(arguments.decoro, arguments.clang, arguments.gcc, arguments.cxx23)
+        tools = Tools(
+            arguments.decoro,
+            arguments.clang,
+            arguments.gcc,
+            arguments.cxx23,
+            custom=tuple(shlex.split(arguments.cxx or "")),
+            options=None if arguments.options is None else tuple(shlex.split(arguments.options)),
+        )
         bench = Bench(Path(directory), tools)
         return 1 if run(bench, arguments) else 0
 

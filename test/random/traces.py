@@ -6,7 +6,7 @@ import sys
 from itertools import combinations, groupby, islice, zip_longest
 from pathlib import Path
 
-ENDINGS = ("destroy #", "delete ", "free frame ")
+ENDINGS = ("destroy ", "delete ", "free frame ")
 UNINTERRUPTED = "abandon at 0, throw at 0"
 
 

@@ -95,6 +95,13 @@ unsigned Borrow::await_resume() const { return borrowed.plus(Awaiter::await_resu
 Refer::Refer(unsigned &target) : Awaiter("Refer ", target), target(target) {}
 unsigned &Refer::await_resume() const { return target = Awaiter::await_resume(); }
 
+Watch::Watch(const Tracked &object) : Awaiter("Watch ", object.number), watched(object) {}
+
+unsigned Watch::await_resume() const {
+  const unsigned own = Awaiter::await_resume();
+  return own + watched.read();
+}
+
 ViaMember::ViaMember(unsigned number) : Tracked("ViaMember ", number) {}
 Maybe ViaMember::operator co_await() const { return Maybe(read()); }
 
@@ -126,6 +133,11 @@ Maybe Promise::yield_value(unsigned yielded) {
 Borrow Promise::yield_value(const Obj &yielded) {
   act("yield_value #");
   return Borrow(yielded);
+}
+
+Watch Promise::yield_value(Pinned yielded) {
+  act("yield_value #");
+  return Watch(yielded);
 }
 
 void Promise::unhandled_exception() noexcept {

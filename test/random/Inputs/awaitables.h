@@ -79,6 +79,13 @@ struct Refer : Awaiter {
   unsigned &target;
 };
 
+/// Reads, when it is resumed, an object that someone else keeps alive.
+struct Watch : Awaiter {
+  explicit Watch(const Tracked &object);
+  unsigned await_resume() const;
+  const Tracked &watched;
+};
+
 struct ViaMember : Tracked {
   explicit ViaMember(unsigned number);
   Maybe operator co_await() const;
@@ -110,6 +117,7 @@ struct Promise : Tracked {
   [[nodiscard]] Final final_suspend() const noexcept;
   Maybe yield_value(unsigned yielded);
   Borrow yield_value(const Obj &yielded);
+  Watch yield_value(Pinned yielded);
   void unhandled_exception() noexcept;
 #ifdef NATIVE // Clang 22 aligns its frames no further than `operator new` does.
   static void *operator new(std::size_t size);
@@ -206,8 +214,10 @@ template <class... Parameters> struct std::coroutine_traits<Scarce, Parameters..
   using promise_type = ScarcePromise;
 };
 
+enum class Thread : bool { Main, Other };
+
 /// Queues a coroutine for the driver to resume.
-void park(const Awaiter &awaiter, Handle coroutine);
+void park(const Awaiter &awaiter, Handle coroutine, Thread thread = Thread::Main);
 
 /// Forgets whatever `awaiter` parked.
 void unpark(const Awaiter &awaiter);

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <condition_variable>
 #include <cstdio>
 #include <cstring>
 #include <iterator>
+#include <mutex>
+#include <thread>
 #include <vector>
 
 namespace {
@@ -19,7 +22,48 @@ struct Trigger {
 struct Parked {
   const Awaiter *awaiter;
   Handle coroutine;
+  Thread thread;
 };
+
+/// A second thread, which runs only while the first waits for it.
+class OtherThread {
+public:
+  ~OtherThread() {
+    run(nullptr, {});
+    thread_.join();
+  }
+
+  /// A null `function` ends the thread.
+  void run(void (*function)(Handle), Handle argument) {
+    std::unique_lock<std::mutex> lock(mutex_);
+    function_ = function;
+    argument_ = argument;
+    isBusy_ = true;
+    changed_.notify_all();
+    changed_.wait(lock, [&] { return !isBusy_; });
+  }
+
+private:
+  void serve() {
+    std::unique_lock<std::mutex> lock(mutex_);
+    do {
+      changed_.wait(lock, [&] { return isBusy_; });
+      if (function_)
+        function_(argument_);
+      isBusy_ = false;
+      changed_.notify_all();
+    } while (function_);
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  void (*function_)(Handle) = nullptr;
+  Handle argument_;
+  bool isBusy_ = false;
+  std::thread thread_{[this] { serve(); }};
+};
+
+OtherThread otherThread;
 
 Trigger abandoning;
 Trigger throwing;
@@ -74,7 +118,9 @@ void risk(const char *event, unsigned number) {
   }
 }
 
-void park(const Awaiter &awaiter, Handle coroutine) { queue.push_back({&awaiter, coroutine}); }
+void park(const Awaiter &awaiter, Handle coroutine, Thread thread) {
+  queue.push_back({&awaiter, coroutine, thread});
+}
 
 void unpark(const Awaiter &awaiter) {
   queue.erase(std::remove_if(queue.begin(), queue.end(),
@@ -93,10 +139,13 @@ void drive(const Owner &task) {
     overwriteStack();
     if (abandoning.fires())
       return;
-    const Handle next = queue.front().coroutine;
+    const Parked next = queue.front();
     queue.erase(queue.begin());
     say("resume ", abandoning.count);
-    next.resume();
+    if (next.thread == Thread::Other)
+      otherThread.run([](Handle coroutine) { coroutine.resume(); }, next.coroutine);
+    else
+      next.coroutine.resume();
   }
   say("result ", task.await_resume());
 }
@@ -110,6 +159,8 @@ void explore(const char *name, void (*entry)()) {
   std::printf("== %s\n", name);
   std::fflush(stdout); // So that a crash is blamed on the right case.
   linesOfCase = 0;
+  perThread = 0;
+  otherThread.run([](Handle /*none*/) { perThread = 100; }, {});
   runOnce(entry, 0, 0);
   const unsigned suspensions = abandoning.count;
   const unsigned risks = throwing.count;

@@ -2,7 +2,12 @@
 #pragma once
 
 #include "awaitables.h"
+#include "borrowers.h"
 
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <optional>
 #include <utility>
 
 template <> struct std::tuple_size<Halves> : std::integral_constant<std::size_t, 2> {};

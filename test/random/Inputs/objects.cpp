@@ -115,8 +115,10 @@ Wide::Wide(unsigned number) : Tracked("Wide ", number) {
 Quiet::Quiet(unsigned number) : Tracked("", number, Shows::Nothing) {}
 Quiet::Quiet(const Quiet &other) : Quiet(other.read()) {}
 
-Arg::Arg(unsigned number) : Tracked("Arg ", number, Shows::AllButDeath) {}
+Arg::Arg(unsigned number) : Tracked("Arg ", number) {}
 Arg::Arg(Arg &&other) noexcept(false) : Tracked("move Arg ", other.read()) {}
+
+Pinned::Pinned(unsigned number) : Tracked("Pinned ", number) {}
 
 Both::Both(const Obj &first, unsigned second) : Tracked("Both ", (first.read() * 3) + second) {}
 

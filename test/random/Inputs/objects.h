@@ -34,7 +34,7 @@ public:
 
 protected:
   /// What shows in the trace. Events whose order is unspecified must stay out of it.
-  enum class Shows : unsigned char { Nothing, AllButDeath, All };
+  enum class Shows : unsigned char { Nothing, All };
 
   Tracked(const char *event, unsigned number, Shows shows = Shows::All);
   ~Tracked();
@@ -76,11 +76,15 @@ struct Quiet : Tracked {
   Quiet(const Quiet &other);
 };
 
-/// For by-value parameters, which may die at the return or at the end of the full-expression. Only
-/// one that was made by a move, as a coroutine's own copy is, shows its death.
+/// For by-value parameters, which GCC and Clang destroy at the end of the full-expression.
 struct Arg : Tracked {
   Arg(unsigned number);
   Arg(Arg &&other) noexcept(false);
+};
+
+/// The same, and immovable.
+struct Pinned : Tracked {
+  explicit Pinned(unsigned number);
 };
 
 /// Built from two operands, which braces evaluate in order.

@@ -1,6 +1,7 @@
 """Generates random coroutine programs whose traces the C++ standard fixes."""
 
-from . import macros, templates  # noqa: F401  (Importing a module registers its rules.)
+# Importing a module registers its rules.
+from . import addresses, arguments, library, macros, templates  # noqa: F401
 from .cases import Case, generate
 from .scope import CXX23, FEATURES
 

@@ -40,6 +40,14 @@ TRACED_PARAMETERS = (
     ("Obj &&$", Capture.OBJECT, OBJECT, "Obj($)"),
 )
 
+FUNCTION_ATTRIBUTES = (
+    "[[gnu::noinline]]",
+    "[[gnu::cold]]",
+    "[[nodiscard]]",
+    '__attribute__((section("tested_code")))',
+    "TARGETED",
+)
+
 
 @dataclass(frozen=True)
 class Case:
@@ -135,6 +143,10 @@ def run(name: str, statements: list[Node]) -> Node:
     return code("void run() {\n$\n}", joined("\n", explored))
 
 
+def function_attribute(s: Scope) -> str:
+    return s.pick(FUNCTION_ATTRIBUTES) + " " if s.has("attributes") and s.chance(0.4) else ""
+
+
 def free_function(outer: Scope, fuel: int) -> tuple[Node, list[Node]]:
     s = function_scope(outer, outer.pick(RETURN_TYPES))
     if s.returns == "Custom" and s.chance(0.5):
@@ -143,7 +155,8 @@ def free_function(outer: Scope, fuel: int) -> tuple[Node, list[Node]]:
         parameters.add(declared, ["Tag{}", s.literal()], [])
     else:
         parameters = function_parameters(s)
-    definition = code(f"{s.returns} tested($) $", parameters.declared(), function_body(s, fuel))
+    head = f"{function_attribute(s)}{s.returns}"
+    definition = code(f"{head} tested($) $", parameters.declared(), function_body(s, fuel))
     if s.has("macros") and s.chance(0.1):
         definition = one_line(code("SAME($)", definition))
     return definition, [code(f"drive(tested({', '.join(parameters.calls[0])}));")]
@@ -248,7 +261,9 @@ def global_name(s: Scope) -> Node:
 def helper_coroutine(outer: Scope) -> Node:
     symbol = outer.symbol()
     s = function_scope(outer, outer.pick(RETURN_TYPES))
-    if s.chance(0.5):
+    if s.has("by-value-arguments") and s.chance(0.3):
+        pattern, capture, view, role = TRACED_PARAMETERS[0][:3] + (Role.COROUTINE,)
+    elif s.chance(0.5):
         pattern, capture, view, role = "unsigned $", Capture.SCALAR, NUMBER, Role.COROUTINE
     else:
         pattern, capture, view, role = TRACED_PARAMETERS[1][:3] + (Role.BORROWER,)
