@@ -91,9 +91,10 @@ private:
     return name.empty() ? name = context_.freshName(base) : name;
   }
 
-  void add(StringRef tag, const std::string &parameters, const std::string &result) {
+  void add(StringRef tag, const std::string &parameters, const std::string &result,
+           StringRef type = "decltype(auto)") {
     lambdas_.push_back("[](" + context_.runtime("call::") + tag.str() + ", " + parameters +
-                       ") -> decltype(auto) { return " + result + "; }");
+                       ") -> " + type.str() + " { return " + result + "; }");
   }
 
   /// The parameters and the arguments for a call that is offered the coroutine's own.
@@ -132,7 +133,8 @@ private:
       const auto [parameters, arguments] = offer(calls, 0);
       add("construct", "auto &" + name("promise") + parameters,
           "::new (" + name("promise") + ".storage()) " + context_.runtime("declared<decltype(") +
-              name("promise") + ")>(" + arguments + more + ")");
+              name("promise") + ")>(" + arguments + more + ")",
+          "void *");
     }
   }
 
