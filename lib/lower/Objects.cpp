@@ -533,6 +533,12 @@ void Lowering::declareObject(const Variable &variable, const Declarator &declara
     if (!object.isPlaced)
       place(object, Extent::Beyond);
     initialize(object, value);
+    if (object.isUncertain && !object.needsDestruction())
+      builder_.add(Kind::Inert,
+                   "static_assert(!" + context_.runtime("detail::has_destructor<") +
+                       context_.runtime("declared<decltype(") + builder_.access(*object.slot) +
+                       ")>>, DECORO_OUTDATED);",
+                   "A jump passes this declaration, so it can have no guard.");
     if (object.slot)
       builder_.own(*object.slot, Extent::Beyond, object.needsDestruction());
     return Ending::Open;

@@ -23,8 +23,8 @@ DECORO_WRAPPERS_BEGIN
 #include <decoro/slot.h>
 #include <decoro/start.h>
 #include <decoro/statics.h>
-DECORO_WRAPPERS_END
 #include <decoro/unsettled.h>
+DECORO_WRAPPERS_END
 
 #include <cstdint>
 
