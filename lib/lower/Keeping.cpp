@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "lower/CommonType.h"
+#include "lower/Identity.h"
 #include "lower/Lowering.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -92,18 +93,19 @@ Storage Lowering::storageFor(ArrayRef<QualType> types, bool dependent) const {
   if (dependent || types.empty())
     return storage;
   const QualType type = types.front();
-  storage.needsDestruction = type.isDestructedType() != QualType::DK_none;
+  storage.needsDestruction = type.isDestructedType() != QualType::DK_none ||
+                             (type->isRecordType() && !context_.variables.certainty.ofType(type));
   if (type->isReferenceType())
     storage.build = Build::Bind;
   else if (type->isScalarType() && !type.hasQualifiers())
     storage.build = Build::Assign;
-  else if (type->isRecordType())
-    storage.build = Build::Elide;
   // Local classes are not dependent in name, but each instantiation has its own.
   const auto isSame = [&](QualType other) { return context_.ast.hasSameType(other, type); };
   if (const auto spelled = context_.speller.spell(type); spelled && llvm::all_of(types, isSame)) {
     storage.type = *spelled;
     storage.early = true;
+    if (type->isRecordType())
+      storage.build = Build::Elide;
   }
   return storage;
 }
@@ -127,6 +129,8 @@ Storage Lowering::coreStorage(const Subject &subject, ArrayRef<Plan> plans) cons
   }
   Storage storage = storageFor(types, subject.dependent);
   storage.decays = decayed && !asItIs;
+  if (mustNotBeReturned(subject.uses, context_))
+    storage.build = Build::Elide;
   storage.isChecked = llvm::any_of(subject.uses, [this](const Use &use) {
     return mayChangeType(unparenthesized(use.core), context_.variables.certainty);
   });
@@ -275,7 +279,7 @@ Value Lowering::store(const Value &value, const Storage &storage, TokenRange ori
       llvm::all_of(storage.samples, [](QualType type) { return type->isVectorType(); }))
     build = "::new (" + access + ".storage()) " + context_.runtime("declared<decltype(") + access +
             ")>(" + (init.empty() ? code : init + "()") + ")";
-  else if (!init.empty())
+  else if (!init.empty() && storage.build != Build::Elide)
     build = access + ".build(" + init + ")";
   else if (storage.build == Build::Assign)
     build = "*" + access + " = " + checked("as_auto<");

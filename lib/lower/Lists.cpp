@@ -12,6 +12,7 @@
 
 #include "lower/CommonType.h"
 #include "lower/Constants.h"
+#include "lower/Identity.h"
 #include "lower/Locations.h"
 #include "lower/Lowering.h"
 #include "lower/Moves.h"
@@ -393,7 +394,13 @@ void Lowering::buildMember(const std::string &name, const Operand &written, cons
   const bool isArray = llvm::any_of(context_.facts.usesOf(written.core), [](const Use &use) {
     return use.outer()->getType()->isArrayType();
   });
-  initializeMember(name, operandValue(written, Demand::Temporaries, {}, list).code, isArray);
+  const Value value = operandValue(written, Demand::Temporaries, {}, list);
+  if (!mustNotBeReturned(context_.facts.usesOf(written.core), context_))
+    return initializeMember(name, value.code, isArray);
+  builder_.add(Kind::Build,
+               consume("::new (" + name + ".storage()) " + context_.runtime("declared<decltype(") +
+                       name + ")>" + (value.bare ? value.code : "(" + value.code + ")")) +
+                   ";");
 }
 
 void Lowering::initializeMember(const std::string &name, const Code &value, bool isArray) {

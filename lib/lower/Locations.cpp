@@ -48,6 +48,15 @@ std::string writeAlike(ArrayRef<Use> uses, TokenRange where, Context &context,
   return {};
 }
 
+SmallVector<Use, 1> initializersOf(const VarDecl &variable, const Context &context) {
+  SmallVector<Use, 1> uses;
+  for (const VarDecl *version : context.facts.versionsOf(variable))
+    if (version->getInit())
+      uses.push_back({{version->getInit()->IgnoreImplicit(), {}},
+                      cast<FunctionDecl>(version->getDeclContext())});
+  return uses;
+}
+
 class Preserver {
 public:
   explicit Preserver(Context &context) : context_(context) {}
@@ -187,11 +196,7 @@ private:
 
   /// For `Scope scope;`, and for `Log line("text", 1);`.
   void writeVariable(const VarDecl &variable) {
-    SmallVector<Use, 1> uses;
-    for (const VarDecl *version : context_.facts.versionsOf(variable))
-      if (version->getInit())
-        uses.push_back({{version->getInit()->IgnoreImplicit(), {}},
-                        cast<FunctionDecl>(version->getDeclContext())});
+    const SmallVector<Use, 1> uses = initializersOf(variable, context_);
     const auto asks = [](const Use &use) { return askedByDefaultsOf(use.core) != Asked::Nothing; };
     if (llvm::none_of(uses, asks) || !variable.getTypeSourceInfo())
       return;
@@ -201,8 +206,7 @@ private:
         llvm::count_if(uses, [this](const Use &use) { return needsWriting(use.core); }) != 0)
       context_.edits.push_back(
           {{name, name + 1},
-           TokenRange{name, name + 1} +
-               Code("(" + writeLocations(uses, {name, name + 1}, "", context_) + ")")});
+           TokenRange{name, name + 1} + Code(defaultsOfConstructor(variable, context_))});
   }
 
   void check(const Stmt *statement, const FunctionDecl &instance) {
@@ -304,6 +308,13 @@ std::string writeLocations(ArrayRef<Use> calls, TokenRange where, StringRef befo
         return printer.arguments(defaultsToWrite(use.core, Defaults::Locations, context));
       });
   return text.empty() ? text : before.str() + text;
+}
+
+std::string defaultsOfConstructor(const VarDecl &variable, Context &context) {
+  const SmallVector<Use, 1> uses = initializersOf(variable, context);
+  const std::string text =
+      writeLocations(uses, context.source.rangeOf(variable.getLocation()), "(", context);
+  return text.empty() ? text : text + ")";
 }
 
 void preserveLocations(Context &context) { Preserver(context).run(); }

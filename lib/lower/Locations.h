@@ -31,6 +31,9 @@ clang::SourceLocation placeOfDefaults(const clang::Expr *core);
 std::string writeLocations(llvm::ArrayRef<Use> calls, TokenRange where, llvm::StringRef before,
                            Context &context);
 
+/// The same in brackets, for a variable with no initialiser. Empty if there are none.
+std::string defaultsOfConstructor(const clang::VarDecl &variable, Context &context);
+
 /// Edits the calls that the lowering has copied as they are, and refuses any other that asks. Call
 /// it last.
 void preserveLocations(Context &context);

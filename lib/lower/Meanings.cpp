@@ -84,11 +84,30 @@ public:
 
   bool VisitPredefinedExpr(const PredefinedExpr *predefined) override {
     const SourceLocation location = predefined->getLocation();
-    // assert() is left whole, so that NDEBUG still decides. Its message then names the lambda too.
-    if (function_ || (location.isMacroID() && context_.source.preprocessor().getImmediateMacroName(
-                                                  location) == "__ASSERT_FUNCTION"))
-      return true;
-    const TokenIndex token = context_.indexOf(location);
+    const bool isAssertion =
+        location.isMacroID() &&
+        context_.source.preprocessor().getImmediateMacroName(location) == "__ASSERT_FUNCTION";
+    hasInnerAssertion_ |= isAssertion && function_;
+    if (!function_ && isAssertion)
+      assertions_.push_back(context_.indexOf(location));
+    else if (!function_)
+      nameFunctionAt(context_.indexOf(location));
+    return true;
+  }
+
+  /// glibc's assert() is left whole, so that NDEBUG still decides, and the function that it calls
+  /// is given the name. That would rename the assertions of a lambda too.
+  void nameAssertions() {
+    if (hasInnerAssertion_)
+      for (const TokenIndex token : assertions_)
+        nameFunctionAt(token);
+    else if (!assertions_.empty())
+      machine_.preamble.push_back(Code::note("A failed assert() names the coroutine.") +
+                                  "DECORO_NAME_ASSERTIONS");
+  }
+
+private:
+  void nameFunctionAt(TokenIndex token) {
     const std::string keyword = context_.source.spelling(token);
     std::string &alias = functionNames_[keyword];
     if (alias.empty()) {
@@ -96,10 +115,8 @@ public:
       machine_.preamble.emplace_back("static constexpr auto &" + alias + " = " + keyword + ";");
     }
     replace({token, token + 1}, alias);
-    return true;
   }
 
-private:
   const Code *declaredTypeOf(const Expr *expr) const {
     const auto *name = dyn_cast<DeclRefExpr>(expr);
     const auto found = context_.declaredTypes.find(name ? name->getDecl() : nullptr);
@@ -202,6 +219,8 @@ private:
   llvm::DenseSet<const ValueDecl *> recaptured_;
   llvm::DenseSet<TokenIndex> edited_;
   llvm::StringMap<std::string> functionNames_;
+  std::vector<TokenIndex> assertions_;
+  bool hasInnerAssertion_ = false;
 };
 
 } // namespace
@@ -230,7 +249,9 @@ void preserveMeanings(Context &context, Machine &machine) {
   const Edits others = std::exchange(context.edits, {});
   for (const TokenRange call : context.facts.unevaluatedSuspensions())
     context.edits.push_back({call, "0"});
-  Preserver(context, machine).TraverseStmt(&writtenBody(*context.coroutine.pattern));
+  Preserver preserver(context, machine);
+  preserver.TraverseStmt(&writtenBody(*context.coroutine.pattern));
+  preserver.nameAssertions();
   llvm::append_range(context.edits, others);
 }
 

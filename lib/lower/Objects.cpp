@@ -9,6 +9,8 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "lower/Identity.h"
+#include "lower/Locations.h"
 #include "lower/Lowering.h"
 #include "lower/TypeAttributes.h"
 
@@ -401,6 +403,11 @@ void Lowering::initialize(const Object &object, const Value &value) {
       });
   if (!object.init.empty() && isVector)
     code = at + "auto(" + object.init + "())";
+  else if (form == Form::Copy && !value.bare && value.slot.empty() && object.initializer.core &&
+           !hasKeptPack(value.code) && !object.mayBeReference() &&
+           (object.checksDeduction || !all(isElided) || !object.init.empty()) &&
+           mustNotBeReturned(context_.facts.usesOf(object.initializer.core), context_))
+    code = slot + ".holds(" + at + "auto(" + value.code + "))";
   else if (!object.init.empty())
     code = slot + ".build(" + object.init + ")";
   else if (form == Form::None && all(isVacuous) && !object.isUncertain)
@@ -427,6 +434,8 @@ void Lowering::initialize(const Object &object, const Value &value) {
   else if (object.mayBeReference() && form != Form::None && form != Form::Copy)
     code = slot + ".build(" +
            referenceOrObject(context_.runtime("declared") + declared, value.code) + ")";
+  else if (form == Form::None)
+    code = at + type + defaultsOfConstructor(object.decl, context_);
   else if (form != Form::Copy || (value.bare && !object.mayBeReference()))
     code = at + list(type, value.code);
   else if ((isVector && !object.mayBeReference()) ||

@@ -1,9 +1,18 @@
 // Whatever asks where it is gets the coroutine's name, and its own line.
 // RUN: %check-lowered --cxx '%clangxx -std=c++20 -fno-coroutines' %s
-// RUN: %check-lowered --native '%gxx -std=c++20 -DWRITTEN' --cxx '%gxx -std=c++20 -fno-coroutines -DWRITTEN' %s
+// RUN: %check-lowered --native '%gcc15 -std=c++20' --cxx '%gcc15 -std=c++20 -fno-coroutines' %s -DWRITTEN
+// REQUIRES: gcc15
 #include "trace.h"
 
+#include <cassert>
+#include <cstdlib>
 #include <source_location>
+
+extern "C" void __assert_fail(const char *, const char *, unsigned line, const char *function) noexcept {
+  say(function, line);
+  std::fflush(stdout);
+  std::_Exit(0);
+}
 
 using Where = std::source_location;
 int tell(const char *what, const Where &where = Where::current()) {
@@ -98,6 +107,11 @@ template <class T> Traced leaves(T value) {
 }
 #endif
 
+Task fails(int value) {
+  assert(value == 0);
+  co_return;
+}
+
 int main() {
   DRIVE(written());
   DRIVE(generic(1));
@@ -107,4 +121,5 @@ int main() {
   leaves(1);
   leaves(2);
 #endif
+  fails(1).handle.resume();
 }

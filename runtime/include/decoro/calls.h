@@ -16,6 +16,27 @@
 
 #include <cstddef>
 
+#if defined(__GLIBC__) && !DECORO_CUDA
+#define DECORO_NAME_ASSERTIONS                                                                     \
+  static constexpr ::decoro::detail::assertion_in __assert_fail{__PRETTY_FUNCTION__};
+namespace decoro::detail {
+// NOLINTNEXTLINE(bugprone-reserved-identifier): under NDEBUG, <assert.h> may not declare it.
+extern "C" __attribute__((__noreturn__)) void __assert_fail(const char *, const char *, unsigned,
+                                                            const char *) noexcept;
+
+/// Takes the place of the function that assert() calls, which would be given the lambda's name.
+struct assertion_in {
+  const char *function;
+  [[noreturn]] void operator()(const char *test, const char *file, unsigned line,
+                               const char *) const noexcept {
+    __assert_fail(test, file, line, function);
+  }
+};
+} // namespace decoro::detail
+#else
+#define DECORO_NAME_ASSERTIONS
+#endif
+
 namespace decoro {
 
 namespace call {
