@@ -17,8 +17,9 @@ COROUTINES_PER_FILE = 25
 FILES_PER_COMPILER = 2
 #: The generator's features that a compiler gets wrong with no coroutine in sight.
 MISCOMPILED = {
-    # It takes a class template's implicit constructor for noexcept though an initialiser throws.
-    "gcc8": ["members"],
+    # When an initialiser throws, it leaves a half-built list or aggregate undestroyed, and takes
+    # the implicit constructor of a class template for noexcept.
+    "gcc8": ["aggregates", "arrays", "initializer-lists", "members", "structured-bindings"],
     # See docs/compilers.md.
     "gcc15": ["structured-bindings"],
 }
