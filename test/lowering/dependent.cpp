@@ -66,7 +66,7 @@ struct Impl : Crtp<Impl> {
 
 template <class T> Task recursive(T n) {
   if constexpr (sizeof(T) < 8) {
-    DRIVE(recursive(long(n)));
+    DRIVE(recursive(static_cast<long long>(n)));
     co_yield 1;
   } else {
     constexpr auto s = sizeof(T);
