@@ -284,6 +284,9 @@ std::string spellLocation(const SourceLocExpr &asking, SourceLocation at, Contex
   std::string &name = context.locationNames[hasLine ? line : call];
   if (name.empty()) {
     name = context.freshName(hasLine ? "location_" + line : "caller");
+    // GCC would answer for the template, and not for each instantiation.
+    if (context.coroutine.pattern->isDependentContext())
+      call = "*__func__ ? " + call + " : nullptr";
     context.locations.push_back(Code::origin(context.indexOf(at)) +
                                 Code::note("Inside the lambda, this would name the lambda.") +
                                 "static constexpr auto " + name + " = " + call + ";");
