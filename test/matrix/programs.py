@@ -18,8 +18,9 @@ FILES_PER_COMPILER = 2
 #: The generator's features that a compiler gets wrong with no coroutine in sight.
 MISCOMPILED = {
     # When an initialiser throws, it leaves a half-built list or aggregate undestroyed, and takes
-    # the implicit constructor of a class template for noexcept.
-    "gcc8": ["aggregates", "arrays", "initializer-lists", "members", "structured-bindings"],
+    # the implicit constructor of a class template for noexcept. It calls operator new after the
+    # arguments of the constructor.
+    "gcc8": ["aggregates", "arrays", "initializer-lists", "members", "new", "structured-bindings"],
     # See docs/compilers.md.
     "gcc15": ["structured-bindings"],
 }
