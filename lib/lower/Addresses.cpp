@@ -59,13 +59,13 @@ std::optional<Form> formOf(const Invocation &invocation) {
     return !method                                    ? Form::MemberPointer
            : method->isImplicitObjectMemberFunction() ? std::optional(Form::Member)
                                                       : std::nullopt;
-  if (!invocation.callee)
-    return llvm::any_of(operandAt(callee).wrappers, llvm::IsaPred<CallExpr>)
-               ? std::nullopt
-               : std::optional(Form::Pointer);
-  if (!isa<DeclRefExpr>(nameIn(invocation)) || (method && !method->isStatic()))
-    return std::nullopt;
-  return isa<SubstNonTypeTemplateParmExpr>(operandAt(callee).core) ? Form::Pointer : Form::Function;
+  const Operand written = operandAt(callee);
+  if (isa<DeclRefExpr>(written.core->IgnoreParens()) && invocation.callee &&
+      !isa<SubstNonTypeTemplateParmExpr>(written.core))
+    return !method || method->isStatic() ? std::optional(Form::Function) : std::nullopt;
+  return method || llvm::any_of(written.wrappers, llvm::IsaPred<CallExpr>)
+             ? std::nullopt
+             : std::optional(Form::Pointer);
 }
 
 /// The class of the object as it is written, or the one that qualifies the member's name.

@@ -15,9 +15,40 @@
 using namespace clang;
 
 namespace decoro {
+namespace {
+
+/// Whether a member that a list leaves to its default makes a temporary whose end could be noticed.
+bool hasMemberTemporary(const Stmt *list, const Context &context) {
+  const auto isPlain = [&](QualType type) {
+    return context.judge.accepts([type](Evidence &read) { return isPlainValue(type, read); });
+  };
+  return isa<InitListExpr, CXXParenListInitExpr>(list) &&
+         llvm::any_of(list->children(), [&](const Stmt *member) {
+           const auto *byDefault = dyn_cast_if_present<CXXDefaultInitExpr>(member);
+           if (!byDefault)
+             return member && hasMemberTemporary(member, context);
+           // A number, or a class of the standard library's with a destructor, owns what it has.
+           const QualType type = byDefault->getField()->getType();
+           if (!type->isArithmeticType() && !(type.isDestructedType() && type->isRecordType() &&
+                                              isStandard(*type->getAsCXXRecordDecl())))
+             return hasTemporary(byDefault->getExpr(), context);
+           for (SmallVector<const Stmt *> open{byDefault->getExpr()}; !open.empty();) {
+             const Stmt *part = open.pop_back_val();
+             if (const auto *made = dyn_cast_if_present<MaterializeTemporaryExpr>(part);
+                 made && !isPlain(made->getType()))
+               return true;
+             if (part && !isa<LambdaExpr>(part))
+               llvm::append_range(open, part->children());
+           }
+           return false;
+         });
+}
+
+} // namespace
 
 bool Lowering::hasDefaultTemporaries(const Use &use) const {
-  return llvm::any_of(defaultArgumentsOf(callIn(use.core)),
+  return hasMemberTemporary(callIn(use.core), context_) ||
+         llvm::any_of(defaultArgumentsOf(callIn(use.core)),
                       [this](const Expr *argument) { return hasTemporary(argument, context_); });
 }
 
@@ -134,6 +165,12 @@ Code Lowering::writeDefaults(ArrayRef<Use> uses, TokenRange call, Defaults wante
 
 Replacement Lowering::spellDefaults(const Expr *core) {
   const TokenRange range = context_.rangeOf(core);
+  for (const Use &use : context_.facts.usesOf(core))
+    if (hasMemberTemporary(callIn(use.core), context_))
+      context_.refuse(range,
+                      "a member that this list leaves to its default makes a temporary that must "
+                      "outlive a suspension",
+                      "write that member's value in the list", use.instance);
   const Code arguments = writeDefaults(context_.facts.usesOf(core), range, Defaults::Temporaries);
   const TokenIndex close = range.end - 1;
   const bool isFirst =

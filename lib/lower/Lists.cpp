@@ -83,7 +83,8 @@ bool findPieces(const Aggregate &list, const std::string &path, Context &context
       return isWritten || askedBy(core) == Asked::Nothing;
     Respeller printer(context, speller, fallback->getUsedLocation(), path);
     pieces.back().byDefault = printer.print(operandAt(fallback->getExpr()).core);
-    return printer.isComplete();
+    return printer.isComplete() &&
+           !(type->isReferenceType() && hasTemporary(fallback->getExpr(), context));
   };
   if (const ConstantArrayType *array = context.ast.getAsConstantArrayType(list.type)) {
     for (std::uint64_t i = 0; i != array->getZExtSize(); ++i)

@@ -82,6 +82,14 @@ struct Derived : Base {
   }
 };
 
+struct Secret : private Base {
+  using Base::put;
+};
+template <Watch (*Function)(Pinned)> Task indirect() {
+  co_await Function(1);
+  co_await Secret().put(2);
+}
+
 struct Loose {
   Watch put(const Noisy &object) { return Watch(object); }
 };
@@ -139,6 +147,7 @@ int main() {
   DRIVE(derived.members());
   DRIVE(dependent(Derived(), 4, 5));
   DRIVE(dependent(Loose()));
+  DRIVE(indirect<watch>());
   DRIVE(differently(Small{1}));
   DRIVE(differently(Noisy(2)));
   DRIVE(aggregate());

@@ -2,7 +2,7 @@
 // RUN: %check-lowered %s
 
 // The same, when lowering sees no instantiation.
-// RUN: %decoro %s -o %t.cpp -- -std=c++17 -I%inputs -w -DHIDDEN
+// RUN: %decoro %s -o %t.cpp -- -std=c++17 -I%inputs -w -x c++-header
 // RUN: %gxx -std=c++17 %sanitize %cflags -I%inputs %t.cpp -o %t && %t > %t.out
 // RUN: %clangxx -std=c++20 -I%inputs %s -o %t && %t | diff %t.out -
 
@@ -25,9 +25,7 @@ Task unnamed() {
     co_yield each(5);
 }
 
-#ifndef HIDDEN
 int main() {
   DRIVE(lists(1, 7, 8));
   DRIVE(unnamed());
 }
-#endif

@@ -1,4 +1,5 @@
-// An argument that waits for a later suspension may be moved only if its type cannot tell.
+// A constructor's argument that waits for a later suspension may be moved only if its type cannot
+// tell. A function's is never moved if that is in doubt.
 // RUN: %check-lowered %s
 // RUN: not %decoro %s -- -I%inputs -DREFUSED 2>&1 | FileCheck %s --check-prefix=REFUSED
 #include "trace.h"
@@ -30,10 +31,14 @@ struct Frame {
   std::coroutine_handle<> handle;
 };
 template <class... Ts> void use(Ts...) { say("use"); }
+struct Use {
+  template <class... Ts> Use(Ts...) { say("Use"); }
+};
 
 template <class T> Task both() {
   use(co_await Give<T>(1), co_await Give<>(2));
   use(co_await Give<const File>(3), co_await Give<Frame>(4));
+  Use(co_await Give<T>(5), co_await Give<>(6));
 }
 
 // The left operand waits only for the right one's temporary, but what is left of it is destroyed
@@ -50,7 +55,6 @@ Task race() { co_await (File(1) || openFor(2)); }
     byte = 1;
 }
 
-#ifdef REFUSED
 struct StillCloses : File {
   using File::File;
   StillCloses(StillCloses &&) = default;
@@ -69,18 +73,32 @@ struct Registered {
   Registered(Registered &&) : self(this) {}
   Registered *self = this;
 };
+struct Forgetful {
+  Forgetful(int number) : mode(number) {}
+  Forgetful(Forgetful &&other) : descriptor(other.descriptor) {}
+  int descriptor = 0, mode = 0;
+};
+Task doubtful() {
+  use(co_await Give<StillCloses>(1), co_await Give<Noisy>(2));
+  use(co_await Give<Counted>(1), co_await Give<Registered>(2));
+}
+
+#ifdef REFUSED
 Task refused() {
   // REFUSED: :[[@LINE+1]]:7: error: this value is passed by value
-  use(co_await Give<StillCloses>(1), co_await Give<Noisy>(2));
+  Use(co_await Give<StillCloses>(1), co_await Give<Noisy>(2));
   // REFUSED: :[[@LINE+1]]:7: error: this value is passed by value
-  use(co_await Give<Counted>(1), co_await Give<Noisy>(2));
+  Use(co_await Give<Counted>(1), co_await Give<Noisy>(2));
   // REFUSED: :[[@LINE+1]]:7: error: this value is passed by value
-  use(co_await Give<Registered>(1), co_await Give<Noisy>(2));
+  Use(co_await Give<Registered>(1), co_await Give<Noisy>(2));
+  // REFUSED: :[[@LINE+1]]:7: error: this value is passed by value
+  Use(co_await Give<Forgetful>(1), co_await Give<Noisy>(2));
 }
 #endif
 
 int main() {
   DRIVE(both<File>());
+  DRIVE(doubtful());
   DRIVE(both<Owner<Noisy>>());
   const Task racing = race();
   for (; !racing.handle.done(); overwriteStack())

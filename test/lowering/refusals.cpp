@@ -9,16 +9,31 @@ struct Two {
   Pinned first;
   int second;
 };
-void byValue(Noisy, Noisy);
-void whole(Two);
-Give<> either(const Noisy &);
-Give<> either(Pinned);
+struct ByValue : Give<> {
+  ByValue(Noisy, Noisy);
+  explicit ByValue(Two);
+};
+struct Either : Give<> {
+  Either(const Noisy &);
+  Either(Pinned pinned) : Give<>(0) {}
+};
+struct Defaulted {
+  const Noisy &member = Noisy(1);
+};
+Give<> watch(const Defaulted &);
+struct Asks {
+  Asks(const char * = __builtin_FUNCTION());
+};
 
 Task moves() {
   // CHECK: :[[@LINE+1]]:{{.*}} error: this value is passed by value and is ready before a suspension
-  byValue(co_await Give<Noisy>(1), co_await Give<Noisy>(2));
+  ByValue(co_await Give<Noisy>(1), co_await Give<Noisy>(2));
   // CHECK: :[[@LINE+1]]:{{.*}} error: this object is built across a suspension
-  whole(Two{1, co_await Give<>(2)});
+  ByValue(Two{1, co_await Give<>(2)});
+  // CHECK: :[[@LINE+1]]:{{.*}} error: a 'Noisy' is passed by value here, and would be destroyed before
+  co_await ByValue(1, 2);
+  // CHECK: :[[@LINE+1]]:{{.*}} error: a member that this list leaves to its default makes a temporary
+  co_await watch({});
   struct Anonymous {
     Pinned first;
     union { int number; };
@@ -27,12 +42,20 @@ Task moves() {
 }
 
 template <class T> Task directly() {
+  // CHECK: :[[@LINE+4]]:{{.*}} error: a 'Pinned' is passed by value here
+  // CHECK: note: in the instantiation 'directly<Pinned>'
   // CHECK: :[[@LINE+2]]:{{.*}} error: this operand is a temporary in one instantiation
   // CHECK: note: in the instantiation 'directly<Pinned>'
-  co_await either(T(1));
+  co_await Either(T(1));
 }
 template Task directly<Noisy>();
 template Task directly<Pinned>();
+
+Task asks() {
+  // CHECK: :[[@LINE+1]]:{{.*}} error: a default here asks for the caller's name or line
+  Asks each[2];
+  co_return;
+}
 
 class Secretive {
   struct Secret : Noisy {

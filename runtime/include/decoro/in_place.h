@@ -32,7 +32,8 @@ template <class T> DECORO_HD T sample() noexcept;
 
 namespace detail {
 
-template <class T, bool = __is_class(T) || __is_union(T)> inline constexpr bool by_address = false;
+template <class T> inline constexpr bool is_record = __is_class(T) || __is_union(T);
+template <class T, bool = is_record<T>> inline constexpr bool by_address = false;
 template <class T>
 inline constexpr bool by_address<T, true> =
     has_destructor<T> || !(__is_constructible(T, const T &) || __is_constructible(T, T &&)) ||
@@ -68,6 +69,7 @@ template <class Object, class Member, class Result, class... Passed> struct memb
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
 #endif
 #pragma GCC diagnostic ignored "-Wcast-function-type"
+#pragma GCC diagnostic ignored "-Wold-style-cast"
 
 template <class Result, class... Parameters>
 DECORO_HD DECORO_INLINE detail::function_call<Result, detail::passed<Parameters>...>
@@ -75,14 +77,15 @@ in_place(Result (*function)(Parameters...)) noexcept {
   return {reinterpret_cast<Result (*)(detail::passed<Parameters>...)>(function)};
 }
 
+// The object's cast has the old style because its base may be private, behind a using-declaration.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are qualifiers.
 #define DECORO_IN_PLACE(QUALIFIERS, REFERENCE)                                                     \
   template <class Object, class Result, class Class, class... Parameters,                          \
             class Member = Result (Class::*)(detail::passed<Parameters>...) QUALIFIERS>            \
   DECORO_HD DECORO_INLINE                                                                          \
-      detail::member_call<plain<Object> REFERENCE, Member, Result, detail::passed<Parameters>...>  \
+      detail::member_call<Class REFERENCE, Member, Result, detail::passed<Parameters>...>          \
       in_place(Object &&object, Result (Class::*member)(Parameters...) QUALIFIERS) noexcept {      \
-    return {static_cast<plain<Object> REFERENCE>(object), reinterpret_cast<Member>(member)};       \
+    return {(Class REFERENCE)object, reinterpret_cast<Member>(member)};                            \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 DECORO_IN_PLACE(, &)
