@@ -33,6 +33,13 @@ bool hasEvidentPassing(QualType type) {
   };
   if (record->hasNonTrivialDestructor())
     return !record->canPassInRegisters();
+  const auto copiesConstants = [&](const CXXConstructorDecl *each) {
+    unsigned qualifiers = 0;
+    return each->isCopyConstructor(qualifiers) && qualifiers == Qualifiers::Const && isUsable(each);
+  };
+  if (!record->canPassInRegisters() && record->hasNonTrivialCopyConstructor() &&
+      llvm::any_of(record->ctors(), copiesConstants))
+    return true;
   const bool hasTemplate = llvm::any_of(record->decls(), [](const Decl *member) {
     return isa<FunctionTemplateDecl>(member) && isa<CXXConstructorDecl>(member->getAsFunction());
   });

@@ -201,6 +201,9 @@ Value Lowering::operandValue(const Operand &operand, Demand demand, const Purpos
       unkept(operand, demand == Demand::Extended ? parent && needsOf(operand, parent).extended
                                                  : !purpose.life.has_value());
   const Subject subject = subjectOf(operand.core, parent);
+  // `T::name` may turn out to be a thread_local. What a reference binds is no set of overloads.
+  value.stable &= !(purpose.life && subject.uses.empty() &&
+                    isa<DependentScopeDeclRefExpr>(unparenthesized(operand.core)));
   if (demand != Demand::Everything && subject.uses.empty() && !mayBindReference(operand, parent))
     return value;
   return keep(std::move(value), subject, demand, purpose);

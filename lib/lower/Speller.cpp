@@ -112,8 +112,8 @@ std::vector<Speller::Binding> Speller::bindingsOf(Sema &sema, const FunctionDecl
   for (const NamedDecl *parameter : templateParametersAround(coroutine_)) {
     const auto [depth, index] = getDepthAndIndex(parameter);
     if (depth < arguments.getNumLevels() && arguments.hasTemplateArgument(depth, index) &&
-        llvm::is_contained({TemplateArgument::Type, TemplateArgument::Integral},
-                           arguments(depth, index).getKind()))
+        (isa<TemplateTypeParmDecl>(parameter) ||
+         arguments(depth, index).getKind() == TemplateArgument::Integral))
       bindings.push_back({parameter->getName().str(), arguments(depth, index)});
   }
   // A parameter that is declared `auto` has a template parameter with no name.
@@ -154,10 +154,13 @@ std::vector<std::string> Speller::testsFor(Sema &sema,
   llvm::MapVector<std::string, std::vector<std::string>, llvm::StringMap<unsigned>> columns;
   for (const FunctionDecl *instance : instances)
     for (const auto &[name, value] : bindingsOf(sema, *instance))
-      if (const auto text = spell(value))
-        columns[name].push_back(value.getKind() == TemplateArgument::Type
+      if (const auto text = inside(sema, *instance, false, true).spell(value))
+        columns[name].push_back(value.getKind() == TemplateArgument::Integral
+                                    ? name + " == " + *text
+                                : value.getKind() == TemplateArgument::Type
                                     ? standard("is_same_v<") + name + ", " + *text + ">"
-                                    : name + " == " + *text);
+                                    : standard("is_same_v<::decoro::pack<") + name +
+                                          "...>, ::decoro::pack<" + *text + ">>");
   std::vector<std::string> tests;
   for (const auto &[name, column] : columns)
     if (column.size() == instances.size()) {

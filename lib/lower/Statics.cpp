@@ -182,12 +182,25 @@ public:
         declaration.canMove = false;
       else if (declaration.canMove && isWanted)
         move(declaration);
+      else
+        llvm::for_each(variables, [this](const VarDecl *each) { checkStaysOne(*each); });
     }
     for (const auto &[variable, name, use] : redirections_)
       replaceUses(*variable, use, "decltype(" + name + ")", name);
   }
 
 private:
+  /// It stays in the lambda, which that flag would hide, and the variable with it.
+  void checkStaysOne(const VarDecl &variable) const {
+    if (context_.ast.getLangOpts().InlineVisibilityHidden &&
+        variable.getVisibility() == DefaultVisibility &&
+        !(variable.getType().isConstQualified() && needsNoPassing(&variable)))
+      context_.refuse(context_.source.rangeOf(variable.getLocation()),
+                      "with -fvisibility-inlines-hidden, each shared library would have its own "
+                      "copy of this static",
+                      "move it into a function that returns a reference to it");
+  }
+
   /// Whether the name can be declared before the frame without changing what any name means.
   bool isFree(const NamedDecl &decl, const Declaration &declaration) const {
     if (!decl.getIdentifier())

@@ -88,6 +88,18 @@ struct Secret : private Base {
 template <Watch (*Function)(Pinned)> Task indirect() {
   co_await Function(1);
   co_await Secret().put(2);
+  co_await (*watch)(Pinned(co_await Give<>(3)));
+}
+
+/// Only its second copy constructor makes it one that is passed by address.
+struct Odd {
+  Odd(int number) : id(number) {}
+  Odd(const Odd &) = default;
+  Odd(Odd &other) : id(other.id + 1) {}
+  int id;
+};
+Task odd(Odd object) {
+  co_await generic(object);
 }
 
 struct Loose {
@@ -148,6 +160,7 @@ int main() {
   DRIVE(dependent(Derived(), 4, 5));
   DRIVE(dependent(Loose()));
   DRIVE(indirect<watch>());
+  DRIVE(odd(1));
   DRIVE(differently(Small{1}));
   DRIVE(differently(Noisy(2)));
   DRIVE(aggregate());

@@ -8,6 +8,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 struct Total {
@@ -61,6 +62,8 @@ template <std::size_t Length> Rows<std::array<int, Length>> filled() { co_yield 
 template <class Row> Rows<std::pair<Noisy, typename Row::value_type>> derived(Row row) {
   co_yield {1, row[0]};
 }
+
+template <class... Ts> Rows<std::tuple<Ts...>> zipped(Ts... values) { co_yield {values...}; }
 
 struct Store {
   Give<> load() { return Give<>(1); }
@@ -141,6 +144,8 @@ int main() {
   DRIVE(filled<3>());
   DRIVE(derived(std::string("a")));
   DRIVE(derived(std::vector{1}));
+  DRIVE(zipped(1, 2));
+  DRIVE(zipped(1, 'c', 3));
   Store store;
   DRIVE(through(&store));
   DRIVE(through(Locking()));

@@ -24,6 +24,14 @@
 #define DECORO_CALLS_IN_PLACE
 #endif
 
+#pragma GCC diagnostic push
+#if defined(__clang__)
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Wdeprecated-builtins"
+#endif
+#pragma GCC diagnostic ignored "-Wcast-function-type"
+#pragma GCC diagnostic ignored "-Wold-style-cast"
+
 namespace decoro {
 
 template <class T> using plain = std::remove_cv_t<std::remove_reference_t<T>>;
@@ -37,7 +45,7 @@ template <class T, bool = is_record<T>> inline constexpr bool by_address = false
 template <class T>
 inline constexpr bool by_address<T, true> =
     has_destructor<T> || !(__is_constructible(T, const T &) || __is_constructible(T, T &&)) ||
-    (__is_constructible(T, const T &) && !__is_trivially_constructible(T, const T &)) ||
+    (__is_constructible(T, const T &) && !__has_trivial_copy(T)) ||
     (__is_constructible(T, T &&) && !__is_trivially_constructible(T, T &&));
 
 template <class T> using passed = std::conditional_t<by_address<T>, T &&, T>;
@@ -62,14 +70,6 @@ template <class Object, class Member, class Result, class... Passed> struct memb
 };
 
 } // namespace detail
-
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wpragmas"
-#if defined(__clang__)
-#pragma clang diagnostic ignored "-Wunknown-warning-option"
-#endif
-#pragma GCC diagnostic ignored "-Wcast-function-type"
-#pragma GCC diagnostic ignored "-Wold-style-cast"
 
 template <class Result, class... Parameters>
 DECORO_HD DECORO_INLINE detail::function_call<Result, detail::passed<Parameters>...>
@@ -96,12 +96,11 @@ DECORO_IN_PLACE(const &, const &)
 DECORO_IN_PLACE(const &&, const &&)
 #undef DECORO_IN_PLACE
 
-#pragma GCC diagnostic pop
-
 /// A second owner of what an argument in a slot owns.
 DECORO_EITHER_SIDE
 template <class T> DECORO_HD DECORO_INLINE T copy_of(const T &original) { return original; }
 
 } // namespace decoro
 
+#pragma GCC diagnostic pop
 #endif // DECORO_IN_PLACE_H

@@ -45,7 +45,8 @@
                  __no_profile_instrument_function__, DECORO_JUMPS_UNCOVERED))
 #endif
 
-#if DECORO_HINTS && (defined(__x86_64__) || defined(__aarch64__))
+// Before GCC 12, nothing keeps -fsanitize-coverage from following that call.
+#if DECORO_HINTS && __GNUC__ >= 12 && (defined(__x86_64__) || defined(__aarch64__))
 #define DECORO_ALWAYS_JUMPS 1
 #else
 #define DECORO_ALWAYS_JUMPS 0
