@@ -32,7 +32,9 @@ OPTION_PAIRS = (
     (("--tracked",), ("--no-shortcuts",)),
     (("--tracked", "--no-shortcuts"), ()),
 )
-DIAGNOSTIC = re.compile(r"(program\.(?:h|cpp)):(\d+):\d+: +(?:error|required from|note: in inst|in the coroutine)")
+DIAGNOSTIC = re.compile(
+    r"(program\.(?:h|cpp)):(\d+):\d+: +(?:error|required from|note: in inst|in the coroutine)"
+)
 ASAN_OPTIONS = "detect_stack_use_after_return=1:symbolize=0"
 ENVIRONMENT = {**os.environ, "LC_ALL": "C", "ASAN_OPTIONS": ASAN_OPTIONS}
 
