@@ -5,6 +5,8 @@ file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(decoro-unit-tests ${unit_sources})
 target_link_libraries(decoro-unit-tests PRIVATE decoro-lib GTest::gtest_main)
 target_include_directories(decoro-unit-tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
+# Where libc++ is installed, LLVM's folder has a <cxxabi.h> that hides libstdc++'s.
+target_compile_definitions(decoro-unit-tests PRIVATE GTEST_HAS_CXXABI_H_=0)
 target_precompile_headers(decoro-unit-tests REUSE_FROM decoro-lib)
 set_target_properties(decoro-unit-tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
