@@ -6,6 +6,7 @@
 #include "lower/Plan.h"
 #include "lower/Sinks.h"
 
+#include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Lookup.h"
 #include "clang/Sema/Template.h"
 #include "clang/Sema/TemplateDeduction.h"
@@ -184,7 +185,11 @@ private:
         home = call.callee->getDeclContext()->getRedeclContext();
       while (home->isInlineNamespace())
         home = home->getParent()->getRedeclContext();
-      if (!isChosenIn(*home, call))
+      // A template's call may find a function that is declared after it.
+      if (!isChosenIn(*home, call) ||
+          (home->isFileContext() &&
+           context_.ast.getSourceManager().isBeforeInTranslationUnit(
+               reference.getLocation(), call.callee->getCanonicalDecl()->getLocation())))
         return false;
       const auto own =
           context_.speller.inside(context_.sema, *use.instance, false).spellScope(*call.callee);

@@ -52,6 +52,33 @@ const FunctionDecl *definitionOf(const Invocation &invocation) {
   return definition && definition->getBody() && !definition->isWeak() ? definition : nullptr;
 }
 
+bool isText(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return record && isStandard(*record) &&
+         (record->getName() == "basic_string" || record->getName() == "path");
+}
+
+/// Whether a result of this type points into none of the arguments that it was made from.
+bool ownsItsValue(QualType type) {
+  return type->isVoidType() || type->isArithmeticType() || isText(type);
+}
+
+/// Whether the standard has the callee read or copy a text that it takes by a constant reference,
+/// and keep no pointer into it.
+bool onlyReadsText(const Invocation &invocation, unsigned position) {
+  const FunctionDecl *callee = invocation.callee;
+  if (!callee || !isStandard(*callee) || position >= callee->getNumParams())
+    return false;
+  const QualType parameter = callee->getParamDecl(position)->getType().getNonReferenceType();
+  const auto *method = dyn_cast<CXXMethodDecl>(callee);
+  const QualType owner =
+      method ? method->getASTContext().getCanonicalTagType(method->getParent()) : QualType();
+  // A template may hand it on to a constructor of the user's.
+  return parameter.isConstQualified() && isText(parameter) &&
+         (method ? !method->getPrimaryTemplate() && (isContainer(owner) || isText(owner))
+                 : callee->isOverloadedOperator() || callee->getReturnType()->isArithmeticType());
+}
+
 Fate fateIn(const Invocation &invocation, unsigned position, Evidence &read, unsigned depth);
 
 class Tracer {
@@ -138,11 +165,24 @@ private:
       fate = trace(isa<CXXOperatorCallExpr>(call) ? invocation.object : call->getCallee());
     for (const auto &[position, argument] : llvm::enumerate(invocation.arguments)) {
       const Part part = partAt(argument);
+      if (isReadByLibrary(invocation, argument))
+        continue;
       Fate passed = part == Part::None ? trace(argument) : pass(invocation, position);
       passed.spent &= part != Part::Member;
       fate.then(passed);
     }
     return fate;
+  }
+
+  /// For `puts(text.c_str())`: these functions of the C library keep no pointer.
+  bool isReadByLibrary(const Invocation &invocation, const Expr *argument) const {
+    const auto *call = dyn_cast<CXXMemberCallExpr>(argument->IgnoreParenImpCasts());
+    return invocation.callee && invocation.callee->getIdentifier() &&
+           llvm::is_contained<StringRef>(
+               {"printf", "fprintf", "snprintf", "puts", "fputs", "strlen", "strcmp", "atoi"},
+               invocation.callee->getName()) &&
+           invocation.callee->isExternC() && call && call->getNumArgs() == 0 &&
+           partAt(call->getImplicitObjectArgument()) != Part::None && isText(call->getObjectType());
   }
 
   /// A member of a standard class that gives a number, or what a smart pointer points to.
@@ -152,7 +192,7 @@ private:
         method->getOverloadedOperator() == OO_Call)
       return false;
     const QualType object = invocation.object->IgnoreParenImpCasts()->getType();
-    return method->getReturnType()->isArithmeticType() || isSharedOwner(object) ||
+    return ownsItsValue(method->getReturnType()) || isSharedOwner(object) ||
            object->getAsCXXRecordDecl()->getName() == "unique_ptr";
   }
 
@@ -172,6 +212,8 @@ private:
     // It may swap, and so leave the target's old value behind.
     if (method && method->isDefaulted() && method->isMoveAssignmentOperator())
       return {.changed = true};
+    if (onlyReadsText(invocation, position))
+      return {};
     return depth_ == deepestCall ? unknown : fateIn(invocation, position, read_, depth_ + 1);
   }
 

@@ -128,6 +128,10 @@ Task aggregate() { whole({1, co_await Give<>(2)}); }
 struct Request : Give<> {
   Request(std::string text, std::unique_ptr<Noisy> body)
       : Give<>(text.size()), text(text), body(std::move(body)) {}
+  Request(std::string host, std::string path) : Give<>(0), text(host + "/" + path.substr(1)) {
+    std::puts(host.c_str());
+    text += path;
+  }
   explicit Request(std::shared_ptr<Noisy> shared) : Give<>(0), shared(shared) {}
   long await_resume() const { return say("owners", shared.use_count()); }
   std::string text;
@@ -136,6 +140,7 @@ struct Request : Give<> {
 };
 Task constructors() {
   co_await Request("text", std::make_unique<Noisy>(1));
+  co_await Request("host", "path");
   const auto shared = std::make_shared<Noisy>(2);
   co_await Request{shared};
   co_await Request(shared);

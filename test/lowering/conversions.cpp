@@ -99,6 +99,17 @@ struct Job {
   Ring ring;
   int id;
 };
+// Clang binds the reference to the member, and GCC to a temporary.
+struct __attribute__((packed)) Wire {
+  int length;
+};
+struct Reading : Give<> {
+  const int &value;
+  void await_resume() const { say("read", value); }
+};
+Reading read(const int &value) { return {Give<>(0), value}; }
+Task packed(const Wire *wire) { co_await read(wire->length); }
+
 Task identity() {
   const Job job{Cursor("short"), Ring(), co_await Give<>(1)};
   say(job.cursor.at, job.ring.next == &job.ring);
@@ -152,6 +163,8 @@ int main() {
   DRIVE(through(Twice()));
   DRIVE(builtIn(Give<>(1)));
   DRIVE(identity());
+  alignas(int) const Wire wire{7};
+  DRIVE(packed(&wire));
   DRIVE(inner::hidden());
   DRIVE(befriended(Host()));
   Host host;
