@@ -154,7 +154,7 @@ std::optional<Value> Lowering::flattenCall(const Expr *core, bool keep) {
   if (!address)
     return std::nullopt;
 
-  const bool hasObject = first->object && heads != 0;
+  const bool hasObject = first->object && !first->object->isImplicitCXXThis();
   // The pointer that `->` ends at has a slot, and the operands of an operator keep their order.
   for (const Operand &operand : operands)
     if (!hasBrackets || (hasObject && &operand == operands.begin() &&

@@ -102,6 +102,10 @@ Task odd(Odd object) {
   co_await generic(object);
 }
 
+template <class Parent> struct Heir : Parent {
+  Task inherited() { co_await Parent::get(1); }
+};
+
 struct Loose {
   Watch put(const Noisy &object) { return Watch(object); }
 };
@@ -166,6 +170,8 @@ int main() {
   DRIVE(dependent(Loose()));
   DRIVE(indirect<watch>());
   DRIVE(odd(1));
+  Heir<Base> heir;
+  DRIVE(heir.inherited());
   DRIVE(differently(Small{1}));
   DRIVE(differently(Noisy(2)));
   DRIVE(aggregate());
