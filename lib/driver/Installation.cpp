@@ -14,7 +14,8 @@ const char *clangPath() { return DECORO_CLANG; }
 // Not under <prefix>/include: `-isystem /usr/include` breaks the #include_next of libstdc++.
 std::vector<std::string> runtimeFolders() {
   static int anchor;
-  const std::string executable = llvm::sys::fs::getMainExecutable("decoro", &anchor);
+  // Asked once, because the file may be replaced while the program runs.
+  static const std::string executable = llvm::sys::fs::getMainExecutable("decoro", &anchor);
   const llvm::StringRef prefix =
       llvm::sys::path::parent_path(llvm::sys::path::parent_path(executable));
   const std::string include = (prefix + "/share/decoro/include").str();

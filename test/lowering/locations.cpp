@@ -2,6 +2,7 @@
 // RUN: %check-lowered --cxx '%clangxx -std=c++20 -fno-coroutines' %s
 // RUN: %check-lowered --native '%gcc15 -std=c++20' --cxx '%gcc15 -std=c++20 -fno-coroutines' %s -DWRITTEN
 // REQUIRES: gcc15
+// MATRIX: not gcc8 gcc12 gcc15 clang14: they lack std::source_location, or word a name otherwise.
 #include "trace.h"
 
 #include <cassert>

@@ -34,6 +34,8 @@ class Program:
     flags: Sequence[str] = ()
     builds: Sequence[Build] = tuple(BUILDS)
     newest: str = "c++20"
+    #: Flags that only the reference needs.
+    native_flags: Sequence[str] = ()
     #: A command that takes the native and the lowered output, if those need not be equal.
     judge: Sequence[str] = ()
 
@@ -54,7 +56,15 @@ def lowering_test(source: Path) -> Program | None:
     if standard > "c++20":
         unfit |= {name for name in COMPILERS if name not in {"gcc15", "clang22"}}
     builds = [build for build in BUILDS if unfit.isdisjoint(build)]
-    return Program(source.stem, [source], shlex.split(flags), builds, max(standard, "c++20"))
+    native = re.search(r"--native '%clangxx -std=\S+([^']*)'", check[1])
+    return Program(
+        source.stem,
+        [source],
+        shlex.split(flags),
+        builds,
+        max(standard, "c++20"),
+        native_flags=native[1].split() if native else (),
+    )
 
 
 def lowering_tests() -> Iterator[Program]:

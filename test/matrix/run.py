@@ -63,7 +63,8 @@ class Checker:
     def _expected(self, *platform: str) -> str:
         if platform not in self._native:
             native, standard = self.folder / "native", f"-std={self.program.newest}"
-            run(*NATIVE, standard, *platform, *self.flags, *self.program.sources, "-o", native)
+            flags = *platform, *self.program.native_flags, *self.flags
+            run(*NATIVE, standard, *flags, *self.program.sources, "-o", native)
             self._native[platform] = run(*LIMITS, native)
         if not self._native[platform]:
             raise Failure("the native program prints nothing")
