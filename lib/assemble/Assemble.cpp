@@ -13,8 +13,8 @@
 #include "assemble/Prelude.h"
 #include "assemble/Runtime.h"
 #include "assemble/Skipped.h"
+#include "source/Bytes.h"
 #include "source/Printer.h"
-#include "source/Spelling.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/HeaderSearch.h"

@@ -1,8 +1,8 @@
 //===- Checks.cpp - Has the next compiler check what the lowering relied on -------------------===//
 #include "assemble/Checks.h"
 
+#include "source/Bytes.h"
 #include "source/RawTokens.h"
-#include "source/Spelling.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"

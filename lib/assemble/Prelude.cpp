@@ -1,8 +1,8 @@
 //===- Prelude.cpp - Where the output includes the runtime ------------------------------------===//
 #include "assemble/Prelude.h"
 
+#include "source/Bytes.h"
 #include "source/Placement.h"
-#include "source/Spelling.h"
 
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"

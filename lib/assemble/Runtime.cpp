@@ -1,7 +1,7 @@
 //===- Runtime.cpp - The runtime's headers, named or embedded ---------------------------------===//
 #include "assemble/Runtime.h"
 
-#include "source/Spelling.h"
+#include "source/Bytes.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"

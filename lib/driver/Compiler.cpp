@@ -3,7 +3,7 @@
 #include "driver/Installation.h"
 #include "driver/QueryFlags.h"
 #include "driver/System.h"
-#include "source/Spelling.h"
+#include "source/Bytes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

@@ -5,7 +5,7 @@
 #include "driver/Identity.h"
 #include "driver/Invocation.h"
 #include "driver/ParseAction.h"
-#include "emit/Rewrite.h"
+#include "driver/Rewrite.h"
 #include "explain/Describe.h"
 #include "explain/Listing.h"
 #include "explain/Measure.h"
@@ -147,7 +147,8 @@ private:
     diagnostics.setSuppressAllDiagnostics(true); // The first assembly has given them.
     const Assembly shown = assemble(source, result.edits, outline, plain, job_.input);
     diagnostics.setSuppressAllDiagnostics(false);
-    return explain::describe(result, source, job_.picked, shown, assembly).moveInto(report);
+    return explain::describe(result.machines, source, job_.picked, shown, assembly)
+        .moveInto(report);
   }
 
   /// The refusal takes the place of Clang's errors, which would blame a missing file.

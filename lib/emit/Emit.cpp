@@ -7,11 +7,9 @@
 
 #include "emit/Emit.h"
 
-#include "emit/Lambdas.h"
+#include "emit/Frame.h"
+#include "emit/Lines.h"
 #include "emit/Marks.h"
-#include "emit/Metadata.h"
-#include "emit/Route.h"
-#include "lower/Builder.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -20,19 +18,13 @@
 namespace decoro {
 namespace {
 
-using Kind = Statement::Kind;
-
-std::string sentenceOf(std::string clause) {
-  if (!clause.empty())
-    clause[0] = llvm::toUpper(clause[0]);
-  return clause + ".";
-}
-
-class Emitter {
+class Emitter : Lines {
 public:
-  Emitter(const Machine &machine, const Options &options, Packing packing)
-      : machine_(machine), names_(machine.names), options_(options), packing_(packing),
-        routes_(route(machine.steps)), visits_(machine.usesVisit || machine.result) {}
+  /// `machine` is the `coroutine` itself, or one of its elements.
+  Emitter(const Machine &coroutine, const Machine &machine, const Options &options,
+          const Vocabulary &words)
+      : coroutine_(coroutine), machine_(machine), names_(machine.names), options_(options),
+        words_(words), routes_(machine.routes), visits_(machine.usesVisit || machine.result) {}
 
   Code coroutine() {
     const Code resume = capture([this] { lambda("auto " + names_.resume + " = ", ";"); });
@@ -41,53 +33,40 @@ public:
     if (machine_.takesPragmas)
       line(Code::note("Turns off the warnings that only generated code would earn.") +
            "DECORO_BEGIN");
-    frameStruct(machine_.variesByUnit ? fingerprint(resume) : "");
-    code_ += withLambdaAttributes(resume, machine_.attributes);
-    std::vector<std::string> fields{names_.frameType};
-    std::vector<std::string> arguments{names_.resume};
-    llvm::append_range(fields, machine_.copies);
-    llvm::append_range(arguments, machine_.arguments);
+    code_ += frameStruct(machine_.variesByUnit ? fingerprint(resume) : "");
+    code_ += words_.spell(resume, machine_.attributes);
+    Code fields = names_.frameType, arguments = names_.resume;
+    for (const StartArgument &argument : machine_.arguments) {
+      fields += argument.copy
+                    ? ", &" + names_.frameType + "::" + machine_.slots[*argument.copy].name
+                    : ", nullptr";
+      arguments += ", " + argument.value;
+    }
     code_ += Code::origin(machine_.origin);
     code_ += Code::note(
         "Allocates the frame, copies the parameters into it, builds the promise, "
         "gets the return object and awaits initial_suspend() ([dcl.fct.def.coroutine]).");
-    line(mark(Mark::Start) + "return " + names_.runtime + "start<" + llvm::join(fields, ", ") +
-         ">(" + llvm::join(arguments, ", ") + ");");
+    line(mark(Mark::Start) + "return " + words_.runtime("start<") + fields + ">(" + arguments +
+         ");");
     code_ += Code::unplaced();
     if (machine_.takesPragmas)
       line("DECORO_END");
     code_ += Code::origin(machine_.body.end - 1) + Code::dedent() + mark(Mark::End) + "}";
-    return std::move(code_);
+    return words_.spell(code_);
   }
 
-  Code part() {
-    frameStruct("");
-    lambda("return " + names_.runtime + "make_part<" + names_.frameType + ">(", ");");
+  Code element() {
+    code_ += frameStruct("");
+    lambda("return " + words_.runtime("make_part<") + names_.frameType + ">(", ");");
     return std::move(code_);
   }
 
 private:
-  /// The machine of a pack's element has none: it is part of its coroutine's.
-  Code mark(Mark what, std::size_t index = 0) const {
-    return machine_.result ? Code() : Code::mark(keyOf(machine_, what, index));
+  Code mark(Mark what, std::size_t index = 0) const { return markOf(machine_, what, index); }
+  Code frameStruct(const std::string &suffix) const {
+    return emitFrame(machine_, suffix, coroutine_.packing, options_, words_);
   }
-  void line(const Code &text) {
-    code_ += text;
-    code_ += Code::newLine();
-  }
-  void open(const Code &text) {
-    line(text);
-    code_ += Code::indent();
-  }
-  void close(const Code &text) {
-    code_ += Code::newLine() + Code::dedent();
-    line(text);
-  }
-  void label(const Code &text) {
-    code_ += Code::dedent();
-    line(text);
-    code_ += Code::indent();
-  }
+  Code named(SlotId id) const { return decoro::named(SlotRef{machine_.number, id}); }
   Code capture(llvm::function_ref<void()> write) {
     Code outer = std::exchange(code_, {});
     write();
@@ -98,118 +77,34 @@ private:
   /// linker would pair one's layout with the other's body.
   std::string fingerprint(const Code &resume) {
     std::string text;
-    for (const Code &code : {capture([this] { frameStruct(""); }), resume})
+    for (const Code &code : {words_.spell(frameStruct("")), words_.spell(resume)})
       for (const Code::Piece &piece : code.pieces())
         if (piece.kind == Code::Kind::Text)
           text += piece.text;
     return "_" + llvm::utohexstr(llvm::xxh3_64bits(text) >> 32U, true, 8);
   }
 
-  void field(SlotId id) {
-    const Slot &slot = machine_.slots[id];
-    code_ += Code::origin(slot.origin.empty() ? machine_.origin : slot.origin.begin);
-    code_ += Code::unplaced();
-    code_ += mark(Mark::Field, id) + Code::note(sentenceOf(slot.reason));
-    const Code type = slot.role == Slot::Role::Pack ? slot.type : slotType(machine_, slot);
-    const auto aligned = [](const Code &value) {
-      return " __attribute__((__aligned__(" + value + ")))";
-    };
-    line(type + " " + slot.name +
-         (packing_ == Packing::ByFlag ? aligned("alignof(" + type + ")") : Code()) +
-         (slot.role == Slot::Role::Parameter && !slot.alignment.empty() ? aligned(slot.alignment)
-                                                                        : Code()) +
-         ";");
-  }
-
-  std::string labelType() const {
-    return names_.standard + "uint" + std::to_string(machine_.layout.labelBytes * 8) + "_t";
-  }
-
-  Code base() const {
-    if (machine_.declaresMembers)
-      return machine_.base;
-    return names_.runtime + "described<" + machine_.base + ", " + labelType() + ", " +
-           std::to_string(machine_.lateSlots) + ", " + std::to_string(machine_.result.value_or(0)) +
-           (options_.maxFrameSize != 0 ? ", " + std::to_string(options_.maxFrameSize) + "U>" : ">");
-  }
-
-  /// Where generic lambdas nest, GCC cannot convert an enumerator that has no fixed type.
-  void constants() {
-    if (options_.maxFrameSize != 0 && !machine_.result)
-      line(Code::note("A larger frame is a compile error.") + "using size_limit = " +
-           names_.runtime + "frame_limit<" + std::to_string(options_.maxFrameSize) + "U>;");
-    if (machine_.inlinable != Inlinable::No)
-      line(Code::note("The compiler may inline this generator where it is resumed.") +
-           "enum : int { inlinable = " + names_.runtime +
-           (machine_.inlinable == Inlinable::AsLeaf ? "as_leaf };" : "as_stage };"));
-    if (machine_.lateSlots != 0)
-      line(Code::note("The body adds this many slots, whose types cannot be named here.") +
-           "enum : unsigned { late_slots = " + std::to_string(machine_.lateSlots) + " };");
-    if (machine_.result)
-      line(Code::note("The slot that holds the element's value.") +
-           "enum : unsigned { result_slot = " + std::to_string(*machine_.result) + " };");
-  }
-
-  void frameStruct(const std::string &suffix) {
-    for (const Code &declaration : machine_.preamble)
-      line(declaration);
-    if (packing_ != Packing::None)
-      line(Code::note("The packing that is in force here is not meant for a frame.") +
-           (packing_ == Packing::ByFlag ? "DECORO_UNPACK_DEFAULT" : "DECORO_UNPACK"));
-    code_ += Code::note("The frame holds what must survive a suspension. Its base holds the "
-                        "promise, and the two pointers that a coroutine_handle calls.");
-    open(mark(Mark::Frame) + "struct " +
-         (packing_ == Packing::ByFlag ? "DECORO_FRAME_ALIGNED " : "") + names_.frameType + suffix +
-         " : " + base() + " {");
-    if (machine_.declaresMembers)
-      constants();
-    const Layout &layout = machine_.layout;
-    for (std::size_t i = 0; i <= layout.groups.size(); ++i) {
-      if (i == layout.labelPosition && machine_.declaresMembers) {
-        code_ += Code::origin(machine_.origin) + Code::unplaced();
-        code_ += Code::note("Which suspension the coroutine is at. Zero is the start.");
-        line(labelType() + " label;");
-      }
-      if (i == layout.groups.size())
-        break;
-      const bool shares = layout.groups[i].size() > 1;
-      if (shares)
-        open(Code::note("These are never alive together, so they share storage.") + "union {");
-      for (const SlotId id : layout.groups[i])
-        field(id);
-      if (shares)
-        close("};");
-    }
-    code_ += Code::origin(machine_.origin) + Code::unplaced();
-    if (!machine_.result)
-      line(Code::note("For debuggers: the line of each label, and the labels at which each "
-                      "variable is alive. It takes no room.") +
-           metadataOf(machine_));
-    close("};");
-    if (packing_ != Packing::None)
-      line("DECORO_REPACK");
-    if (!suffix.empty())
-      line(Code::note("The suffix keeps apart two translation units that lower this differently.") +
-           "using " + names_.frameType + " = " + names_.frameType + suffix + ";");
-  }
-
   void lambda(const std::string &before, const std::string &after) {
     Code parameters = names_.frameType + " &" + names_.frame;
     if (visits_)
-      parameters += ", " + names_.runtime + "visit " + names_.visit;
+      parameters += ", " + words_.runtime("visit ") + names_.visit;
     if (!machine_.packParameter.empty())
       parameters += ", " + machine_.packParameter;
     code_ += Code::origin(machine_.origin);
     code_ += Code::note("Each call runs the body from the label to the next suspension.");
-    open(before + "[&](" + parameters +
-         (machine_.staysApart ? ") __attribute__((__noinline__)) -> " : ") -> ") + names_.runtime +
-         (machine_.mayTransfer || machine_.result ? "next {" : "outcome {"));
-    for (const Code &binding : machine_.bindings)
-      line(binding);
+    open(before + lambdaHead(parameters) +
+         (machine_.staysApart ? " __attribute__((__noinline__)) -> " : " -> ") +
+         words_.runtime(machine_.mayTransfer || machine_.result ? "next {" : "outcome {"));
+    for (const Step &step : machine_.prologue) {
+      code_ += Code::note(step.note);
+      print(step);
+    }
     if (routes_.stops && !visits_)
       line(Code::note("Its label is the suspension that a resume is heading for, or else zero.") +
-           names_.runtime + "visit " + names_.visit + "{" + names_.frame + ".label};");
+           words_.runtime("visit ") + names_.visit + "{" + names_.frame + ".label};");
     code_ += mark(Mark::Resume, 0);
+    if (!routes_.atTop.empty())
+      dispatch(routes_.atTop, /*isTop=*/true);
     steps(machine_.steps);
     close("}" + after);
   }
@@ -250,13 +145,12 @@ private:
 
   void steps(const Steps &list) {
     if (const auto found = routes_.atStart.find(&list); found != routes_.atStart.end())
-      dispatch(found->second, &list == &machine_.steps);
+      dispatch(found->second, /*isTop=*/false);
     for (const Step &step : list) {
       if (const auto found = routes_.before.find(&step); found != routes_.before.end())
-        dispatch(found->second, false);
-      if (const auto *statement = std::get_if<Statement>(&step.what);
-          statement && statement->kind == Kind::Comment) {
-        code_ += statement->code;
+        dispatch(found->second, /*isTop=*/false);
+      if (step.kind() == StepKind::Comment) {
+        code_ += step.as<Statement>()->code;
         continue;
       }
       code_ += Code::origin(step.origin);
@@ -267,29 +161,141 @@ private:
         code_ += Code::note(step.note);
       if (routes_.skipped.contains(&step))
         code_ += "if (!" + names_.visit + ".label) ";
-      isLast_ = std::all_of(&step + 1, list.data() + list.size(), [](const Step &later) {
-        const auto *statement = std::get_if<Statement>(&later.what);
-        return statement && statement->kind == Kind::Comment;
-      });
-      std::visit([this](const auto &what) { print(what); }, step.what);
+      isLast_ = std::all_of(&step + 1, list.data() + list.size(),
+                            [](const Step &later) { return later.kind() == StepKind::Comment; });
+      print(step);
     }
   }
 
-  void print(const Statement &statement) {
-    if (statement.kind == Kind::Label)
-      label(statement.code + (isLast_ ? ";" : ""));
+  /// The step as one line, if it is no more than that.
+  std::optional<Code> lineOf(const Step &step) const {
+    const std::optional<Code> code = std::visit(
+        [&](const auto &what) -> std::optional<Code> {
+          if constexpr (requires { codeOf(what); })
+            return codeOf(what);
+          return std::nullopt;
+        },
+        step.what);
+    if (!code || step.captures.empty())
+      return code;
+    std::string captures;
+    for (const std::string &name : step.captures)
+      captures += ", &" + name + " = " + name;
+    return mapPieces(*code, [&](const Code::Piece &piece) {
+      return termIn(piece) == TermKind::Captures ? captures : Code(piece);
+    });
+  }
+
+  void print(const Step &step) {
+    if (step.kind() == StepKind::Label)
+      label(step.as<Statement>()->code + (isLast_ ? ";" : ""));
+    else if (const std::optional<Code> code = lineOf(step))
+      line(*code);
+    else if (const auto *scope = step.as<Scope>())
+      print(*scope);
+    else if (const auto *suspension = step.as<Suspension>())
+      await(*suspension, step.origin);
     else
-      line(statement.code);
+      print(*step.as<ElementMaker>());
+  }
+
+  static Code codeOf(const Statement &statement) { return statement.code; }
+  static Code codeOf(const Bind &bind) { return bind.declared + " = " + bind.object + ";"; }
+  static Code codeOf(const Dismiss &dismiss) { return dismiss.guard + ".dismiss();"; }
+
+  Code codeOf(const Exit &exit) const {
+    return "return " + words_.runtime(exit.flowsOff ? "flowed_off;" : "done;");
+  }
+
+  Code codeOf(const Declare &declare) const {
+    const Slot &slot = machine_.slots[declare.slot];
+    if (slot.home == Slot::Home::Stack)
+      return words_.typeOf(slot) + " " + slot.name + ";";
+    if (declare.isAgain)
+      return "auto &" + slot.name + " = " + words_.findLate(machine_, slot) + ";";
+    Code call = words_.runtime(slot.isScratch ? "scratch<" : "extend<") +
+                std::to_string(slot.lateNumber) + ", " + slot.type;
+    if (const Slot *last = declare.after ? &machine_.slots[*declare.after] : nullptr)
+      call += ", " + (last->isJumpedOver ? last->name : "decltype(" + last->name + ")");
+    if (!slot.alignment.empty())
+      call += (declare.after ? ", " : ", void, ") + slot.alignment;
+    call += ">(" + names_.frame + ")";
+    return slot.isJumpedOver ? "using " + slot.name + " = decltype(" + call + ");"
+                             : "auto &" + slot.name + " = " + call + ";";
+  }
+
+  static Code expressionOf(const Build &build) {
+    const auto call = [&](const char *member, const Code &argument) {
+      return build.target + member + "(" + argument + ")";
+    };
+    const Code placed = "::new (" + call(".storage", {}) + ") " + build.value;
+    switch (build.how) {
+    case Build::How::Assign:
+      return build.target + " = " + build.value;
+    case Build::How::Refer:
+      return call(".bind", build.value);
+    case Build::How::Copy:
+      return call(".copy", build.value);
+    case Build::How::Call:
+      return call(".build", build.value);
+    case Build::How::CallAsAuto:
+      return call(".build_as_auto", build.value);
+    case Build::How::New:
+      return placed;
+    case Build::How::NewChecked:
+      return call(".holds", placed);
+    case Build::How::Reset:
+      return call("->reset", build.value);
+    }
+    llvm_unreachable("every way to build is handled");
+  }
+  Code codeOf(const Build &build) const { return withPacks(machine_, expressionOf(build)) + ";"; }
+
+  Code codeOf(const Guard &guard) const {
+    return words_.runtime("guard ") + guard.name + "{" +
+           (guard.slot ? named(*guard.slot) : guard.member) + ", " + names_.visit +
+           (guard.flag ? ", " + objectIn(*guard.flag) : Code()) + "};";
+  }
+
+  Code codeOf(const Runner &runner) const {
+    return words_.runtime("expansion ") + runner.name + "{*" + named(runner.slot) + ", " +
+           runner.maker + ", " + names_.frame + ", " + names_.visit + "};";
+  }
+
+  Code codeOf(const Expansion &expansion) const {
+    return mark(Mark::Suspend, expansion.label) + mark(Mark::Resume, expansion.label) +
+           "if (auto " + names_.next + " = " + expansion.runner + ".run(" +
+           std::to_string(expansion.label) + ")) return " + names_.next + ";";
+  }
+
+  Code headOf(const Scope &scope, const Scope::Arm &arm) const {
+    if (scope.kind == Scope::Kind::Flagged)
+      return "if (" + objectIn(*scope.flag) + ")";
+    if (scope.kind == Scope::Kind::For)
+      return "for (" + (scope.init.empty() ? ";" : *lineOf(scope.init.front())) + arm.head;
+    return arm.head;
   }
 
   void print(const Scope &scope) {
     for (const Scope::Arm &arm : scope.arms) {
       if (&arm != &scope.arms.front())
         code_ += Code::newLine() + Code::dedent() + "} ";
-      open(arm.head + (arm.head.empty() ? "{" : " {"));
+      open(headOf(scope, arm) + (scope.kind == Scope::Kind::Block ? "{" : " {"));
       steps(arm.steps);
     }
     close(scope.tail.empty() ? Code("}") : "} " + scope.tail);
+  }
+
+  void await(const Suspension &suspension, TokenIndex origin) {
+    if (suspension.ready.empty())
+      return print(suspension);
+    open("if (!" + suspension.ready + ") {");
+    code_ += Code::origin(origin) +
+             Code::note("The label is set first: once await_suspend() runs, the frame may be "
+                        "resumed or destroyed.");
+    isLast_ = true;
+    print(suspension);
+    close("}");
   }
 
   void print(const Suspension &suspension) {
@@ -315,51 +321,50 @@ private:
       line(Code::note("The next element may run.") + "return " + names_.visit + ".finish();");
     else if (!suspension.awaiter.empty())
       line("if (auto " + names_.next + " = " + names_.visit + ".suspend(" + suspension.awaiter +
-           ", " + names_.root + ")) return " + names_.next + ";");
+           ", " + coroutine_.names.frame + ")) return " + names_.next + ";");
     else
-      line("return " + (visits_ ? names_.visit + ".suspend();" : names_.runtime + "suspended;"));
+      line("return " + (visits_ ? names_.visit + ".suspend();" : words_.runtime("suspended;")));
     code_ += mark(Mark::Resume, suspension.label) + Code::note("A resume lands here.");
     const bool endsBlock = !visits_ && !routes_.stops && reloads.empty() && isLast_;
     label(names_.resumeLabel + number + (endsBlock ? ":;" : ":"));
     if (visits_)
       line(Code::note("destroy() comes this way too, and returns, so that each guard that it has "
                       "passed destroys its object ([dcl.fct.def.coroutine]).") +
-           "if (!" + names_.visit + ".resume()) return " + names_.runtime + "done;");
+           "if (!" + names_.visit + ".resume()) return " + words_.runtime("done;"));
     else if (routes_.stops)
       line(Code::note("The resume has arrived.") + names_.visit + ".label = 0;");
     for (const std::string &reload : reloads)
       line(Code::note("The local gets its value back.") + reload);
   }
 
-  void print(const Expansion &expansion) {
-    line(mark(Mark::Suspend, expansion.label) + mark(Mark::Resume, expansion.label) + "if (auto " +
-         names_.next + " = " + expansion.runner + ".run(" + std::to_string(expansion.label) +
-         ")) return " + names_.next + ";");
-  }
-
-  void print(const Part &part) {
-    open("auto " + part.name + " = [&](" + part.parameters + ") {");
-    code_ += Emitter(*part.machine, options_, packing_).part();
+  void print(const ElementMaker &maker) {
+    open("auto " + maker.name + " = " + lambdaHead(maker.parameters) + " {");
+    code_ += Emitter(coroutine_, coroutine_.numbered(maker.machine), options_, words_).element();
     close("};");
   }
 
-  const Machine &machine_;
+  const Machine &coroutine_, &machine_;
   const Machine::Names &names_;
   const Options &options_;
-  const Packing packing_;
-  const Routes routes_;
+  const Vocabulary &words_;
+  const Routes &routes_;
   /// Whether the body takes a decoro::visit, and so may be entered to destroy it.
   const bool visits_;
   llvm::DenseMap<const Step *, unsigned> waypoints_;
   /// Whether the step being printed ends its block, where a label needs a statement.
   bool isLast_ = false;
-  Code code_;
 };
 
 } // namespace
 
-Code emit(const Machine &machine, const Options &options) {
-  return Emitter(machine, options, machine.packing).coroutine();
+Edits emit(const Machine &machine, const Options &options, RuntimeHeaders &headers) {
+  const Vocabulary words(machine, headers);
+  Edits edits = machine.edits;
+  for (Edit &edit : edits)
+    edit.code = words.spell(edit.code);
+  edits.push_back(
+      {machine.body, Emitter(machine, machine, options, words).coroutine(), /*isBody=*/true});
+  return edits;
 }
 
 } // namespace decoro

@@ -2,13 +2,14 @@
 #ifndef DECORO_EMIT_EMIT_H
 #define DECORO_EMIT_EMIT_H
 
-#include "lower/Machine.h"
+#include "emit/Vocabulary.h"
+#include "machine/Machine.h"
 #include "source/Options.h"
 
 namespace decoro {
 
-/// The code that replaces the coroutine's body. The machine must have been laid out.
-Code emit(const Machine &machine, const Options &options);
+/// The edits that lower the coroutine. The machine must be complete.
+Edits emit(const Machine &machine, const Options &options, RuntimeHeaders &headers);
 
 } // namespace decoro
 

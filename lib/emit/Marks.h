@@ -2,7 +2,7 @@
 #ifndef DECORO_EMIT_MARKS_H
 #define DECORO_EMIT_MARKS_H
 
-#include "lower/Machine.h"
+#include "machine/Machine.h"
 
 #include <cstdint>
 #include <string>
@@ -23,6 +23,11 @@ enum class Mark : std::uint8_t {
 inline std::string keyOf(const Machine &machine, Mark what, std::size_t index = 0) {
   return std::to_string(machine.body.begin) + ' ' + std::to_string(static_cast<int>(what)) + ' ' +
          std::to_string(index);
+}
+
+/// The machine of a pack's element has no marks: its lines count as its coroutine's.
+inline Code markOf(const Machine &machine, Mark what, std::size_t index = 0) {
+  return machine.result ? Code() : Code::mark(keyOf(machine, what, index));
 }
 
 } // namespace decoro

@@ -1,8 +1,8 @@
 //===- Metadata.cpp - What a frame struct tells a debugger ------------------------------------===//
 #include "emit/Metadata.h"
 
-#include "layout/Lives.h"
-#include "source/Spelling.h"
+#include "machine/Lives.h"
+#include "source/Bytes.h"
 
 #include "llvm/ADT/StringExtras.h"
 

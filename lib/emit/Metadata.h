@@ -2,7 +2,7 @@
 #ifndef DECORO_EMIT_METADATA_H
 #define DECORO_EMIT_METADATA_H
 
-#include "lower/Machine.h"
+#include "machine/Machine.h"
 
 #include <string>
 

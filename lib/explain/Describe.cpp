@@ -2,12 +2,11 @@
 #include "explain/Describe.h"
 
 #include "emit/Marks.h"
-#include "explain/Flow.h"
-#include "layout/Lives.h"
-#include "source/Spelling.h"
+#include "emit/Vocabulary.h"
+#include "machine/Lives.h"
+#include "source/Bytes.h"
 
-#include "clang/AST/ASTLambda.h"
-#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringMap.h"
@@ -65,9 +64,8 @@ const char *nameOf(Slot::Role role) {
 
 class Describer {
 public:
-  Describer(const Coroutine &coroutine, const Machine &machine, const Source &source,
-            const Output &output)
-      : coroutine_(coroutine), machine_(machine), source_(source), output_(output),
+  Describer(const Machine &machine, const Source &source, const Output &output)
+      : machine_(machine), source_(source), output_(output),
         sources_(source.preprocessor().getSourceManager()), final_(machine.states.size() + 1) {}
 
   Entry run() {
@@ -85,15 +83,10 @@ public:
 
 private:
   void copySource() {
-    const FunctionDecl &function = *coroutine_.pattern;
+
     const SourceLocation close =
         sources_.getExpansionRange(source_.location(machine_.body.end - 1)).getEnd();
-    const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate();
-    SourceLocation open = isLambdaCallOperator(&function) ? source_.location(machine_.origin)
-                          : generic && generic->getBeginLoc().isValid()
-                              ? generic->getBeginLoc()
-                              : function.getOuterLocStart();
-    open = sources_.getExpansionLoc(open);
+    SourceLocation open = sources_.getExpansionLoc(source_.location(machine_.begin));
     const auto [file, end] = sources_.getDecomposedLoc(close);
     if (sources_.getFileID(open) != file)
       open = sources_.getExpansionLoc(source_.location(machine_.body.begin));
@@ -131,7 +124,9 @@ private:
 
   std::string text(const Code &code) const {
     std::string line;
-    for (const Code::Piece &piece : code.pieces())
+    RuntimeHeaders unused;
+    const Code spelled = Vocabulary(machine_, unused).spell(code);
+    for (const Code::Piece &piece : spelled.pieces())
       if (piece.kind == Code::Kind::Text || piece.kind == Code::Kind::Tokens)
         line += piece.text + source_.text(piece.range);
     return line;
@@ -189,9 +184,9 @@ private:
     entry_.states.front().destroys = {initialAwaiter};
     entry_.states.back().destroys = {finalAwaiter};
     findCleanups(machine_.steps, {});
-    std::vector<std::vector<unsigned>> next = successorsOf(coroutine_, machine_, source_);
+
     for (const auto &[index, state] : llvm::enumerate(entry_.states)) {
-      state.next = std::move(next[index]);
+      state.next = machine_.graph.successorsOf(index);
       state.destroys.emplace_back(promiseName);
       for (const Member &member : llvm::reverse(entry_.members))
         if (member.role == "parameter")
@@ -200,25 +195,25 @@ private:
   }
 
   /// destroy() walks to the label as a resume does, and returns through the guards on its way.
-  void findCleanups(const Steps &steps, std::vector<const Statement *> guards) {
+  void findCleanups(const Steps &steps, std::vector<Guard> guards) {
     const auto arriveAt = [&](unsigned label) {
-      for (const Statement *guard : llvm::reverse(guards))
-        entry_.states[label].destroys.push_back(
-            guard->guards ? machine_.slots[*guard->guards].name
-                          : StringRef(guard->guard).rsplit("_guard").first.str());
+      for (const Guard &guard : llvm::reverse(guards))
+        entry_.states[label].destroys.push_back(guard.slot ? machine_.slots[*guard.slot].name
+                                                           : guard.member);
     };
     for (const Step &step : steps) {
-      if (const auto *statement = std::get_if<Statement>(&step.what)) {
-        if (statement->dismisses)
-          std::erase_if(guards, [&](auto *each) { return each->guard == statement->guard; });
-        else if (statement->guards || !statement->guard.empty())
-          guards.push_back(statement);
-      } else if (const auto *scope = std::get_if<Scope>(&step.what)) {
+      if (const auto *dismiss = step.as<Dismiss>()) {
+        std::erase_if(guards, [&](const Guard &each) { return each.name == dismiss->guard; });
+      } else if (const auto *guard = step.as<Guard>()) {
+        guards.push_back(*guard);
+      } else if (const auto *runner = step.as<Runner>()) {
+        guards.push_back({runner->name, runner->slot, {}, {}});
+      } else if (const auto *scope = step.as<Scope>()) {
         for (const Scope::Arm &arm : scope->arms)
           findCleanups(arm.steps, guards);
-      } else if (const auto *suspension = std::get_if<Suspension>(&step.what)) {
+      } else if (const auto *suspension = step.as<Suspension>()) {
         arriveAt(suspension->label);
-      } else if (const auto *expansion = std::get_if<Expansion>(&step.what)) {
+      } else if (const auto *expansion = step.as<Expansion>()) {
         arriveAt(expansion->label);
         entry_.states[expansion->label].kind = "pack";
         entry_.states[expansion->label].expression += "...";
@@ -226,7 +221,6 @@ private:
     }
   }
 
-  const Coroutine &coroutine_;
   const Machine &machine_;
   const Source &source_;
   const Output &output_;
@@ -238,18 +232,18 @@ private:
 
 } // namespace
 
-llvm::Expected<Report> describe(const Rewrite &rewrite, const Source &source,
+llvm::Expected<Report> describe(ArrayRef<Machine> machines, const Source &source,
                                 ArrayRef<std::string> names, const Assembly &shown,
                                 const Assembly &compiled) {
   for (const std::string &name : names)
-    if (llvm::none_of(rewrite.machines, [&](const Machine &m) { return picks(name, m.title); }))
+    if (llvm::none_of(machines, [&](const Machine &m) { return picks(name, m.title); }))
       return llvm::createStringError("no coroutine is named '" + name + "'");
 
   const SourceManager &sources = source.preprocessor().getSourceManager();
   const Output output(shown), measured(compiled);
   Report report;
   report.input = sources.getBufferName(sources.getLocForStartOfFile(sources.getMainFileID()));
-  for (const auto &[coroutine, machine] : llvm::zip(rewrite.coroutines, rewrite.machines)) {
+  for (const Machine &machine : machines) {
     const StringRef title = machine.title;
     const bool isPicked =
         names.empty() ? !sources.isInSystemHeader(source.location(machine.origin))
@@ -259,7 +253,7 @@ llvm::Expected<Report> describe(const Rewrite &rewrite, const Source &source,
       continue;
     for (const std::size_t index : measured.marks.lookup(keyOf(machine, Mark::Frame)))
       report.frames[index + 1] = report.coroutines.size();
-    report.coroutines.push_back(Describer(coroutine, machine, source, output).run());
+    report.coroutines.push_back(Describer(machine, source, output).run());
   }
   return report;
 }

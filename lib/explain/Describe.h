@@ -3,8 +3,8 @@
 #define DECORO_EXPLAIN_DESCRIBE_H
 
 #include "assemble/Assemble.h"
-#include "emit/Rewrite.h"
 #include "explain/Report.h"
+#include "machine/Machine.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -13,7 +13,7 @@ namespace decoro::explain {
 
 /// Describes the coroutines that `names` pick, or else all outside system headers. `shown` is the
 /// output for people, and `compiled` the one that measure() will be given the parse of.
-llvm::Expected<Report> describe(const Rewrite &rewrite, const Source &source,
+llvm::Expected<Report> describe(llvm::ArrayRef<Machine> machines, const Source &source,
                                 llvm::ArrayRef<std::string> names, const Assembly &shown,
                                 const Assembly &compiled);
 

@@ -2,7 +2,7 @@
 #include "explain/Listing.h"
 
 #include "emit/Marks.h"
-#include "source/Spelling.h"
+#include "source/Bytes.h"
 
 #include "clang/Format/Format.h"
 #include "llvm/ADT/StringMap.h"

@@ -3,7 +3,7 @@
 #define DECORO_EXPLAIN_LISTING_H
 
 #include "assemble/Assemble.h"
-#include "lower/Machine.h"
+#include "machine/Machine.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"

@@ -3,13 +3,25 @@
 #define DECORO_LOWER_BUILDER_H
 
 #include "lower/Context.h"
-#include "lower/Machine.h"
+#include "machine/Machine.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace decoro {
 
+/// How long the object in a slot lives.
+enum class Lifetime : std::uint8_t {
+  FullExpression,
+  Beyond, ///< It is built during the full-expression and outlives it.
+  Scope   ///< It is declared outside any full-expression.
+};
+
+/// How the steps of a full-expression end.
+enum class Ending : std::uint8_t {
+  Closed, ///< Nothing after it refers to its steps.
+  Open    ///< It declared something, or left a value for the next step to use.
+};
 class Builder {
 public:
   Builder(Context &context, Machine &machine);
@@ -17,52 +29,63 @@ public:
   /// The token whose line the next steps belong to.
   TokenIndex origin = 0;
 
+  Machine &machine() { return machine_; }
+
   /// Adds a step, to run only if the current condition holds.
   void add(Step step);
-  void add(Statement::Kind kind, const Code &code, std::string note = {});
+  void add(Step::What what, std::string note = {});
+  void add(StepKind kind, Code code, std::string note = {}) {
+    add(Statement{kind, std::move(code)}, std::move(note));
+  }
   void addAll(Steps steps);
+  /// Adds a declaration at the top of the body.
+  void addAtTop(Step::What what, std::string note);
+  void addScope(Scope::Kind kind, Code head, Steps steps, std::string note = {});
   /// Adds the comments that stand before a token.
   void comments(TokenIndex before);
   /// Puts `steps` in braces of their own.
-  void block(Steps steps, std::string note = {});
+  void block(Steps steps, std::string note = {}) {
+    addScope(Scope::Kind::Block, {}, std::move(steps), std::move(note));
+  }
+  /// Gives the steps a block of their own if any of them may declare something.
+  void scoped(llvm::function_ref<void()> fill);
   /// The steps that `fill` adds, as the inside of a scope.
   Steps collect(llvm::function_ref<void()> fill);
 
   std::size_t size() const { return steps_->size(); }
   /// Takes back what was added after the first `count` steps, if that is one ordinary statement.
-  std::optional<Code> takeStatementAfter(std::size_t count);
+  Steps takeStatementAfter(std::size_t count);
 
   /// Gives out the next label.
   unsigned addState(TokenRange expression);
   /// The step for the suspension `expression`, with a label of its own.
-  Suspension suspension(TokenRange expression, Code awaiter);
+  Suspension suspension(TokenRange expression, Code ready = {}, Code awaiter = {});
   /// The variable is a real local, to be saved in its slot at each suspension that it survives.
-  void spill(const Variable &variable, SlotId id) { spills_.emplace_back(variable.needed, id); }
+  void spill(const Variable &variable, SlotRef slot) {
+    spills_.emplace_back(variable.needed, slot.id);
+  }
   /// Counts suspensions of the open full-expressions as done.
   void passSuspensions(std::size_t count);
 
-  /// How long the object in a slot lives.
-  enum class Extent : std::uint8_t {
-    FullExpression,
-    Beyond, ///< It is built during the full-expression and outlives it.
-    Scope   ///< It is declared outside any full-expression.
-  };
   /// `slot.name` is only a suggestion. A slot whose type is not `early` is declared here.
-  SlotId addSlot(Slot slot, bool early, Extent extent, bool jumpable = false);
-  Slot &slot(SlotId id) { return machine_.slots[id]; }
-  /// `f.name`, or the name of a late or stack slot.
-  const std::string &access(SlotId id) const { return accesses_[id]; }
+  SlotRef addSlot(Slot slot, bool early, Lifetime lifetime);
+  Slot &slot(SlotRef ref) {
+    assert(ref.machine == machine_.number && "a machine changes only its own slots");
+    return machine_.slots[ref.id];
+  }
   /// Takes on the object that has just been built: to destroy it if need be, and to keep it in
   /// reach if it outlives the full-expression.
-  void own(SlotId id, Extent extent, bool needsDestruction);
+  void own(SlotRef ref, Lifetime lifetime, bool needsDestruction);
   /// Declares a guard for a member that is built by itself, and returns its name.
-  std::string guard(const std::string &piece);
-  SlotId slotAt(const std::string &access) const;
+  std::string guardMember(const std::string &member);
 
-  enum class Ending : std::uint8_t {
-    Closed, ///< Nothing after it refers to its steps.
-    Open    ///< It declared something, or left a value for the next step to use.
-  };
+  /// Names the slots that `holder` has as a pack.
+  Code addPack(KeptPack::Kind kind, llvm::StringRef name, SlotRef holder);
+  bool hasPack(const Code &code) const { return decoro::hasPack(machine_, code); }
+  Code withPacks(const Code &code, const Code &result = "decltype(auto)") const {
+    return decoro::withPacks(machine_, code, result);
+  }
+
   /// Lowers one full-expression. Its temporaries get a block, at whose end they die.
   void fullExpression(TokenRange range, llvm::function_ref<Ending()> fill);
   /// Lowers a statement expression's braces.
@@ -79,9 +102,10 @@ public:
   /// Everything in the full-expression is to outlive it, as if it ended with a suspension.
   void suspendAtEnd() { ++open_.back().suspensionsLeft; }
 
-  /// A bool that says whether the operand being lowered is evaluated. Empty if it always is.
-  const std::string &condition() const { return condition_; }
-  void when(std::string condition, llvm::function_ref<void()> fill);
+  /// The flag that says whether the operand being lowered is evaluated. Empty if it always is.
+  using Condition = std::optional<SlotRef>;
+  Condition condition() const { return condition_; }
+  void when(Condition condition, llvm::function_ref<void()> fill);
 
   /// Names the types of fields that could not be spelled inside the struct.
   void finish();
@@ -90,7 +114,7 @@ private:
   struct Survivor {
     SlotId slot;
     std::string guard;
-    std::string condition;
+    Condition condition;
     bool declaredInside = true;
   };
   struct Open {
@@ -103,26 +127,22 @@ private:
 
   std::vector<Survivor> enclose(TokenRange range, llvm::function_ref<Ending()> fill, bool always);
   void dismiss(const Survivor &survivor, Steps &steps) const;
-  void declareLate(Slot &slot, Extent extent, bool jumpable);
-  void declareGuard(const std::string &object, std::optional<SlotId> id, const std::string &name,
-                    const std::string &condition);
+  void declareLate(SlotId id, Lifetime lifetime);
+  void addGuard(Guard guard);
   std::string fieldName(const std::string &wanted);
 
   Context &context_;
   Machine &machine_;
   Steps *steps_;
-  std::vector<std::string> accesses_;
+
   std::vector<Open> open_;
   std::vector<std::pair<TokenRange, SlotId>> spills_;
-  std::string condition_;
-  /// The types of the latest late variable and late temporary that are still alive.
-  std::string lastVariable_, lastTemporary_;
+  Condition condition_;
+  /// The latest late variable and late temporary that are still alive.
+  std::optional<SlotId> lastVariable_, lastTemporary_;
   llvm::StringSet<> members_;
   llvm::StringMap<unsigned> namesakes_;
 };
-
-/// `slot<T>`, as a declaration spells it.
-Code slotType(const Machine &machine, const Slot &slot);
 
 } // namespace decoro
 

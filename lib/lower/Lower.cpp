@@ -2,14 +2,16 @@
 
 #include "lower/Lower.h"
 
-#include "lower/Attributes.h"
-#include "lower/Edges.h"
-#include "lower/Inlinable.h"
-#include "lower/Locations.h"
+#include "analysis/Flow.h"
+#include "analysis/Inlinable.h"
+#include "analysis/Refusals.h"
 #include "lower/Lowering.h"
-#include "lower/Meanings.h"
-#include "lower/Refusals.h"
-#include "lower/Statics.h"
+#include "lower/Signature.h"
+#include "lower/preserve/Attributes.h"
+#include "lower/preserve/CopiedText.h"
+#include "lower/preserve/Edges.h"
+#include "lower/preserve/Locations.h"
+#include "lower/preserve/Statics.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/Path.h"
@@ -41,19 +43,24 @@ void nameThings(Context &context, Machine &machine) {
   const PresumedLoc place = context.source.place(machine.origin);
   machine.file = llvm::sys::path::filename(place.getFilename());
   machine.line = place.getLine();
+  const FunctionTemplateDecl *generic = function.getDescribedFunctionTemplate();
+  machine.begin = isLambda ? machine.origin
+                           : context.indexOf(generic && generic->getBeginLoc().isValid()
+                                                 ? generic->getBeginLoc()
+                                                 : function.getOuterLocStart());
   machine.body = context.coroutine.body;
   machine.variesByUnit =
       function.isDependentContext() || (function.isInlined() && function.isExternallyVisible());
   machine.takesPragmas = !isInDefault(function);
 
   Machine::Names &names = machine.names;
-  names.runtime = context.runtime("");
-  names.standard = context.standard("");
+  names.hidesRuntime = context.speller.isShadowed(runtimeNamespace);
+  names.hidesStandard = context.speller.isShadowed("std");
   const std::string stem = isLambda                   ? "lambda"
                            : function.getIdentifier() ? function.getName().rtrim('_').str()
                                                       : "operator";
   names.frameType = context.freshName(stem + "_frame");
-  names.frame = names.root = context.freshName("f");
+  names.frame = context.freshName("f");
   names.visit = context.freshName("visit");
   names.resume = context.freshName("resume");
   names.next = context.freshName("next");
@@ -63,26 +70,10 @@ void nameThings(Context &context, Machine &machine) {
 
 } // namespace
 
-void Lowering::run() {
-  signature();
-  const Stmt &body = writtenBody(*context_.coroutine.pattern);
-  builder_.origin = machine_.body.begin;
-  if (const auto *attempt = dyn_cast<CXXTryStmt>(&body))
-    tryStatement(*attempt);
-  else
-    statementsOf(&body, machine_.body.begin);
-  const auto *block = dyn_cast<CompoundStmt>(&body);
-  builder_.origin = machine_.body.end - 1;
-  if (!block || !isa_and_present<CoreturnStmt>(block->body_back()))
-    builder_.add(Kind::Build, "return " + context_.runtime("flowed_off;"),
-                 "Flowing off the end is `co_return;` ([stmt.return.coroutine]).");
-  standInForLocals();
-  builder_.finish();
-}
-
 std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Source &source,
                            const Options &options) {
   std::vector<Machine> machines;
+  machines.reserve(coroutines.size()); // Each context refers to its own.
   // The contexts of the coroutines that enclose the current one.
   std::deque<Context> open;
   std::deque<Coroutine> adjusted;
@@ -97,8 +88,9 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
     // A header's templates must work for instantiations that are yet to come.
     if (options.header && coroutine.pattern->isDependentContext())
       coroutine.instances.clear();
-    Context &context =
-        open.emplace_back(sema, source, options, coroutine, open.empty() ? nullptr : &open.back());
+    Machine &machine = machines.emplace_back();
+    Context &context = open.emplace_back(sema, source, options, coroutine,
+                                         open.empty() ? nullptr : &open.back(), machine);
     if (coroutine.depth >= coroutineNestingLimit) {
       context.refuse({coroutine.body.begin, coroutine.body.begin + 1},
                      "coroutines are nested more than " + std::to_string(coroutineNestingLimit) +
@@ -106,13 +98,17 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
                      "move the inner ones into functions");
       break;
     }
-    Machine &machine = machines.emplace_back();
     nameThings(context, machine);
     machine.inlinable = inlinableAs(coroutine, source);
     refuseUnsupported(context);
-    Lowering(context, machine).run();
+    Lowering lowering(context, machine);
+    lowerSignature(context, lowering.builder);
+    lowering.statements.body();
+    standInForLocals(context);
+    lowering.builder.finish();
+    machine.graph = traceFlow(coroutine, machine.states, source);
     writeEdges(context, machine);
-    preserveMeanings(context, machine);
+    adaptCopiedText(context, machine);
     preserveLocations(context);
     machine.preamble.insert(machine.preamble.begin(), context.locations.begin(),
                             context.locations.end());

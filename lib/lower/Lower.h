@@ -3,7 +3,7 @@
 #define DECORO_LOWER_LOWER_H
 
 #include "find/Coroutines.h"
-#include "lower/Machine.h"
+#include "machine/Machine.h"
 
 #include "llvm/ADT/ArrayRef.h"
 

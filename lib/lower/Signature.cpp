@@ -1,7 +1,11 @@
 //===- Signature.cpp - The frame's base, and the parameters ---------------===//
 
-#include "lower/Lowering.h"
-#include "lower/TypeAttributes.h"
+#include "lower/Signature.h"
+
+#include "analysis/Parameters.h"
+#include "lower/keep/Storage.h"
+#include "lower/preserve/TypeAttributes.h"
+#include "spell/Declarator.h"
 
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/TypeLoc.h"
@@ -9,30 +13,28 @@
 using namespace clang;
 
 namespace decoro {
+
 namespace {
 
-const CXXConstructExpr *promiseConstructionIn(const FunctionDecl &instance) {
-  const Expr *init = coroutineBody(instance).getPromiseDecl()->getInit();
-  return init ? dyn_cast<CXXConstructExpr>(init->IgnoreImplicit()) : nullptr;
-}
+class Signature {
+public:
+  Signature(Context &context, Builder &builder)
+      : context_(context), builder_(builder), machine_(builder.machine()) {}
 
-/// Whether making the frame's copy, and destroying it, would run no code.
-bool isCopiedSilently(QualType type, const Context &context) {
-  if (type->isReferenceType())
-    return true;
-  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  // A constructor template may be a better match for an xvalue than the copy constructor.
-  return type.isTriviallyCopyableType(context.ast) && context.variables.certainty.ofType(type) &&
-         (!record || record->isAggregate() || record->isLambda() || record->isInStdNamespace() ||
-          llvm::none_of(record->decls(), [](const Decl *member) {
-            return isa<FunctionTemplateDecl>(member) &&
-                   isa<CXXConstructorDecl>(member->getAsFunction());
-          }));
-}
+  void lower();
 
-} // namespace
+private:
+  Code resultType();
+  std::optional<Code> objectParameter();
+  Code parameter(const ParmVarDecl &decl);
+  Code parameterType(const ParmVarDecl &decl, const std::string &name);
 
-Code Lowering::resultType() {
+  Context &context_;
+  Builder &builder_;
+  Machine &machine_;
+};
+
+Code Signature::resultType() {
   const FunctionDecl &function = *context_.coroutine.pattern;
   const auto *conversion = dyn_cast<CXXConversionDecl>(&function);
   const TypeLoc written = conversion ? conversion->getNameInfo().getNamedTypeInfo()->getTypeLoc()
@@ -58,17 +60,17 @@ Code Lowering::resultType() {
   return range;
 }
 
-std::optional<Code> Lowering::objectParameter() {
+std::optional<Code> Signature::objectParameter() {
   const auto *method = dyn_cast<CXXMethodDecl>(context_.coroutine.pattern);
   if (!method || !method->isImplicitObjectMemberFunction())
     return std::nullopt;
-  machine_.copies.emplace_back("nullptr");
+
   if (isLambdaCallOperator(method)) {
-    machine_.arguments.push_back("static_cast<const " + context_.runtime("closure &>(") +
-                                 context_.runtime("closure())"));
-    return "const " + context_.runtime("closure &");
+    machine_.arguments.push_back(
+        {"static_cast<const " + Helper::Closure + " &>(" + Helper::Closure + "())"});
+    return "const " + Helper::Closure + " &";
   }
-  machine_.arguments.emplace_back("*this");
+  machine_.arguments.push_back({"*this"});
   std::string alias = context_.freshName("self_type");
   machine_.preamble.push_back(
       Code::note("The object counts as the first parameter when the promise is chosen.") +
@@ -79,7 +81,7 @@ std::optional<Code> Lowering::objectParameter() {
   return alias;
 }
 
-Code Lowering::parameterType(const ParmVarDecl &decl, const std::string &name) {
+Code Signature::parameterType(const ParmVarDecl &decl, const std::string &name) {
   const QualType type = decl.getOriginalType();
   if (!decl.isParameterPack() && !type->isArrayType() && !type->isFunctionType() &&
       decl.getIdentifier()) {
@@ -96,41 +98,11 @@ Code Lowering::parameterType(const ParmVarDecl &decl, const std::string &name) {
   }
   if (const auto spelled = context_.speller.spell(decl.getType()))
     return *spelled;
-  return "decltype(" + name + ")";
-}
-
-bool Lowering::promiseTakesParameters() const {
-  const Coroutine &coroutine = context_.coroutine;
-  const auto mayGainConstructor = [this](const FunctionDecl *instance) {
-    const CXXRecordDecl *promise =
-        coroutineBody(*instance).getPromiseDecl()->getType()->getAsCXXRecordDecl();
-    return !context_.variables.certainty.holds(promise->getDefinition()->getLocation());
-  };
-  if (!context_.options.shortcuts || llvm::any_of(coroutine.instances, mayGainConstructor))
-    return true;
-  if (coroutine.instances.empty() || isLambdaCallOperator(coroutine.pattern)) {
-    // Clang does not offer the closure, so it may not have found the constructor that takes one.
-    return coroutine.instances.empty() ||
-           llvm::any_of(coroutine.instances, [](const FunctionDecl *instance) {
-             const CXXRecordDecl *promise =
-                 coroutineBody(*instance).getPromiseDecl()->getType()->getAsCXXRecordDecl();
-             return promise->hasInheritedConstructor() ||
-                    llvm::any_of(promise->decls(), [](const Decl *member) {
-                      const auto *constructor =
-                          dyn_cast_if_present<CXXConstructorDecl>(member->getAsFunction());
-                      return constructor && constructor->getNumParams() != 0 &&
-                             !constructor->isCopyOrMoveConstructor();
-                    });
-           });
-  }
-  return llvm::any_of(coroutine.instances, [](const FunctionDecl *instance) {
-    const CXXConstructExpr *construction = promiseConstructionIn(*instance);
-    return construction && construction->getNumArgs() != 0;
-  });
+  return Code::name("decltype") + "(" + Code::name(name) + ")";
 }
 
 /// Returns its type, for the frame's base.
-Code Lowering::parameter(const ParmVarDecl &decl) {
+Code Signature::parameter(const ParmVarDecl &decl) {
   const TokenIndex token = context_.indexOf(decl.getLocation());
   std::string name = decl.getName().str();
   if (name.empty()) {
@@ -140,10 +112,10 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
   Code type = parameterType(decl, name);
   const bool isPack = decl.isParameterPack();
   const bool isUsed = context_.variables.mentions(name, context_.coroutine.body);
-  machine_.arguments.push_back(isPack ? name + "..." : name);
-  if (!isUsed && !isPack && !promiseTakesParameters() &&
+  machine_.arguments.push_back({isPack ? name + "..." : name});
+  if (!isUsed && !isPack && !promiseTakesParameters(context_) &&
       isCopiedSilently(decl.getType(), context_)) {
-    machine_.copies.emplace_back("nullptr");
+
     return type;
   }
 
@@ -153,7 +125,7 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
   slot.type = type;
   // The promise may keep the address of a copy, and each resume reads a spilled one.
   const Variable &variable = context_.variables.of(decl);
-  const bool isShown = promiseTakesParameters();
+  const bool isShown = promiseTakesParameters(context_);
   const bool isCertain = llvm::all_of(context_.facts.versionsOf(decl), [this](const VarDecl *each) {
     return context_.variables.certainty.ofType(each->getType());
   });
@@ -172,45 +144,44 @@ Code Lowering::parameter(const ParmVarDecl &decl) {
   if (isPack) {
     const std::string alias = context_.freshName(name + "_pack");
     machine_.preamble.push_back(Code::note("One slot for each element of the pack.") + "using " +
-                                alias + " = " + context_.runtime("pack<") + type + "...>;");
+                                alias + " = " + Helper::PackOfSlots + "<" + type + "...>;");
     slot.type = alias;
     machine_.packParameter += (machine_.packParameter.empty() ? "" : ", ") + type + " &&..." + name;
   }
-  const SlotId id = builder_.addSlot(std::move(slot), true, Extent::Scope);
-  machine_.copies.push_back("&" + machine_.names.frameType + "::" + builder_.slot(id).name);
+  const SlotRef id = builder_.addSlot(std::move(slot), /*early=*/true, Lifetime::Scope);
+  machine_.arguments.back().copy = id.id;
   if (isPack) {
     // The body's pack is of references, so its `decltype` is right unless it was passed by value.
     const QualType element = decl.getType().getNonPackExpansionType();
-    if (const auto *named = dyn_cast<TemplateTypeParmType>(element);
-        named && named->getIdentifier() && !named->getDecl()->isImplicit())
-      context_.declaredTypes[&decl] = named->getIdentifier()->getName().str();
+    if (const auto *own = dyn_cast<TemplateTypeParmType>(element);
+        own && own->getIdentifier() && !own->getDecl()->isImplicit())
+      context_.declaredTypes[&decl] = own->getIdentifier()->getName().str();
     else if (!element->isReferenceType())
       context_.declaredTypes[&decl] =
           context_.standard("remove_reference_t<decltype(") + name + ")>";
     return type + "...";
   }
-  const std::string field = builder_.access(id);
-  const std::string declared = context_.runtime("declared<decltype(") + field + ")>";
+  const Code declared = typeIn(named(id));
   if (spills) {
     const bool isPlain = !decl.getType()->isDependentType() && !decl.getType().hasQualifiers();
-    machine_.bindings.push_back(
-        Code::note("A loop uses this, so it is a real local between suspensions.") +
-        (isPlain ? "auto" : declared) + " " + name + " = *" + field + ";");
+    builder_.addAtTop(Statement{StepKind::Replayed, (isPlain ? "auto" : declared) + " " + name +
+                                                        " = " + objectIn(id) + ";"},
+                      "A loop uses this, so it is a real local between suspensions.");
     if (variable.written)
       builder_.spill(variable, id);
     return type;
   }
   if (isUsed)
-    machine_.bindings.push_back(
-        Code::note("The name means the frame's copy of the parameter ([dcl.fct.def.coroutine]).") +
-        referenceTo("*" + field, decl, name, type, context_));
+    builder_.addAtTop(
+        Bind{referenceTo(decl, name, type, context_), objectIn(id)},
+        "The name means the frame's copy of the parameter ([dcl.fct.def.coroutine]).");
   if (!decl.getType()->isLValueReferenceType())
     context_.declaredTypes.try_emplace(&decl, declared);
   return type;
 }
 
-void Lowering::signature() {
-  machine_.base = context_.runtime("frame<") + resultType();
+void Signature::lower() {
+  machine_.base = Helper::FrameBase + "<" + resultType();
   if (const auto object = objectParameter())
     machine_.base += ", " + *object;
   for (const ParmVarDecl *decl : context_.coroutine.pattern->parameters())
@@ -236,5 +207,9 @@ void Lowering::signature() {
                                                     promise.Width.getQuantity());
   }
 }
+
+} // namespace
+
+void lowerSignature(Context &context, Builder &builder) { Signature(context, builder).lower(); }
 
 } // namespace decoro

@@ -1,7 +1,7 @@
 //===- Placement.cpp - Where expanded tokens stand in the user's files ------------------------===//
 #include "source/Placement.h"
 
-#include "source/Spelling.h"
+#include "source/Bytes.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"

@@ -1,8 +1,8 @@
 //===- Printer.cpp - Prints the user's tokens with the edits applied --------------------------===//
 #include "source/Printer.h"
 
+#include "source/Bytes.h"
 #include "source/Placement.h"
-#include "source/Spelling.h"
 
 #include "clang/Basic/CharInfo.h"
 #include "clang/Basic/SourceManager.h"
@@ -129,12 +129,15 @@ void Printer::printEdit(const Edit &edit, const Cursor &cursor) {
 void Printer::printCode(const Code &code) {
   std::string text; // A word may be made of several pieces.
   for (const Code::Piece &piece : code.pieces()) {
-    if (piece.kind != Code::Kind::Text)
+    if (piece.kind != Code::Kind::Text && piece.kind != Code::Kind::Name)
       printText(std::exchange(text, {}));
     switch (piece.kind) {
     case Code::Kind::Text:
+    case Code::Kind::Name:
       text += piece.text;
       break;
+    case Code::Kind::Term:
+      llvm::reportFatalInternalError("the emitter has left a term unspelled");
     case Code::Kind::Tokens:
       copy(piece.range);
       break;

@@ -1,7 +1,7 @@
 //===- Source.cpp - The tokens of a translation unit, spelled and expanded --------------------===//
 #include "source/Source.h"
 
-#include "source/Spelling.h"
+#include "source/Bytes.h"
 #include "source/Transcript.h"
 
 #include "clang/Basic/SourceManager.h"

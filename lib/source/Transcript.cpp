@@ -1,7 +1,7 @@
 //===- Transcript.cpp - What the preprocessor did, in the order that it did it ----------------===//
 #include "source/Transcript.h"
 
-#include "source/Spelling.h"
+#include "source/Bytes.h"
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"

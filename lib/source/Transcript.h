@@ -3,6 +3,10 @@
 // The expanded tokens, and between them the events that left no token: comments, directives and
 // macro calls. Nothing here copies text; everything points into Clang's buffers.
 //
+// clang::syntax::TokenBuffer also maps expanded tokens to spelled ones. But it lexes every file of
+// the unit a second time, and leaves out what a macro call needs if it is to be printed expanded:
+// the definitions, pragmas and conditionals that took effect, and their order.
+//
 //===------------------------------------------------------------------------------------------===//
 #ifndef DECORO_SOURCE_TRANSCRIPT_H
 #define DECORO_SOURCE_TRANSCRIPT_H

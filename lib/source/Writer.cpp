@@ -1,7 +1,7 @@
 //===- Writer.cpp - Output lines, each held to the source line that it stands for -------------===//
 #include "source/Writer.h"
 
-#include "source/Spelling.h"
+#include "source/Bytes.h"
 
 #include "clang/Basic/SourceManager.h"
 

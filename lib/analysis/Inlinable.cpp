@@ -1,0 +1,67 @@
+//===- Inlinable.cpp - Which generators a consumer may inline -------------===//
+//
+// Small ones. One that may resume another coroutine is a relay, and any other a leaf. An unused one
+// is left out, or the guard in resume() would make the compiler emit it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "analysis/Inlinable.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace clang;
+
+namespace decoro {
+namespace {
+
+constexpr TokenIndex mostTokens = 128;
+constexpr std::size_t mostFunctions = 128;
+
+using Functions = llvm::SetVector<const FunctionDecl *>;
+
+void addCallees(const Stmt *body, Functions &callees) {
+  SmallVector<const Stmt *> pending{body};
+  while (!pending.empty()) {
+    const Stmt *statement = pending.pop_back_val();
+    if (!statement)
+      continue;
+    if (const auto *call = dyn_cast<CallExpr>(statement); call && call->getDirectCallee())
+      callees.insert(call->getDirectCallee());
+    llvm::append_range(pending, statement->children());
+  }
+}
+
+bool isResume(const FunctionDecl &function) {
+  const auto *method = dyn_cast<CXXMethodDecl>(&function);
+  return method && method->getParent()->getName() == "coroutine_handle" &&
+         (method->getOverloadedOperator() == OO_Call || method->getNameAsString() == "resume");
+}
+
+bool isLeaf(const FunctionDecl &instance) {
+  Functions reached;
+  addCallees(&writtenBody(instance), reached);
+  for (std::size_t i = 0; i != reached.size(); ++i) {
+    if (i == mostFunctions || isResume(*reached[i]))
+      return false;
+    addCallees(reached[i]->getBody(), reached);
+  }
+  return true;
+}
+
+} // namespace
+
+Inlinable inlinableAs(const Coroutine &coroutine, const Source &source) {
+  const TokenRange body = coroutine.body;
+  const auto isYield = [&](TokenIndex token) { return source.kind(token) == tok::kw_co_yield; };
+  if (body.end - body.begin > mostTokens || llvm::none_of(llvm::seq(body.begin, body.end), isYield))
+    return Inlinable::No;
+  Inlinable kind = Inlinable::No;
+  for (const FunctionDecl *instance : coroutine.instances)
+    if (instance->isUsed() && kind != Inlinable::AsLeaf)
+      kind = isLeaf(*instance) ? Inlinable::AsLeaf : Inlinable::AsRelay;
+  return kind;
+}
+
+} // namespace decoro

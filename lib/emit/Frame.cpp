@@ -1,0 +1,132 @@
+//===- Frame.cpp - The frame struct ---------------------------------------===//
+
+#include "emit/Frame.h"
+
+#include "emit/Lines.h"
+#include "emit/Marks.h"
+#include "emit/Metadata.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace decoro {
+namespace {
+
+std::string sentenceOf(std::string clause) {
+  if (!clause.empty())
+    clause[0] = llvm::toUpper(clause[0]);
+  return clause + ".";
+}
+
+class FrameWriter : Lines {
+public:
+  FrameWriter(const Machine &machine, Packing packing, const Options &options,
+              const Vocabulary &words)
+      : machine_(machine), names_(machine.names), packing_(packing), options_(options),
+        words_(words) {}
+
+  Code write(const std::string &suffix) {
+    for (const Code &declaration : machine_.preamble)
+      line(declaration);
+    if (packing_ != Packing::None)
+      line(Code::note("The packing that is in force here is not meant for a frame.") +
+           (packing_ == Packing::ByFlag ? "DECORO_UNPACK_DEFAULT" : "DECORO_UNPACK"));
+    code_ += Code::note("The frame holds what must survive a suspension. Its base holds the "
+                        "promise, and the two pointers that a coroutine_handle calls.");
+    open(markOf(machine_, Mark::Frame) + "struct " +
+         (packing_ == Packing::ByFlag ? "DECORO_FRAME_ALIGNED " : "") + names_.frameType + suffix +
+         " : " + base() + " {");
+    if (machine_.declaresMembers)
+      constants();
+    const Layout &layout = machine_.layout;
+    for (std::size_t i = 0; i <= layout.groups.size(); ++i) {
+      if (i == layout.labelPosition && machine_.declaresMembers) {
+        code_ += Code::origin(machine_.origin) + Code::unplaced();
+        code_ += Code::note("Which suspension the coroutine is at. Zero is the start.");
+        line(labelType() + " label;");
+      }
+      if (i == layout.groups.size())
+        break;
+      const bool shares = layout.groups[i].size() > 1;
+      if (shares)
+        open(Code::note("These are never alive together, so they share storage.") + "union {");
+      for (const SlotId id : layout.groups[i])
+        field(id);
+      if (shares)
+        close("};");
+    }
+    code_ += Code::origin(machine_.origin) + Code::unplaced();
+    if (!machine_.result)
+      line(Code::note("For debuggers: the line of each label, and the labels at which each "
+                      "variable is alive. It takes no room.") +
+           metadataOf(machine_));
+    close("};");
+    if (packing_ != Packing::None)
+      line("DECORO_REPACK");
+    if (!suffix.empty())
+      line(Code::note("The suffix keeps apart two translation units that lower this differently.") +
+           "using " + names_.frameType + " = " + names_.frameType + suffix + ";");
+    return std::move(code_);
+  }
+
+private:
+  void field(SlotId id) {
+    const Slot &slot = machine_.slots[id];
+    code_ += Code::origin(slot.origin.empty() ? machine_.origin : slot.origin.begin);
+    code_ += Code::unplaced();
+    code_ += markOf(machine_, Mark::Field, id) + Code::note(sentenceOf(slot.reason));
+    const Code type = slot.role == Slot::Role::Pack ? slot.type : words_.typeOf(slot);
+    const auto aligned = [](const Code &value) {
+      return " __attribute__((__aligned__(" + value + ")))";
+    };
+    line(type + " " + slot.name +
+         (packing_ == Packing::ByFlag ? aligned("alignof(" + type + ")") : Code()) +
+         (slot.role == Slot::Role::Parameter && !slot.alignment.empty() ? aligned(slot.alignment)
+                                                                        : Code()) +
+         ";");
+  }
+
+  std::string labelType() const {
+    return words_.standard("uint") + std::to_string(machine_.layout.labelBytes * 8) + "_t";
+  }
+
+  Code base() const {
+    if (machine_.declaresMembers)
+      return machine_.base;
+    return words_.runtime("described<") + machine_.base + ", " + labelType() + ", " +
+           std::to_string(machine_.lateSlots) + ", " + std::to_string(machine_.result.value_or(0)) +
+           (options_.maxFrameSize != 0 ? ", " + std::to_string(options_.maxFrameSize) + "U>" : ">");
+  }
+
+  /// Where generic lambdas nest, GCC cannot convert an enumerator that has no fixed type.
+  void constants() {
+    if (options_.maxFrameSize != 0 && !machine_.result)
+      line(Code::note("A larger frame is a compile error.") + "using size_limit = " +
+           words_.runtime("frame_limit<") + std::to_string(options_.maxFrameSize) + "U>;");
+    if (machine_.inlinable != Inlinable::No)
+      line(
+          Code::note("The compiler may inline this generator where it is resumed.") +
+          "enum : int { inlinable = " +
+          words_.runtime((machine_.inlinable == Inlinable::AsLeaf ? "as_leaf };" : "as_stage };")));
+    if (machine_.lateSlots != 0)
+      line(Code::note("The body adds this many slots, whose types cannot be named here.") +
+           "enum : unsigned { late_slots = " + std::to_string(machine_.lateSlots) + " };");
+    if (machine_.result)
+      line(Code::note("The slot that holds the element's value.") +
+           "enum : unsigned { result_slot = " + std::to_string(*machine_.result) + " };");
+  }
+
+  const Machine &machine_;
+  const Machine::Names &names_;
+  const Packing packing_;
+  const Options &options_;
+  const Vocabulary &words_;
+};
+
+} // namespace
+
+Code emitFrame(const Machine &machine, const std::string &suffix, Packing packing,
+               const Options &options, const Vocabulary &words) {
+  return FrameWriter(machine, packing, options, words).write(suffix);
+}
+
+} // namespace decoro

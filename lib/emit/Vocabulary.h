@@ -1,0 +1,47 @@
+//===- Vocabulary.h - The runtime's names for a machine's terms -----------===//
+#ifndef DECORO_EMIT_VOCABULARY_H
+#define DECORO_EMIT_VOCABULARY_H
+
+#include "machine/Machine.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <set>
+
+namespace decoro {
+
+/// The runtime's headers that some output needs, besides the core.
+using RuntimeHeaders = std::set<llvm::StringRef>;
+
+class Vocabulary {
+public:
+  /// `coroutine` is a coroutine's own machine. What gets spelled adds its header to `headers`.
+  Vocabulary(const Machine &coroutine, RuntimeHeaders &headers)
+      : coroutine_(coroutine), headers_(headers) {}
+
+  /// `code` with no term left. Each generated lambda gets `attributes`, since any may run the
+  /// user's code. The user's own lambdas inherit nothing, as they do natively.
+  Code spell(const Code &code, const Code &attributes = {}) const;
+
+  /// A name in the runtime's namespace, from its core unless `header` is given.
+  std::string runtime(llvm::StringRef name, llvm::StringRef header = {}) const;
+  std::string standard(llvm::StringRef name) const;
+  /// `slot<T>`, as a declaration spells it.
+  Code typeOf(const Slot &slot) const;
+  /// Finds a late slot again by its number.
+  std::string findLate(const Machine &machine, const Slot &slot) const;
+
+private:
+  Code spell(const Code::Piece &piece, const Code &attributes) const;
+  std::string spell(SlotRef slot) const;
+
+  const Machine &coroutine_;
+  RuntimeHeaders &headers_;
+};
+
+/// The name of a helper that needs no namespace.
+llvm::StringRef spellingOf(Helper helper);
+
+} // namespace decoro
+
+#endif

@@ -1,0 +1,141 @@
+//===- Calls.cpp - Arguments that are passed by value ---------------------===//
+//
+// The caller builds such an argument, passes its address, and destroys it at the end of the
+// full-expression. So where that is split, the argument is built in a slot and passed as it lies:
+//
+//   before:  co_await log("hello");
+//   after:   f.argument_1.build([&]() -> std::string { return "hello"; });
+//            ::new (f.awaiter_1.storage()) auto(decoro::in_place(&log)(f.argument_1.get()));
+//
+// The call stays an ordinary one where that is proved the same. A callee with no address needs
+// that proof, or is refused.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lower/expressions/Calls.h"
+
+#include "analysis/ByValue.h"
+#include "analysis/Sinks.h"
+#include "analysis/Unsettled.h"
+#include "lower/expressions/Expressions.h"
+#include "lower/keep/DefaultArguments.h"
+
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace clang;
+
+namespace decoro {
+
+std::optional<Address> Calls::addressOf(ArrayRef<Use> calls, ArrayRef<Operand> arguments) {
+  const auto isPack = [](const Operand &each) { return isa<PackExpansionExpr>(each.core); };
+  std::optional<Address> address =
+      Address::of(calls, llvm::map_to_vector(arguments, isPack), context_);
+  if (!address || !DefaultArguments(*this).planDefaults(calls, {}, Defaults::All))
+    return std::nullopt;
+  for (const auto &[index, argument] : llvm::enumerate(arguments))
+    if (argument.core &&
+        (address->readsArgument(index) ||
+         llvm::any_of(context_.facts.usesOf(patternOf(argument.core)), isByAddress)))
+      needs_.inPlace.insert(patternOf(argument.core));
+  return address;
+}
+
+Code Calls::callInPlace(const Code &callee, ArrayRef<Code> arguments, const ValueFacts &calls) {
+  Code list;
+  for (const Code &argument : arguments)
+    list += (list.empty() ? "" : ", ") + argument;
+  if (const Code defaults =
+          DefaultArguments(*this).writeDefaults(calls.uses, calls.range, Defaults::All);
+      !defaults.empty())
+    list += (list.empty() ? "" : ", ") + defaults;
+  return Helper::InPlace + "(" + callee + ")(" + list + ")";
+}
+
+std::optional<Value> Calls::flattenCall(const Expr *core, bool split) {
+  const ValueFacts calls = needs_.factsOf(core);
+  const auto waitsUnmoved = [&](const Turn &turn) {
+    return prefersNoMove(turn.operand, context_) &&
+           (turn.pins || needs_.needsOwnSlot(turn.operand, core, split));
+  };
+  if (!(split && mayMissArguments(calls.uses, context_)) &&
+      llvm::none_of(needs_.turnsOf(core, split), waitsUnmoved))
+    return std::nullopt;
+
+  // What comes before the arguments: an object, a pointer to a function, or both.
+  const Operands operands = context_.syntax.operandsOf(core);
+  const auto *overloaded = dyn_cast<CXXOperatorCallExpr>(core);
+  const bool hasBrackets =
+      isa<CallExpr>(core) && (!overloaded || overloaded->getOperator() == OO_Call);
+  const auto first = invocationOf(calls.uses.front().core);
+  std::size_t heads = first && first->object ? 1 : 0;
+  if (hasBrackets)
+    heads = llvm::count_if(operands, [&](const Operand &each) {
+      return context_.rangeOf(each.core).end <= context_.syntax.partnerOf(calls.range.end - 1);
+    });
+  else if (!first || operands.size() != heads + first->arguments.size())
+    return std::nullopt;
+  const std::optional<Address> address =
+      addressOf(calls.uses, ArrayRef(operands).drop_front(heads));
+  if (!address)
+    return std::nullopt;
+
+  const bool hasObject = first->object && !first->object->isImplicitCXXThis();
+  // The pointer that `->` ends at has a slot, and the operands of an operator keep their order.
+  for (const Operand &operand : operands)
+    if (!hasBrackets || (hasObject && &operand == operands.begin() &&
+                         (address->readsObject() ||
+                          llvm::any_of(context_.facts.usesOf(operand.core), [](const Use &use) {
+                            return llvm::any_of(use.wrappers, llvm::IsaPred<CXXOperatorCallExpr>);
+                          }))))
+      needs_.inPlace.insert(operand.core);
+  const SmallVector<Code> patterns =
+      expressions_.codesOf(core, expressions_.lowerOperands(core, split));
+  SmallVector<Code> codes = patterns;
+  for (const auto &[operand, code] : llvm::zip(operands, codes))
+    code += isa<PackExpansionExpr>(operand.core) ? "..." : "";
+
+  Code object = "*this";
+  if (hasObject) {
+    const tok::TokenKind next = context_.source.kind(context_.rangeOf(operands[0].core).end);
+    object = hasBrackets && (next == tok::arrow || next == tok::arrowstar) ? "*(" + codes[0] + ")"
+                                                                           : codes[0];
+  }
+  const bool isNamed =
+      address->form == Address::Form::Function || address->form == Address::Form::Member;
+  const Code pointer =
+      isNamed ? address->write(object, ArrayRef(patterns).drop_front(heads)) : codes[heads - 1];
+  return Value{callInPlace(first->object ? object + ", " + pointer : pointer,
+                           ArrayRef(codes).drop_front(heads), calls)};
+}
+
+Code Calls::callPromise(StringRef name, const ValueFacts &calls, const Operand &operand,
+                        Demand demand, llvm::function_ref<Value(Demand)> evaluate) {
+  const bool split = demand != Demand::Extended;
+  const bool wanted = (split && mayMissArguments(calls.uses, context_)) ||
+                      (operand.core && prefersNoMove(operand, context_) &&
+                       needs_.needsOwnSlot(operand, nullptr, split));
+  if (const auto address = wanted ? addressOf(calls.uses, operand) : std::nullopt;
+      address && address->form == Address::Form::Member) {
+    const Code promise = "*" + promiseSlot();
+    const Code argument = evaluate(Demand::Everything).code;
+    return callInPlace(promise + ", " + address->write(promise, argument), argument, calls);
+  }
+  needs_.inPlace.erase(operand.core);
+  for (const Use &call : split ? ArrayRef(calls.uses) : ArrayRef<Use>())
+    requireUnseenDeaths(context_, call.core, calls.range, call.instance);
+  const Code argument = evaluate(demand).code;
+  if (split && calls.uses.empty() && context_.options.header) {
+    const Code call = promiseSlot() + "->" + name.str() + "(" + argument + ")";
+    if (isBareList(operand.core))
+      refuseUnsettled(context_, calls.range);
+    return "(" + Helper::CheckMember + "<decltype(" + call + "), decltype(*" + promiseSlot() +
+           "), decltype((" + argument + "))>(" + Helper::MemberProbe + "(" + name.str() + ")), " +
+           call + ")";
+  }
+  const Code defaults = DefaultArguments(*this).writeDefaults(
+      calls.uses, calls.range, split ? Defaults::Temporaries : Defaults::Locations);
+  return promiseSlot() + "->" + name.str() + "(" + argument + (defaults.empty() ? "" : ", ") +
+         defaults + ")";
+}
+
+} // namespace decoro

@@ -1,0 +1,159 @@
+//===- Members.cpp - Aggregates that are built member by member -----------===//
+//
+// Usually the elements of a list wait in slots, and the list is rebuilt from those. But an element
+// that would notice being moved is built where it belongs. Its aggregate is then made member by
+// member, and each member has a guard until the whole is complete.
+//
+//===----------------------------------------------------------------------===//
+
+#include "lower/expressions/Members.h"
+
+#include "analysis/Defaults.h"
+#include "analysis/Identity.h"
+#include "lower/Lowering.h"
+#include "lower/expressions/Packs.h"
+
+using namespace clang;
+
+namespace decoro {
+
+Value Members::keepMemberwise(const Expr *core, const SlotRequest &request, bool split) {
+  SmallVector<QualType> types;
+  for (const Use &use : context_.facts.usesOf(core))
+    types.push_back(use.core->getType());
+  Storage storage =
+      storageFor(types, core->isTypeDependent() || core->getType()->isVoidType(), context_);
+  if (!storage.early)
+    storage.type = writtenTypeOf(core, context_);
+  return storeMemberwise(core, storage, request, split);
+}
+
+Value Members::storeMemberwise(const Expr *core, const Storage &storage, const SlotRequest &request,
+                               bool split) {
+  Slot slot = keeper_.slotFor(storage, context_.rangeOf(core), request);
+  const Lifetime lifetime = request.life ? Lifetime::Beyond : Lifetime::FullExpression;
+  slot.hasBuild = false;
+  const SlotRef whole = builder_.addSlot(std::move(slot), storage.early, lifetime);
+  buildMemberwise(core, named(whole), split);
+  builder_.own(whole, lifetime, storage.needsDestruction);
+  return Value::in(whole);
+}
+
+void Members::buildMemberwise(const Expr *core, const Code &whole, bool split) {
+  const TokenRange range = context_.rangeOf(core);
+  const Operands elements = context_.syntax.operandsOf(core);
+  const bool expands = llvm::any_of(elements, isExpansion);
+  std::vector<Member> members;
+  for (const Use &use : context_.facts.usesOf(core)) {
+    std::optional<std::vector<Member>> own = membersOf(use, "(*" + whole + ")", context_);
+    if (!own || (expands && arrayOf(*own).empty()) ||
+        (!members.empty() && (expands ? arrayOf(*own) != arrayOf(members) : *own != members)))
+      return context_.refuse(range,
+                             "this aggregate has to be built member by member round a suspension, "
+                             "and one of its members cannot be",
+                             "await into variables first, and build the object from those",
+                             use.instance);
+    members = std::move(*own);
+    context_.writtenDefaults.insert(callIn(use.core));
+  }
+  if (expands)
+    return buildElements(core, arrayOf(members), split);
+
+  std::vector<std::string> guards;
+  const Operand *element = elements.begin();
+  for (const Member &member : members) {
+    const Operand *written = member.byDefault.empty() ? element++ : nullptr;
+    const auto evaluate = [&] {
+      return written ? expressions_.operandValue(*written, Demand::Temporaries, {}, core).code
+                     : member.byDefault;
+    };
+    if (member.field && member.field->isBitField()) {
+      builder_.add(Build{Build::How::Assign, member.path, evaluate()},
+                   "Members are initialised in the order of the list ([dcl.init.list]).");
+      continue;
+    }
+    if (member.type->isReferenceType()) {
+      const std::string type = context_.freshName("whole_type");
+      builder_.add(StepKind::Inert, "using " + type + " = " +
+                                        context_.standard("remove_reference_t<decltype((") +
+                                        member.owner + "))>;");
+      builder_.add(Build{Build::How::Refer,
+                         Helper::ReferenceMemberSlot + "<decltype(" + member.path + ")>(" +
+                             member.owner + ", __builtin_offsetof(" + type + ", " +
+                             member.field->getName().str() + "))",
+                         evaluate()},
+                   "A reference member is bound where it belongs.");
+      continue;
+    }
+    const std::string name = nameMember(member.path);
+    if (written)
+      buildMember(name, *written, core, split);
+    else
+      initializeMember(name, member.byDefault, member.type->isArrayType());
+    guards.push_back(builder_.guardMember(name));
+  }
+  dismissMembers(guards);
+}
+
+/// For a list with a pack expansion, where the machine of each element builds it and guards it.
+void Members::buildElements(const Expr *core, const Code &array, bool split) {
+  const SlotRef incomplete = keeper_.addFlag("true", *core);
+  std::vector<std::string> guards;
+  Code position = "0";
+  for (const Operand &element : context_.syntax.operandsOf(core)) {
+    if (!isExpansion(element)) {
+      const std::string name = nameMember(array + "[" + position + "]");
+      buildMember(name, element, core, split);
+      guards.push_back(builder_.guardMember(name));
+      position += " + 1";
+      continue;
+    }
+    const Operand pattern = operandAt(cast<PackExpansionExpr>(element.core)->getPattern());
+    Packs(*this).runElements(*pattern.core, [&](Lowering &inner, const std::string &index) {
+      const std::string name =
+          Members(inner.walk)
+              .nameMember(array + "[" + position + " + decltype(" + index + ")::value]");
+      Members(inner.walk).buildMember(name, pattern, core, /*split=*/true);
+      inner.builder.when(incomplete, [&] { inner.builder.guardMember(name); });
+      return Value{"true"};
+    });
+    position += " + " + lengthOf(*pattern.core, context_);
+  }
+  builder_.add(StepKind::Expression, objectIn(incomplete) + " = false;");
+  dismissMembers(guards);
+}
+
+std::string Members::nameMember(const Code &path) {
+  std::string name = context_.numberedName("member");
+  builder_.add(Bind{"auto &" + name, Helper::MemberSlot + "(" + path + ")"},
+               "The member is built where it belongs, so it is never moved.");
+  return name;
+}
+
+void Members::buildMember(const std::string &name, const Operand &written, const Expr *list,
+                          bool split) {
+  if (needs_.isMemberwise(unparenthesized(written.core), split))
+    return buildMemberwise(unparenthesized(written.core), name, split);
+  const bool isArray = llvm::any_of(context_.facts.usesOf(written.core), [](const Use &use) {
+    return use.outer()->getType()->isArrayType();
+  });
+  const Value value = expressions_.operandValue(written, Demand::Temporaries, {}, list);
+  if (!mustNotBeReturned(context_.facts.usesOf(written.core), context_))
+    return initializeMember(name, value.code, isArray);
+  builder_.add(Build{Build::How::New, name,
+                     typeIn(name) + (value.bare ? value.code : "(" + value.code + ")")});
+}
+
+void Members::initializeMember(const std::string &name, const Code &value, bool isArray) {
+  builder_.add(isArray ? Build{Build::How::New, name,
+                               Helper::ArrayIn + "<decltype(" + name + ")>{" + value + "}"}
+                       : Build{Build::How::Call, name, returning(value, typeIn(name))});
+}
+
+void Members::dismissMembers(ArrayRef<std::string> guards) {
+  for (const std::string &guard : guards)
+    builder_.add(Dismiss{.guard = guard, .isReplayed = true},
+                 "The whole object is complete, and owns its members.");
+}
+
+} // namespace decoro
