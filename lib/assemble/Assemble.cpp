@@ -36,13 +36,13 @@ public:
         printer_(source, edits, checks_, writer) {}
 
   /// Returns the arguments of the `-include` flags that it absorbed.
-  std::vector<std::string> run(ArrayRef<Switch> switches) {
+  std::vector<std::string> run(ArrayRef<Switch> switches, ArrayRef<StringRef> runtimeHeaders) {
     for (const Passage &passage : printer_.passages())
       add(passage);
     for (const Inclusion &inclusion : source_.transcript().inclusions)
       if (runtime_.embeds(inclusion.entry) && !isInRuntime(inclusion.hash))
         headers_.absorb(sources_.getFileID(inclusion.hash));
-    preludes_ = placePreludes(source_, headers_);
+    preludes_ = placePreludes(source_, headers_, runtimeHeaders);
     for (const auto &[event, check] : checks_)
       checkedAt_[source_.transcript().events[event].location] = check;
 
@@ -102,7 +102,10 @@ private:
     const Prelude &prelude = preludes_.front();
     for (const StringRef name : prelude.hidden)
       writer_.directive(hideMacro(name));
-    writer_.directive(runtime_.include(prelude.header));
+    if (prelude.isStamped)
+      writer_.directive("#define DECORO_FORMAT " + std::to_string(outputFormat) + "\n");
+    for (const StringRef header : prelude.headers)
+      writer_.directive(runtime_.include(header));
     for (const StringRef name : prelude.hidden)
       writer_.directive(restoreMacro(name));
     preludes_.erase(preludes_.begin());
@@ -297,7 +300,8 @@ Assembly unchanged(const SourceManager &sources) {
 } // namespace
 
 Assembly assemble(const Source &source, const Edits &edits, const Outline &outline,
-                  const Options &options, const std::string &outputPath) {
+                  const Options &options, const std::string &outputPath,
+                  ArrayRef<StringRef> runtimeHeaders) {
   warnOfSkippedCoroutines(source, options);
   const SourceManager &sources = source.preprocessor().getSourceManager();
   const bool includesRuntime =
@@ -311,7 +315,8 @@ Assembly assemble(const Source &source, const Edits &edits, const Outline &outli
   Writer writer(sources, options);
   const Reliance reliance = relianceOf(source, edits, outline, options);
   std::vector<std::string> absorbed =
-      Assembler(source, edits, reliance, options, outputPath, writer).run(reliance.switches);
+      Assembler(source, edits, reliance, options, outputPath, writer)
+          .run(reliance.switches, runtimeHeaders);
   Writer::Result result = writer.finish();
   return {std::move(result.text), /*changed=*/true, std::move(result.lines), std::move(absorbed)};
 }

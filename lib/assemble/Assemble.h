@@ -2,6 +2,7 @@
 #ifndef DECORO_ASSEMBLE_ASSEMBLE_H
 #define DECORO_ASSEMBLE_ASSEMBLE_H
 
+#include "assemble/Runtime.h"
 #include "find/Outline.h"
 #include "source/Edits.h"
 #include "source/Options.h"
@@ -22,8 +23,10 @@ struct Assembly {
 };
 
 /// `outputPath` is where the text will be compiled from; empty for standard output.
+/// `runtimeHeaders` are those of extraRuntimeHeaders() that the edits need beside the core.
 Assembly assemble(const Source &source, const Edits &edits, const Outline &outline,
-                  const Options &options, const std::string &outputPath);
+                  const Options &options, const std::string &outputPath,
+                  llvm::ArrayRef<llvm::StringRef> runtimeHeaders = extraRuntimeHeaders());
 
 } // namespace decoro
 

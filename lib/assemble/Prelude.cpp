@@ -76,8 +76,8 @@ bool mayClash(StringRef name) {
   return !name.starts_with("_") && (name.size() == 1 || llvm::any_of(name, isLowercase));
 }
 
-/// Puts `header` before the token `first`, and after all tokens before that.
-Prelude place(StringRef header, TokenIndex first, const Source &source, Headers &headers) {
+/// An empty prelude before the token `first`, and after all tokens before that.
+Prelude place(TokenIndex first, const Source &source, Headers &headers) {
   const SourceManager &sources = source.preprocessor().getSourceManager();
   const std::vector<const Event *> definitions = definitionsBefore(source, first);
   SourceLocation setting;
@@ -95,7 +95,8 @@ Prelude place(StringRef header, TokenIndex first, const Source &source, Headers 
     return location.isValid() ? std::optional(sources.getFileOffset(location)) : std::nullopt;
   };
   const SourceLocation code = beginOf(source, first);
-  Prelude prelude{header, sources.getLocForStartOfFile(sources.getMainFileID()), {}};
+  Prelude prelude;
+  prelude.before = sources.getLocForStartOfFile(sources.getMainFileID());
   if (offsetIn(sources.getMainFileID(), code)) {
     FileID file = sources.getFileID(code);
     while (file != sources.getMainFileID() && !offsetIn(file, setting))
@@ -114,12 +115,22 @@ Prelude place(StringRef header, TokenIndex first, const Source &source, Headers 
 
 } // namespace
 
-std::vector<Prelude> placePreludes(const Source &source, Headers &headers) {
+std::vector<Prelude> placePreludes(const Source &source, Headers &headers,
+                                   ArrayRef<StringRef> runtimeHeaders) {
   std::vector<Prelude> preludes;
   const TokenIndex first = pastOwnHandle(source);
   if (first > 0)
-    preludes.push_back(place("decoro/own_handle.h", 0, source, headers));
-  preludes.push_back(place("decoro/runtime.h", first, source, headers));
+    preludes.emplace_back(place(0, source, headers)).headers = {"decoro/platform/own_handle.h"};
+
+  Prelude &runtime = preludes.emplace_back(place(first, source, headers));
+  runtime.isStamped = true;
+  // If the program's own include of this came first, with no stamp, it would mean format 1.
+  if (source.isMacroName("DECORO_RUNTIME_H")) {
+    runtime.headers = {"decoro/runtime.h"};
+  } else {
+    runtime.headers = {"decoro/core.h"};
+    llvm::append_range(runtime.headers, runtimeHeaders);
+  }
   return preludes;
 }
 

@@ -17,13 +17,15 @@
 namespace decoro {
 
 struct Prelude {
-  llvm::StringRef header; ///< One of the runtime's.
+  std::vector<llvm::StringRef> headers; ///< Of the runtime.
+  bool isStamped = false;               ///< Whether the first is told the output's format.
   clang::SourceLocation before;
   llvm::SetVector<llvm::StringRef> hidden; ///< The user's macros that could change the runtime.
 };
 
 /// In source order. May absorb a header that sets such a macro and then includes code.
-std::vector<Prelude> placePreludes(const Source &source, Headers &headers);
+std::vector<Prelude> placePreludes(const Source &source, Headers &headers,
+                                   llvm::ArrayRef<llvm::StringRef> runtimeHeaders);
 
 } // namespace decoro
 

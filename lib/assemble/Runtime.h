@@ -6,11 +6,19 @@
 #include "source/Source.h"
 
 #include "clang/Basic/FileEntry.h"
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SetVector.h"
 
 #include <string>
 
 namespace decoro {
+
+/// The format that this release writes. <decoro/core.h> refuses any other, so raise both whenever a
+/// name that the output uses goes, or changes its meaning.
+inline constexpr unsigned outputFormat = 2;
+
+/// Every header that only some output needs, in order.
+llvm::ArrayRef<llvm::StringRef> extraRuntimeHeaders();
 
 class Runtime {
 public:
@@ -30,7 +38,8 @@ private:
 
   clang::SourceManager &sources_;
   const std::vector<std::string> &folders_;
-  llvm::DenseSet<const clang::FileEntry *> embedded_;
+  /// Those that a compiler is sure to have read by this point of the output.
+  llvm::SetVector<const clang::FileEntry *> embedded_;
 };
 
 } // namespace decoro

@@ -3,7 +3,7 @@
 `print handle` then shows a coroutine_handle's function, line and live variables, and
 `info coroutines` lists every coroutine of a program that was built with DECORO_DEBUG.
 
-It only reads memory, so it works on a core file too. <decoro/debug.h> describes what it reads.
+It only reads memory, so it works on a core file too. <decoro/debug/metadata.h> says what it reads.
 """
 
 import re
@@ -89,11 +89,13 @@ class Frame:
     """The frame of a lowered coroutine."""
 
     def __init__(self, address: int, description: list[gdb.Type]) -> None:
-        fields, text, scratch, *self.late = description
+        fields, text, late_types = description
+        late = [target_of(field.type) for field in late_types.fields()]
         self.address = address
         self.fields = object_at(address, fields)
         self.metadata = Metadata.parse(bytes(numbers_in(text)))
-        self.scratch = numbers_in(scratch)[0]
+        self.scratch = numbers_in(late[0])[0] if late else 0
+        self.late = late[1:]
         self.finished = pointer_at(address) == 0
         self.label = int(self.fields["label"])
 

@@ -63,10 +63,10 @@ private:
 std::string print(const std::string &text, const Options &options, const Body &body = statements) {
   std::string output;
   auto action = std::make_unique<PrintAction>([&](const Source &source) {
-    output = assemble(source, editsOf(source, body), {}, options, "out.cpp").text;
+    output = assemble(source, editsOf(source, body), {}, options, "out.cpp", {}).text;
   });
   EXPECT_TRUE(clang::tooling::runToolOnCodeWithArgs(std::move(action), text, {"-w"}, "in.cpp"));
-  llvm::StringRef rest = llvm::StringRef(output).split("<decoro/runtime.h>").second.ltrim();
+  llvm::StringRef rest = llvm::StringRef(output).split("<decoro/core.h>").second.ltrim();
   while (rest.starts_with("#pragma pop_macro"))
     rest = rest.split('\n').second;
   return rest.str();

@@ -6,14 +6,15 @@
 // A build may define, alike in every translation unit:
 //
 //   DECORO_NO_POOL   take each frame straight from the global operator new
-//   DECORO_POOL      reuse frames even where the program might notice: see <decoro/process.h>
+//   DECORO_POOL      reuse frames even where the program might notice: see docs/runtime.md
 //   DECORO_NO_HEAP   refuse to compile a coroutine whose promise brings no storage
 //   DECORO_DEBUG     keep a list of the live coroutines: see <decoro/debug.h>
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef DECORO_CONFIG_H
-#define DECORO_CONFIG_H
+// A standalone file of format 1 has a copy under the obvious guard, which this must not hide.
+#ifndef DECORO_BUILD_CONFIG_H
+#define DECORO_BUILD_CONFIG_H
 
 // DECORO_NATIVE is 1 where `co_await` is a keyword. __cpp_impl_coroutine cannot tell: this header
 // defines it, and so do libraries that want libstdc++'s <coroutine> under Clang.
@@ -81,27 +82,6 @@
 #else
 #define DECORO_INLINE inline __attribute__((__always_inline__))
 #endif
-// Every call goes to the one definition that the linker keeps.
-#if defined(__clang__) || defined(__NVCC__)
-#define DECORO_ONE_COPY __attribute__((__noinline__))
-#else
-#define DECORO_ONE_COPY __attribute__((__noipa__))
-#endif
-// Compilers disagree on which side of a lambda's `mutable` and `noexcept` that goes.
-#if defined(__clang__) || __GNUC__ < 9
-#define DECORO_ONE_COPY_BEFORE DECORO_ONE_COPY
-#define DECORO_ONE_COPY_AFTER
-#else
-#define DECORO_ONE_COPY_BEFORE
-#define DECORO_ONE_COPY_AFTER DECORO_ONE_COPY
-#endif
-// GCC, optimising for speed.
-#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__clang__) &&                 \
-    !defined(__NVCC__)
-#define DECORO_HINTS 1
-#else
-#define DECORO_HINTS 0
-#endif
 // GCC gives an inline or template variable a kind of symbol that keeps a library from being
 // unloaded. So each is DECORO_LOCAL to its library, or else DECORO_SHARED as a weak definition.
 #if defined(__ELF__) && defined(__linux__)
@@ -114,6 +94,34 @@
 #define DECORO_COLD __attribute__((__cold__))
 #define DECORO_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
 #define DECORO_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
+// Tells GCC that a condition seldom holds. The hint needs a statement to stay on.
+#if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__clang__) &&                 \
+    !defined(__NVCC__)
+#define DECORO_GCC_FOR_SPEED 1
+#define DECORO_RARE(condition)                                                                     \
+  if (DECORO_UNLIKELY(condition)) {                                                                \
+    __asm__ volatile("");                                                                          \
+  }
+#else
+#define DECORO_GCC_FOR_SPEED 0
+#define DECORO_RARE(condition)
+#endif
+
+// Clang lets only a coroutine or a wrapper return a class that is marked `coro_return_type`. A
+// lowered coroutine is a wrapper, as is each function of the runtime and each generated lambda.
+#if defined(__clang__) && DECORO_NATIVE
+#if __has_attribute(coro_wrapper)
+#define DECORO_WRAPPER __attribute__((coro_wrapper))
+#define DECORO_WRAPPERS_BEGIN                                                                      \
+  _Pragma("clang attribute decoro.push(__attribute__((coro_wrapper)), apply_to = function)")
+#define DECORO_WRAPPERS_END _Pragma("clang attribute decoro.pop")
+#endif
+#endif
+#ifndef DECORO_WRAPPER
+#define DECORO_WRAPPER
+#define DECORO_WRAPPERS_BEGIN
+#define DECORO_WRAPPERS_END
+#endif
 
 // Stops the program, or the kernel, without the help of any library.
 #if defined(__CUDA_ARCH__) && defined(__NVCC__)
@@ -122,4 +130,4 @@
 #define DECORO_TRAP() __builtin_trap()
 #endif
 
-#endif // DECORO_CONFIG_H
+#endif // DECORO_BUILD_CONFIG_H

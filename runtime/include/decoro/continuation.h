@@ -18,7 +18,7 @@
 #ifndef DECORO_CONTINUATION_H
 #define DECORO_CONTINUATION_H
 
-#include <decoro/companion.h>
+#include <decoro/companions/common.h>
 #include <decoro/config.h>
 
 #include <atomic>

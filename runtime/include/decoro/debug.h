@@ -1,10 +1,6 @@
-//===- decoro/debug.h - What a debugger, or the program, can ask of a frame ===//
+//===- decoro/debug.h - What a program can ask about its live coroutines --===//
 //
-// Each frame struct states its function, its file, the line of each label and the labels at which
-// each variable is alive. The text becomes the name of a type that is never defined, so it reaches
-// the debug information and adds no byte to the program. gdb/decoro_gdb.py reads it there.
-//
-// With DECORO_DEBUG, each frame also ends in a record that links it into one list.
+// Empty unless DECORO_DEBUG is defined. See docs/debugging.md.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,118 +8,22 @@
 #define DECORO_DEBUG_H
 
 #include <decoro/config.h>
-#include <decoro/frame.h>
-#include <decoro/late.h>
-#include <decoro/slot.h>
-
-#include <cstddef>
 
 #if defined(DECORO_DEBUG) && !DECORO_CUDA
-#define DECORO_LISTS_FRAMES 1
+
+#include <decoro/debug/registry.h>
+
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <new>
 #include <string>
 #include <unordered_map>
 #include <vector>
-#else
-#define DECORO_LISTS_FRAMES 0
-#endif
-
-namespace decoro::detail {
-
-/// A signature that names all that a debugger needs in order to read a frame.
-template <class Frame, class = indices_below<Frame::late_slots>> struct description;
-template <class Frame, std::size_t... Numbers> struct description<Frame, indices<Numbers...>> {
-  using type = void (*)(Frame *, typename Frame::decoro_metadata,
-                        text<static_cast<int>(extent<Frame>::scratch)> *,
-                        late<Frame, Numbers> *...);
-};
-
-} // namespace decoro::detail
-
-#if DECORO_CUDA
-#define DECORO_METADATA(function, file, lines, variables) static_assert(true)
-#else
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wpedantic"
-#ifdef __clang__
-#pragma GCC diagnostic ignored "-Wgnu-string-literal-operator-template"
-#endif
-template <class Char, Char... Bytes>
-decoro::detail::text<static_cast<unsigned char>(Bytes)...> *operator""_decoro_text();
-#pragma GCC diagnostic pop
-
-/// `lines` has the line of each label. `variables` has words such as `n:0-2`, alive from label 0 to
-/// label 2; `n=n_2:1-1`, kept in a field of another name; and `n=0:1-1`, kept in late slot 0.
-#define DECORO_METADATA(function, file, lines, variables)                                          \
-  using decoro_metadata [[maybe_unused]] =                                                         \
-      decltype(function "\n" file "\n" lines "\n" variables ""_decoro_text)
-#endif
-
-#if DECORO_LISTS_FRAMES
 
 namespace decoro {
-namespace detail {
-
-struct frame_record {
-  frame_record *older, *newer;
-  void *frame;
-  const unsigned char *metadata;
-  const void *promise, *label;
-  std::size_t promise_size, label_size;
-};
-
-inline constexpr std::size_t record_size = sizeof(frame_record);
-// NOLINTBEGIN(misc-definitions-in-headers): they are weak or inline.
-DECORO_SHARED frame_record *newest_record = nullptr;
-DECORO_SHARED bool records_held = false;
-// NOLINTEND(misc-definitions-in-headers)
-
-class records_lock {
-public:
-  records_lock() noexcept {
-    while (__atomic_test_and_set(&records_held, __ATOMIC_ACQUIRE)) {
-    }
-  }
-  records_lock(const records_lock &) = delete;
-  ~records_lock() { __atomic_clear(&records_held, __ATOMIC_RELEASE); }
-};
-
-template <int... Bytes> DECORO_LOCAL const unsigned char *bytes_of(text<Bytes...> *) noexcept {
-  static const unsigned char bytes[] = {Bytes..., 0};
-  return bytes;
-}
-
-template <class Frame> void list_frame(Frame &frame, std::size_t offset) noexcept {
-  const records_lock lock;
-  auto *const added = ::new (object_at<void>(&frame, offset))
-      frame_record{newest_record,
-                   nullptr,
-                   &frame,
-                   detail::bytes_of(static_cast<typename Frame::decoro_metadata>(nullptr)),
-                   &frame.promise,
-                   &frame.label,
-                   sizeof(frame.promise),
-                   sizeof(frame.label)};
-  if (newest_record)
-    newest_record->newer = added;
-  newest_record = added;
-}
-
-inline void unlist_frame(void *frame, std::size_t offset) noexcept {
-  const records_lock lock;
-  const frame_record &record = *object_at<frame_record>(frame, offset);
-  (record.newer ? record.newer->older : newest_record) = record.older;
-  if (record.older)
-    record.older->newer = record.newer;
-}
-
-} // namespace detail
-
 namespace debug {
 
 struct coroutine {
@@ -258,14 +158,6 @@ inline void dump(std::FILE *out = stderr) {
 } // namespace debug
 } // namespace decoro
 
-#else
-
-namespace decoro::detail {
-inline constexpr std::size_t record_size = 0;
-template <class Frame> DECORO_HD DECORO_INLINE void list_frame(Frame &, std::size_t) noexcept {}
-DECORO_HD DECORO_INLINE void unlist_frame(void *, std::size_t) noexcept {}
-} // namespace decoro::detail
-
-#endif // DECORO_LISTS_FRAMES
+#endif // DECORO_DEBUG
 
 #endif // DECORO_DEBUG_H

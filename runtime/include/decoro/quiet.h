@@ -10,7 +10,7 @@
 #ifndef DECORO_QUIET_H
 #define DECORO_QUIET_H
 
-#include <decoro/attributes.h>
+#include <decoro/config.h>
 
 #define DECORO_PRAGMA(text) _Pragma(#text)
 #define DECORO_IGNORE(warning) DECORO_PRAGMA(GCC diagnostic ignored warning)

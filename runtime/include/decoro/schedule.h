@@ -19,7 +19,7 @@
 #ifndef DECORO_SCHEDULE_H
 #define DECORO_SCHEDULE_H
 
-#include <decoro/companion.h>
+#include <decoro/companions/common.h>
 #include <decoro/config.h>
 
 #include <coroutine>

@@ -3,11 +3,10 @@
 //   struct promise_type : decoro::static_pool<promise_type, 64, 4> { ... };  // 4 frames of 64 B
 //
 //   struct promise_type : decoro::caller_storage<promise_type> { ... };
-//   Task blink(decoro::frame_buffer<64> &, Led led);                          // the frame goes
-//   here
+//   Task blink(decoro::frame_buffer<64> &, Led led);                       // the frame goes here
 //
 // In a lowered build, a frame that is too large or too strictly aligned is a compile error. Storage
-// that is all in use is an allocation failure, as <decoro/allocation.h> describes it.
+// that is all in use is an allocation failure, as docs/no-heap.md describes it.
 //
 // Native coroutines can use these bases too. They reveal a frame's size only at run time, so there
 // a frame that is too large is an allocation failure as well, and its alignment goes unchecked.
@@ -17,8 +16,8 @@
 #ifndef DECORO_STORAGE_H
 #define DECORO_STORAGE_H
 
-#include <decoro/allocation.h>
 #include <decoro/config.h>
+#include <decoro/core/allocate.h>
 
 #include <cstddef>
 #include <cstdint>

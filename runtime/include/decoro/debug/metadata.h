@@ -1,0 +1,43 @@
+//===- decoro/debug/metadata.h - What a debugger needs to read a frame ----===//
+//
+// Each frame struct states its function, its file, the line of each label and the labels at which
+// each variable is alive. The text becomes the name of a type that is never defined, so it reaches
+// the debug information and adds no byte to the program. gdb/decoro_gdb.py reads it there.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef DECORO_DEBUG_METADATA_H
+#define DECORO_DEBUG_METADATA_H
+
+#include <decoro/core/frame.h>
+
+namespace decoro::detail {
+
+template <int... Bytes> struct text;
+/// The type of a variable in each entry, through which a debugger finds the frame's layout.
+template <class Frame>
+using description = void (*)(Frame *, typename Frame::decoro_metadata,
+                             typename extent<Frame>::late_types *);
+
+} // namespace decoro::detail
+
+#if DECORO_CUDA
+#define DECORO_METADATA(function, file, lines, variables) static_assert(true)
+#else
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
+#ifdef __clang__
+#pragma GCC diagnostic ignored "-Wgnu-string-literal-operator-template"
+#endif
+template <class Char, Char... Bytes>
+decoro::detail::text<static_cast<unsigned char>(Bytes)...> *operator""_decoro_text();
+#pragma GCC diagnostic pop
+
+/// `lines` has the line of each label. `variables` has words such as `n:0-2`, alive from label 0 to
+/// label 2; `n=n_2:1-1`, kept in a field of another name; and `n=0:1-1`, kept in late slot 0.
+#define DECORO_METADATA(function, file, lines, variables)                                          \
+  using decoro_metadata [[maybe_unused]] =                                                         \
+      decltype(function "\n" file "\n" lines "\n" variables ""_decoro_text)
+#endif
+
+#endif // DECORO_DEBUG_METADATA_H

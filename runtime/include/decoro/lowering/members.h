@@ -1,0 +1,77 @@
+//===- decoro/lowering/members.h - Objects that are half built at a suspension ----------------===//
+
+#ifndef DECORO_LOWERING_MEMBERS_H
+#define DECORO_LOWERING_MEMBERS_H
+
+#include <decoro/core.h>
+
+DECORO_WRAPPERS_BEGIN
+
+namespace decoro {
+
+namespace detail {
+template <class Reference> struct reference_member {
+  DECORO_HD DECORO_INLINE void bind(Reference target) const noexcept {
+    const auto address = __builtin_addressof(target);
+    __builtin_memcpy(storage, &address, sizeof(void *));
+  }
+  void *storage;
+};
+} // namespace detail
+
+/// A member of an aggregate that is being built, as a slot.
+template <class T> DECORO_HD DECORO_INLINE slot<std::remove_cv_t<T>> &piece(T &member) noexcept {
+  const volatile void *address = __builtin_addressof(member);
+  return *static_cast<slot<std::remove_cv_t<T>> *>(const_cast<void *>(address));
+}
+
+/// The same for a reference, which has no address of its own.
+template <class Reference, class Whole>
+DECORO_HD DECORO_INLINE auto reference_piece(Whole &whole, std::size_t offset) noexcept {
+  return detail::reference_member<Reference>{
+      detail::object_at<void>(piece(whole).storage(), offset)};
+}
+
+/// The storage of `new T(...)`, which is allocated before the initialiser is evaluated
+/// ([expr.new]/19). It is freed again unless the object gets built.
+template <class T, bool Global = false> class reserved {
+public:
+  DECORO_EITHER_SIDE
+  DECORO_HD reserved() {
+    if constexpr (!Global && detail::has_placement_new<object>)
+      storage_ = object::operator new(sizeof(T));
+    else
+      storage_ = ::operator new(sizeof(T));
+  }
+  reserved(const reserved &) = delete;
+  reserved &operator=(const reserved &) = delete;
+
+  DECORO_EITHER_SIDE
+  DECORO_HD ~reserved() {
+    if (!storage_)
+      return;
+    if constexpr (!Global && detail::probe::valid<detail::probe::unsized_delete, object>)
+      object::operator delete(storage_);
+    else if constexpr (!Global && detail::probe::valid<detail::probe::sized_delete, object>)
+      object::operator delete(storage_, sizeof(T));
+    else
+      ::operator delete(storage_);
+  }
+
+  DECORO_HD void *storage() const noexcept { return storage_; }
+  DECORO_HD T *object_address() const noexcept { return static_cast<T *>(storage_); }
+  DECORO_HD T *release(T *built) noexcept {
+    storage_ = nullptr;
+    return built;
+  }
+
+private:
+  using object = std::remove_cv_t<T>;
+  void *storage_;
+};
+
+} // namespace decoro
+
+DECORO_WRAPPERS_END
+
+#endif // DECORO_LOWERING_MEMBERS_H
