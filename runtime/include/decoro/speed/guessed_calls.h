@@ -1,8 +1,8 @@
 //===- decoro/speed/guessed_calls.h - Direct calls under GCC --------------===//
 //
 // A resume tries each known leaf: `if (entry == &known) known(frame); else entry(frame);`. A wrong
-// guess costs a comparison, so there are at most three, and none for a promise that has a relay:
-// most resumes in a pipeline are of its relays, and GCC would inline a relay into itself.
+// guess costs a comparison, so there are at most three. None is a relay, which GCC would inline
+// into itself. A pipeline takes more instructions this way, and less time.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,17 +14,12 @@
 
 namespace decoro::detail {
 
-template <class Promise> struct relays_of;
-
 template <class Machine, class Promise>
 struct direct<Machine, Promise, as_leaf> : indirect, make_known<Promise, 3, Machine> {};
-template <class Machine, class Promise>
-struct direct<Machine, Promise, as_stage> : indirect, make_known<relays_of<Promise>, 1, Machine> {};
 
 template <class Promise, int Entry, int Number = 0> DECORO_INLINE void enter_typed(void *frame) {
   using machine = known_at<Promise, Number>;
-  if constexpr (Entry != 0 || std::is_void<machine>::value ||
-                !std::is_void<known_at<relays_of<Promise>, 0>>::value)
+  if constexpr (Entry != 0 || std::is_void<machine>::value)
     DECORO_ENTER(frame, Entry, frame);
   else if (DECORO_LIKELY(*static_cast<frame_entry *>(frame) == &machine::entries::enter))
     machine::entries::enter(frame);

@@ -19,32 +19,33 @@
 
 namespace decoro::detail {
 
-template <class List, int Number> struct known_key {
+template <class Promise, int Number> struct known_key {
   friend auto known_machine(known_key);
 };
 
 /// The list's machine at `Number`, or void, at the time when `Asker` first asks.
-template <class List, int Number, class Asker, class = void> struct known {
+template <class Promise, int Number, class Asker, class = void> struct known {
   using type = void;
 };
-template <class List, int Number, class Asker>
-struct known<List, Number, Asker, std::void_t<decltype(known_machine(known_key<List, Number>{}))>> {
-  using type = std::remove_pointer_t<decltype(known_machine(known_key<List, Number>{}))>;
+template <class Promise, int Number, class Asker>
+struct known<Promise, Number, Asker,
+             std::void_t<decltype(known_machine(known_key<Promise, Number>{}))>> {
+  using type = std::remove_pointer_t<decltype(known_machine(known_key<Promise, Number>{}))>;
 };
 
 /// Instantiating this adds `Machine` to the list, if there is room.
-template <class List, int Room, class Machine, int Number = 0,
-          class = typename known<List, Number, Machine>::type>
-struct make_known : make_known<List, Room, Machine, Number + 1> {};
-template <class List, int Room, class Machine, int Number>
-struct make_known<List, Room, Machine, Number, void> {
-  friend auto known_machine(known_key<List, Number>) { return static_cast<Machine *>(nullptr); }
+template <class Promise, int Room, class Machine, int Number = 0,
+          class = typename known<Promise, Number, Machine>::type>
+struct make_known : make_known<Promise, Room, Machine, Number + 1> {};
+template <class Promise, int Room, class Machine, int Number>
+struct make_known<Promise, Room, Machine, Number, void> {
+  friend auto known_machine(known_key<Promise, Number>) { return static_cast<Machine *>(nullptr); }
 };
-template <class List, int Room, class Machine>
-struct make_known<List, Room, Machine, Room, void> {};
+template <class Promise, int Room, class Machine>
+struct make_known<Promise, Room, Machine, Room, void> {};
 
 /// The list's machine at `Number`, or void, once the file has been read.
-template <class List, int Number> using known_at = typename known<List, Number, void>::type;
+template <class Promise, int Number> using known_at = typename known<Promise, Number, void>::type;
 
 } // namespace decoro::detail
 
