@@ -49,7 +49,8 @@ inline unsigned label_in(const frame_record &record) noexcept {
 
 inline void *pointer_at(const void *object, std::size_t offset) noexcept {
   void *pointer;
-  std::memcpy(&pointer, static_cast<const unsigned char *>(object) + offset, sizeof(pointer));
+  std::memcpy(static_cast<void *>(&pointer), static_cast<const unsigned char *>(object) + offset,
+              sizeof(pointer));
   return pointer;
 }
 

@@ -52,7 +52,7 @@ DECORO_HD DECORO_INLINE void *offset(void *base, std::size_t bytes) noexcept {
   return static_cast<unsigned char *>(base) + bytes;
 }
 template <class T> DECORO_HD DECORO_INLINE T *object_at(void *base, std::size_t bytes) noexcept {
-  return static_cast<T *>(static_cast<void *>(static_cast<unsigned char *>(base) + bytes));
+  return static_cast<T *>(detail::offset(base, bytes));
 }
 
 /// Runs `undo` at the end of the scope, unless told to keep what was done.

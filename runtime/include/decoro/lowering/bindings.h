@@ -71,6 +71,7 @@ template <class T> using tuple_size = decltype(std::tuple_size<T>::value);
 
 } // namespace decoro::detail
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): these may be specialised.
 namespace std {
 template <class Reference, size_t... Indices>
 struct tuple_size<decoro::detail::held_elements<Reference, decoro::detail::indices<Indices...>>>
@@ -79,6 +80,7 @@ template <size_t Index, class Reference, class Indices>
 struct tuple_element<Index, decoro::detail::held_elements<Reference, Indices>>
     : tuple_element<Index, remove_reference_t<Reference>> {};
 } // namespace std
+// NOLINTEND(bugprone-std-namespace-modification)
 
 #define DECORO_HAS_TUPLES 1
 #else

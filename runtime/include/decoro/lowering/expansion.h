@@ -156,7 +156,8 @@ inline constexpr auto nth_value = nth_type<Index, detail::constant<Values>...>::
 template <class Index, class... Ts>
 DECORO_HD DECORO_INLINE nth_type<Index, Ts...> &nth(Ts &...elements) noexcept {
   const volatile void *const addresses[] = {__builtin_addressof(elements)...};
-  return *static_cast<nth_type<Index, Ts...> *>(const_cast<void *>(addresses[Index::value]));
+  void *const chosen = const_cast<void *>(addresses[Index::value]);
+  return *static_cast<nth_type<Index, Ts...> *>(chosen);
 }
 
 /// Calls `use` with the slot of an argument that only some instantiations pass, or with nothing.

@@ -49,6 +49,7 @@ DECORO_WRAPPERS_BEGIN
       __attribute__((__weak__));                                                                   \
   static constexpr void *address = decoro_folded_##symbol
 #else
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a name.
 #define DECORO_FIND_FOLDED(address, symbol, older, newer) static constexpr void *address = nullptr
 #endif
 

@@ -77,6 +77,7 @@ template <class Owner, class R, class... Ps> struct this_signature {
 
 struct no_owner {};
 
+// NOLINTBEGIN(bugprone-branch-clone): each branch keeps the next from being instantiated.
 /// Whether an overload takes the arguments in one of the exact ways. With `Copies`, that has to be
 /// one that takes some object by value.
 template <bool Copies, class Offer, class Owner, class R, class... Ps>
@@ -111,6 +112,7 @@ template <class Offer, class Owner, class R, class... Arguments> constexpr bool 
   else
     return false;
 }
+// NOLINTEND(bugprone-branch-clone)
 
 /// Converts to a T and to nothing else.
 template <class T> struct exactly {

@@ -129,6 +129,7 @@ template <class Promise, int Entry> DECORO_CALLS_ENTRY DECORO_INLINE void enter_
       entry = proved_entry<Promise, Entry>(frame, entry);
     // This adds zero. Until that is settled, Clang can tell that an address made from a number is
     // not that of a frame which has not escaped, and so that the call leaves such frames alone.
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     frame = reinterpret_cast<void *>(reinterpret_cast<std::uintptr_t>(frame) + (size == 1));
   }
   DECORO_CALL(entry, frame);

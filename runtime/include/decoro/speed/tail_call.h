@@ -31,7 +31,7 @@ template <class Machine> struct transfer {
 
   /// Runs to the next suspension, and leaves the transfer to its caller.
   DECORO_INLINE static void *step(void *cell, request asked) {
-    enter(detail::with_request(&cell, asked));
+    enter(detail::with_request(static_cast<void *>(&cell), asked));
     return cell;
   }
 };

@@ -54,7 +54,7 @@ DECORO_CALLS_ENTRY DECORO_HD __attribute__((__noinline__)) inline void *serve(vo
   }
   void *cell = step(pointer, asked);
   while (cell && static_cast<frame_entry *>(cell)[1] == detail::stored(&request_destroy))
-    DECORO_ENTER(cell, 0, detail::with_request(&cell, step_request));
+    DECORO_ENTER(cell, 0, detail::with_request(static_cast<void *>(&cell), step_request));
   return cell;
 }
 
