@@ -1,4 +1,4 @@
 #include "../hidden.h"
-#include "../stages.h"
+#include "../relays.h"
 
 const decltype(hidden::squared) hidden::squared = ::squared;

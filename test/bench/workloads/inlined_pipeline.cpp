@@ -1,7 +1,7 @@
-// Three stages created where they are consumed, so a compiler may fuse them into a plain loop.
+// Three generators created where they are consumed, so a compiler may fuse them into a plain loop.
 
 #include "../counter.h"
-#include "../stages.h"
+#include "../relays.h"
 #include "../workload.h"
 
 int operations() { return 10'000; }

@@ -1,6 +1,6 @@
-// The stages of a pipeline, each of which owns the generator before it.
-#ifndef DECORO_BENCH_STAGES_H
-#define DECORO_BENCH_STAGES_H
+// The relays of a pipeline, each of which owns the generator before it.
+#ifndef DECORO_BENCH_RELAYS_H
+#define DECORO_BENCH_RELAYS_H
 
 #include "generator.h"
 
