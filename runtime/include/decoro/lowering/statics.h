@@ -49,11 +49,11 @@ DECORO_WRAPPERS_BEGIN
       __attribute__((__weak__));                                                                   \
   static constexpr void *address = decoro_folded_##symbol
 #else
-// NOLINTNEXTLINE(bugprone-macro-parentheses): it is a name.
 #define DECORO_FIND_FOLDED(address, symbol, older, newer) static constexpr void *address = nullptr
 #endif
 
 #define DECORO_QUOTE(text) #text
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the two literals are joined.
 #define DECORO_SYMBOL(prefix, name) __asm__(DECORO_QUOTE(prefix) name)
 
 namespace decoro {
