@@ -53,6 +53,7 @@ DECORO_WRAPPERS_BEGIN
 #endif
 
 #define DECORO_QUOTE(text) #text
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the two literals are joined.
 #define DECORO_SYMBOL(prefix, name) __asm__(DECORO_QUOTE(prefix) name)
 
 namespace decoro {
