@@ -48,6 +48,8 @@ Facts::Facts(const Coroutine &coroutine, const Source &source) : source_(source)
   sortUnique(suspensions_);
   sortUnique(returns_);
   sortUnique(jumps_);
+  llvm::sort(exits_, [](const Jump &a, const Jump &b) { return a.at < b.at; });
+  llvm::sort(entries_);
   for (const FunctionDecl *instance : coroutine.instances) {
     for (const ParmVarDecl *parameter : instance->parameters())
       variables_[parameter->getLocation()].push_back(parameter);
@@ -56,6 +58,33 @@ Facts::Facts(const Coroutine &coroutine, const Source &source) : source_(source)
   // Where no instance speaks, what depends on no template parameter is settled all the same.
   if (coroutine.pattern->isDependentContext())
     index(&writtenBody(*coroutine.pattern), *coroutine.pattern);
+}
+
+void Facts::noteJump(const Stmt &statement) {
+  const TokenIndex at = source_.indexOf(statement.getBeginLoc());
+  if (const auto *jump = dyn_cast<GotoStmt>(&statement)) {
+    const TokenIndex label = source_.indexOf(jump->getLabel()->getStmt()->getIdentLoc());
+    exits_.push_back({Jump::Kind::Goto, at, label});
+    entries_.emplace_back(label, at);
+  } else if (isa<BreakStmt>(statement)) {
+    exits_.push_back({Jump::Kind::Break, at, breakable_});
+  } else if (isa<ContinueStmt>(statement)) {
+    exits_.push_back({Jump::Kind::Continue, at, loop_});
+  } else if (const auto *address = dyn_cast<AddrLabelExpr>(&statement)) {
+    entries_.emplace_back(source_.indexOf(address->getLabel()->getStmt()->getIdentLoc()), 0);
+  } else if (const auto *choice = dyn_cast<SwitchStmt>(&statement)) {
+    for (const SwitchCase *label = choice->getSwitchCaseList(); label; label = label->getNextSwitchCase())
+      entries_.emplace_back(source_.indexOf(label->getKeywordLoc()), at);
+    breakable_ = at;
+  } else {
+    breakable_ = loop_ = at;
+  }
+}
+
+bool Facts::isEntered(TokenRange range) const {
+  return std::any_of(llvm::lower_bound(entries_, std::pair(range.begin, 0U)),
+                     llvm::lower_bound(entries_, std::pair(range.end, 0U)),
+                     [range](const auto &entry) { return !range.contains(entry.second); });
 }
 
 void Facts::scanWritten(const Stmt *statement, bool inExpression) {
@@ -71,6 +100,9 @@ void Facts::scanWritten(const Stmt *statement, bool inExpression) {
     suspensions_.push_back(source_.indexOf(await.keyword));
     return scanWritten(await.operand.core, inExpression);
   }
+  const llvm::SaveAndRestore breakable(breakable_), loops(loop_);
+  if (isa<GotoStmt, BreakStmt, ContinueStmt, AddrLabelExpr, SwitchStmt, ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(statement))
+    noteJump(*statement);
   if (inExpression && isa<CoreturnStmt, BreakStmt, ContinueStmt, GotoStmt, LabelStmt>(statement))
     jumps_.push_back(source_.indexOf(statement->getBeginLoc()));
   if (const auto *result = dyn_cast<CoreturnStmt>(statement)) {

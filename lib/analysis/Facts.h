@@ -10,6 +10,7 @@
 
 #include "analysis/Syntax.h"
 #include "find/Coroutines.h"
+#include "machine/Machine.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
@@ -51,10 +52,15 @@ public:
   bool jumpsIn(TokenRange range) const;
   /// Whether an expression has to be split into steps, whatever is round it.
   bool hasSteps(TokenRange range) const { return suspensionsIn(range) != 0 || jumpsIn(range); }
+  /// Every `break`, `continue` and `goto`, in source order.
+  const std::vector<Jump> &jumps() const { return exits_; }
+  /// Whether a `goto` or a `switch` outside `range` has a label in it.
+  bool isEntered(TokenRange range) const;
   /// Calls such as __builtin_constant_p, whose operand holds a suspension that never runs.
   const std::vector<TokenRange> &unevaluatedSuspensions() const { return unevaluated_; }
 
 private:
+  void noteJump(const clang::Stmt &statement);
   void scanWritten(const clang::Stmt *statement, bool inExpression);
   void index(const clang::Stmt *statement, const clang::FunctionDecl &instance);
   /// `settled` says that whatever consumes the operand has been resolved.
@@ -70,6 +76,11 @@ private:
   llvm::DenseMap<clang::SourceLocation, std::vector<Loop>> loops_;
   llvm::DenseMap<clang::SourceLocation, std::vector<Use>> promiseCalls_;
   std::vector<TokenIndex> suspensions_, returns_, jumps_;
+  std::vector<Jump> exits_;
+  /// Each label, with a `goto` or the `switch` that leads to it.
+  std::vector<std::pair<TokenIndex, TokenIndex>> entries_;
+  /// The innermost statements that a `break` and a `continue` would belong to.
+  TokenIndex breakable_ = 0, loop_ = 0;
   std::vector<TokenRange> unevaluated_;
   llvm::DenseMap<clang::SourceLocation, clang::SourceLocation> allocationEnds_;
   /// The written folds, outer before inner, and those that the walk of an instance is inside.

@@ -25,6 +25,8 @@ struct ValueFacts {
   bool discarded = false;
   /// The `<type>` of a cast round it, from which a converted temporary's can be derived.
   TokenRange castBrackets = {};
+  /// Its `decltype`, if that is dependent and has a name before the body.
+  Code type = {};
 };
 
 /// Whether an operand makes temporaries that need slots, and whether a reference extends one.

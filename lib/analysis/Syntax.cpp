@@ -240,6 +240,12 @@ std::optional<Aggregate> aggregateOf(const Expr *core) {
   return Aggregate{list->getType(), list->inits(), list->getInitializedFieldInUnion()};
 }
 
+bool extendsTemporary(const Stmt *init) {
+  const auto *temporary = dyn_cast_if_present<MaterializeTemporaryExpr>(init);
+  return init && ((temporary && temporary->getExtendingDecl()) ||
+                  llvm::any_of(init->children(), extendsTemporary));
+}
+
 bool isBareList(const Expr *core) {
   // An instance of `T{...}` says that its braces start at the type, so only the text can tell.
   if (const auto *made = dyn_cast<CXXTemporaryObjectExpr>(core)) {

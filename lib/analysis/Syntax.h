@@ -89,6 +89,9 @@ bool isFoldStep(const clang::Expr *core, const Source &source);
 /// Whether it is a brace or parenthesis list, which has no type of its own.
 bool isBareList(const clang::Expr *core);
 
+/// Whether a reference extends the life of a temporary in the initialiser.
+bool extendsTemporary(const clang::Stmt *init);
+
 /// Invalid if nothing was written, as for a default constructor that runs by itself.
 clang::SourceRange writtenRange(const clang::Expr *core);
 

@@ -8,9 +8,11 @@
 #include "analysis/Places.h"
 
 #include "clang/AST/ASTContext.h"
-#include "clang/Basic/SourceManager.h"
+#include "clang/AST/Attr.h"
+
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace clang;
 
@@ -19,24 +21,14 @@ namespace {
 
 /// The most suspensions at which a variable is saved and reloaded. It keeps the output linear.
 constexpr std::size_t spillLimit = 8;
-/// The most bytes of stack that a reference may take, to stay out of the frame.
-constexpr std::int64_t spareLimit = 256;
+/// The most variables whose names are bound at the top of the body. Each costs every resume a store
+/// where there is no optimiser.
+constexpr std::size_t topLimit = 16;
 
-/// Whether the reference may be bound again to spare storage: see decoro::brief_slot.
-bool mayBindToSpare(const VarDecl *reference) {
-  const ASTContext &context = reference->getASTContext();
-  const QualType type = reference->getType().getNonReferenceType();
-  if (!reference->getInit() || !type->isObjectType() || type->isIncompleteType() ||
-      !type->isConstantSizeType() || context.getTypeSizeInChars(type).getQuantity() > spareLimit)
+/// Whether the reference only has an address, which is of no use after the last mention of its name.
+bool isMereAddress(const VarDecl *reference) {
+  if (!reference->getInit())
     return false;
-  // The class has to be complete here, and not just by the end of the unit.
-  const CXXRecordDecl *record = context.getBaseElementType(type)->getAsCXXRecordDecl();
-  const CXXRecordDecl *written = record ? record->getTemplateInstantiationPattern() : nullptr;
-  if (record &&
-      !context.getSourceManager().isBeforeInTranslationUnit(
-          (written ? written : record->getDefinition())->getLocation(), reference->getLocation()))
-    return false;
-  // Binding it must not read the object, so at most `const` is added.
   const auto changesNothing = [](const Expr *wrapper) {
     const auto *cast = dyn_cast<ImplicitCastExpr>(wrapper);
     return isa<FullExpr>(wrapper) || (cast && cast->getCastKind() == CK_NoOp);
@@ -44,7 +36,7 @@ bool mayBindToSpare(const VarDecl *reference) {
   const Operand operand = operandAt(reference->getInit());
   return operand.core->isGLValue() && llvm::all_of(operand.wrappers, changesNothing) &&
          (!isa<DecompositionDecl>(reference) || !callsGet(reference) ||
-          isStandardTuple(type, false));
+          isStandardTuple(reference->getType().getNonReferenceType(), false));
 }
 
 /// Whether `child` is a branch or a loop's body, which is a scope even without braces.
@@ -55,6 +47,12 @@ bool isBodyOf(const Stmt *child, const Stmt *parent) {
     return child == loop->getBody();
   return isa<ForStmt, WhileStmt, SwitchStmt>(parent) &&
          child == *std::next(parent->child_begin(), llvm::range_size(parent->children()) - 1);
+}
+
+const VarDecl *conditionVariableOf(const Stmt &statement) {
+  return llvm::TypeSwitch<const Stmt *, const VarDecl *>(&statement)
+      .Case<IfStmt, SwitchStmt, WhileStmt, ForStmt>([](const auto *each) { return each->getConditionVariable(); })
+      .Default(nullptr);
 }
 
 /// The names by which the body can mention it.
@@ -75,6 +73,16 @@ bool isPlainData(const VarDecl *decl) {
     return false;
   const CXXRecordDecl *record = context.getBaseElementType(type)->getAsCXXRecordDecl();
   return !record || record->isTrivial() || record->isLambda() || record->canPassInRegisters();
+}
+
+bool mayRunAtScopeEnd(const VarDecl &decl, const Facts &facts, const Certainty &certainty) {
+  const ArrayRef<const VarDecl *> versions = facts.versionsOf(decl);
+  return decl.hasAttr<CleanupAttr>() || versions.empty() || llvm::any_of(versions, [&](const VarDecl *version) {
+    const QualType type = version->getType().getNonReferenceType();
+    return !(version->getType()->isReferenceType() && isMereAddress(version) && !extendsTemporary(version->getInit())) &&
+           (type.isDestructedType() || !certainty.ofType(type) || extendsTemporary(version->getInit()) ||
+            (isa<DecompositionDecl>(version) && callsGet(version) && !isStandardTuple(type, true)));
+  });
 }
 
 Variables::Variables(const Coroutine &coroutine, const Source &source, const Facts &facts,
@@ -131,6 +139,10 @@ Variables::Variables(const Coroutine &coroutine, const Source &source, const Fac
                          (decl->getType()->isDependentType() ||
                           decl->getType().isTrivialType(decl->getASTContext()));
   }
+  const auto isAtTop = [](const auto &each) { return each.second.hoistable && each.second.inTheWay; };
+  if (static_cast<std::size_t>(llvm::count_if(variables_, isAtTop)) > topLimit)
+    for (auto &[decl, variable] : variables_)
+      variable.hoistable &= variable.spills || (!variable.crosses && decl->getType()->isScalarType());
   keepSources();
   findConstantUses();
 }
@@ -222,6 +234,8 @@ void Variables::walk(const Stmt *statement, Position position) {
     }
     walk(child, inner);
   }
+  if (const VarDecl *condition = conditionVariableOf(*statement))
+    variables_[condition].isCondition = true;
 }
 
 void Variables::noteWrittenAgain(const Expr &core) {
@@ -321,7 +335,7 @@ bool Variables::livesToScopeEnd(const Variable &variable) const {
   if (!shortcuts_ || hasNamedLabel_ || inLoopHead_.contains(variable.decl) || versions.empty())
     return true;
   if (variable.decl->getType()->isReferenceType())
-    return isa<ParmVarDecl>(variable.decl) || !llvm::all_of(versions, mayBindToSpare) ||
+    return isa<ParmVarDecl>(variable.decl) || !llvm::all_of(versions, isMereAddress) ||
            llvm::any_of(namesOf(*variable.decl),
                         [this](StringRef name) { return writtenAgain_.contains(name); });
   return variable.escapes || !variable.decl->getIdentifier() ||
@@ -391,12 +405,12 @@ bool Variables::isWorthSpilling(const Variable &variable) const {
          isUsedIn(variable, &Span::isHot);
 }
 
-bool Variables::mentions(StringRef name, TokenRange range) const {
+ArrayRef<TokenIndex> Variables::mentionsOf(StringRef name, TokenRange range) const {
   const auto found = mentions_.find(name);
-  if (found == mentions_.end())
-    return false;
-  const auto first = llvm::lower_bound(found->second, range.begin);
-  return first != found->second.end() && *first < range.end;
+  if (found == mentions_.end() || range.empty())
+    return {};
+  const ArrayRef<TokenIndex> all = found->second;
+  return {llvm::lower_bound(all, range.begin), llvm::lower_bound(all, range.end)};
 }
 
 // A name may be bound at the top if, wherever it is written, some variable of that name hides the

@@ -43,6 +43,8 @@ struct Variable {
   /// The user's own `goto` or `case` may jump past its declaration.
   bool skipped = false;
   bool inConstexprArm = false;
+  /// It is the condition of its statement, which names it with no token.
+  bool isCondition = false;
   /// Its name can be bound at the top of the body without changing what any name means.
   bool hoistable = false;
   /// Another declaration hides it in part of its scope.
@@ -58,6 +60,9 @@ struct Variable {
 /// Whether the object is mere bytes, so that its end has no effect.
 bool isPlainData(const clang::VarDecl *decl);
 
+/// Whether a destructor may run as the variable's scope ends.
+bool mayRunAtScopeEnd(const clang::VarDecl &decl, const Facts &facts, const Certainty &certainty);
+
 class Variables {
 public:
   Variables(const Coroutine &coroutine, const Source &source, const Facts &facts,
@@ -67,7 +72,8 @@ public:
   /// `decl` is a local or a parameter.
   const Variable &of(const clang::VarDecl &decl) const { return variables_.find(&decl)->second; }
   /// Whether an unqualified `name` stands in `range`, which is within the body.
-  bool mentions(llvm::StringRef name, TokenRange range) const;
+  bool mentions(llvm::StringRef name, TokenRange range) const { return !mentionsOf(name, range).empty(); }
+  llvm::ArrayRef<TokenIndex> mentionsOf(llvm::StringRef name, TokenRange range) const;
   /// Whether a lambda names the variable in its captures.
   bool isCaptured(const clang::VarDecl &decl) const { return captured_.contains(&decl); }
   /// Everything that the body or the parameter list declares.

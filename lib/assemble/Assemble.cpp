@@ -36,7 +36,7 @@ public:
         printer_(source, edits, checks_, writer) {}
 
   /// Returns the arguments of the `-include` flags that it absorbed.
-  std::vector<std::string> run(ArrayRef<Switch> switches, ArrayRef<StringRef> runtimeHeaders) {
+  std::vector<std::string> run(ArrayRef<Switch> switches, ArrayRef<std::string> runtimeHeaders) {
     for (const Passage &passage : printer_.passages())
       add(passage);
     for (const Inclusion &inclusion : source_.transcript().inclusions)
@@ -301,7 +301,7 @@ Assembly unchanged(const SourceManager &sources) {
 
 Assembly assemble(const Source &source, const Edits &edits, const Outline &outline,
                   const Options &options, const std::string &outputPath,
-                  ArrayRef<StringRef> runtimeHeaders) {
+                  ArrayRef<std::string> runtimeHeaders) {
   warnOfSkippedCoroutines(source, options);
   const SourceManager &sources = source.preprocessor().getSourceManager();
   const bool includesRuntime =

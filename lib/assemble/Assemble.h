@@ -23,10 +23,10 @@ struct Assembly {
 };
 
 /// `outputPath` is where the text will be compiled from; empty for standard output.
-/// `runtimeHeaders` are those of extraRuntimeHeaders() that the edits need beside the core.
+/// `runtimeHeaders` are those that the edits need beside the core.
 Assembly assemble(const Source &source, const Edits &edits, const Outline &outline,
                   const Options &options, const std::string &outputPath,
-                  llvm::ArrayRef<llvm::StringRef> runtimeHeaders = extraRuntimeHeaders());
+                  llvm::ArrayRef<std::string> runtimeHeaders);
 
 } // namespace decoro
 

@@ -116,7 +116,7 @@ Prelude place(TokenIndex first, const Source &source, Headers &headers) {
 } // namespace
 
 std::vector<Prelude> placePreludes(const Source &source, Headers &headers,
-                                   ArrayRef<StringRef> runtimeHeaders) {
+                                   ArrayRef<std::string> runtimeHeaders) {
   std::vector<Prelude> preludes;
   const TokenIndex first = pastOwnHandle(source);
   if (first > 0)

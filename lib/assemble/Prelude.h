@@ -25,7 +25,7 @@ struct Prelude {
 
 /// In source order. May absorb a header that sets such a macro and then includes code.
 std::vector<Prelude> placePreludes(const Source &source, Headers &headers,
-                                   llvm::ArrayRef<llvm::StringRef> runtimeHeaders);
+                                   llvm::ArrayRef<std::string> runtimeHeaders);
 
 } // namespace decoro
 

@@ -12,18 +12,6 @@ using namespace clang;
 
 namespace decoro {
 
-ArrayRef<StringRef> extraRuntimeHeaders() {
-  static constexpr StringRef headers[] = {
-      "decoro/lowering/awaits.h",   "decoro/lowering/bindings.h",  "decoro/lowering/calls.h",
-      "decoro/lowering/cleanups.h", "decoro/lowering/closure.h",   "decoro/lowering/expansion.h",
-      "decoro/lowering/in_place.h", "decoro/lowering/late.h",      "decoro/lowering/layout.h",
-      "decoro/lowering/locals.h",   "decoro/lowering/members.h",   "decoro/lowering/one_copy.h",
-      "decoro/lowering/operands.h", "decoro/lowering/pack.h",      "decoro/lowering/ranges.h",
-      "decoro/lowering/statics.h",  "decoro/lowering/unsettled.h",
-  };
-  return headers;
-}
-
 Runtime::Runtime(const Source &source, const Options &options)
     : sources_(source.preprocessor().getSourceManager()), folders_(options.embeddedRuntime) {}
 

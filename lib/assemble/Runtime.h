@@ -17,8 +17,6 @@ namespace decoro {
 /// name that the output uses goes, or changes its meaning.
 inline constexpr unsigned outputFormat = 2;
 
-/// Every header that only some output needs, in order.
-llvm::ArrayRef<llvm::StringRef> extraRuntimeHeaders();
 
 class Runtime {
 public:

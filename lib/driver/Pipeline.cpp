@@ -124,9 +124,10 @@ private:
       if (const Conditional *other = wanted_->firstOther(
               source, relianceOf(source, result.edits, outline, job_.options).conditionals))
         strayed = other->tests.front().printToString(compiler.getSourceManager());
+    const std::vector<std::string> headers(result.runtimeHeaders.begin(), result.runtimeHeaders.end());
     // What is explained is parsed again, in the input's place.
     assembly =
-        assemble(source, result.edits, outline, job_.options, job_.view ? job_.input : job_.output);
+        assemble(source, result.edits, outline, job_.options, job_.view ? job_.input : job_.output, headers);
     if (diagnostics.hasErrorOccurred())
       return;
     if (llvm::Error error = job_.view ? describe(result, outline, source) : format(result))
@@ -145,7 +146,7 @@ private:
     plain.lineDirectives = false;
     clang::DiagnosticsEngine &diagnostics = getCompilerInstance().getDiagnostics();
     diagnostics.setSuppressAllDiagnostics(true); // The first assembly has given them.
-    const Assembly shown = assemble(source, result.edits, outline, plain, job_.input);
+    const Assembly shown = assemble(source, result.edits, outline, plain, job_.input, {});
     diagnostics.setSuppressAllDiagnostics(false);
     return explain::describe(result.machines, source, job_.picked, shown, assembly)
         .moveInto(report);

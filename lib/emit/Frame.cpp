@@ -4,7 +4,7 @@
 
 #include "emit/Lines.h"
 #include "emit/Marks.h"
-#include "emit/Metadata.h"
+
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -27,23 +27,23 @@ public:
   Code write(const std::string &suffix) {
     for (const Code &declaration : machine_.preamble)
       line(declaration);
-    if (packing_ != Packing::None)
+    lateNames();
+    if (packing_ != Packing::None) {
+      words_.runtime("", "layout");
       line(Code::note("The packing that is in force here is not meant for a frame.") +
            (packing_ == Packing::ByFlag ? "DECORO_UNPACK_DEFAULT" : "DECORO_UNPACK"));
+    }
     code_ += Code::note("The frame holds what must survive a suspension. Its base holds the "
                         "promise, and the two pointers that a coroutine_handle calls.");
     open(markOf(machine_, Mark::Frame) + "struct " +
          (packing_ == Packing::ByFlag ? "DECORO_FRAME_ALIGNED " : "") + names_.frameType + suffix +
-         " : " + base() + " {");
+         " : " + base() + (machine_.result ? " {" : ", decoro_about {"));
     if (machine_.declaresMembers)
       constants();
     const Layout &layout = machine_.layout;
     for (std::size_t i = 0; i <= layout.groups.size(); ++i) {
-      if (i == layout.labelPosition && machine_.declaresMembers) {
-        code_ += Code::origin(machine_.origin) + Code::unplaced();
-        code_ += Code::note("Which suspension the coroutine is at. Zero is the start.");
-        line(labelType() + " label;");
-      }
+      if (i == layout.labelPosition)
+        state();
       if (i == layout.groups.size())
         break;
       const bool shares = layout.groups[i].size() > 1;
@@ -55,10 +55,7 @@ public:
         close("};");
     }
     code_ += Code::origin(machine_.origin) + Code::unplaced();
-    if (!machine_.result)
-      line(Code::note("For debuggers: the line of each label, and the labels at which each "
-                      "variable is alive. It takes no room.") +
-           metadataOf(machine_));
+    unwind();
     close("};");
     if (packing_ != Packing::None)
       line("DECORO_REPACK");
@@ -69,6 +66,40 @@ public:
   }
 
 private:
+  void lateNames() {
+    std::vector<llvm::StringRef> names;
+    for (const Slot &slot : machine_.slots)
+      if (slot.home == Slot::Home::Late)
+        names.emplace_back(slot.name);
+    if (!names.empty())
+      line(Code::note("The body adds these slots, whose types cannot be named here.") + "enum : unsigned { " + llvm::join(names, ", ") + " };");
+  }
+
+  void state() {
+    code_ += Code::origin(machine_.origin) + Code::unplaced();
+    if (machine_.declaresMembers)
+      line(Code::note("Which suspension the coroutine is at. Zero is the start.") + labelType() + " label;");
+    if (machine_.bits != 0)
+      line(Code::note("A bit for each object that has to be destroyed, which is set while it is alive.") +
+           words_.runtime("alive<", "cleanups") + std::to_string(machine_.bits) + "> " + names_.alive + ";");
+  }
+
+  void unwind() {
+    if (machine_.owners.empty())
+      return;
+    const std::vector<SlotId> newestFirst(machine_.owners.rbegin(), machine_.owners.rend());
+    code_ += Code::origin(machine_.body.end - 1) +
+             Code::note("For destroy(), and for an exception that leaves the body: what is alive dies, newest first.");
+    const bool isShort = newestFirst.size() <= listLength;
+    const Code head = "void " + names_.unwind + "() {";
+    isShort ? void(code_ += head + " ") : open(head);
+    for (llvm::ArrayRef<SlotId> rest = newestFirst; !rest.empty(); rest = rest.drop_front(std::min(rest.size(), listLength)))
+      line(names_.alive + ".destroy_any(" + words_.listOf(machine_, rest.take_front(listLength), Vocabulary::Finding::InStruct) + (isShort ? "); }" : ");"));
+    if (!isShort)
+      close("}");
+    code_ += Code::unplaced();
+  }
+
   void field(SlotId id) {
     const Slot &slot = machine_.slots[id];
     code_ += Code::origin(slot.origin.empty() ? machine_.origin : slot.origin.begin);
@@ -92,7 +123,7 @@ private:
   Code base() const {
     if (machine_.declaresMembers)
       return machine_.base;
-    return words_.runtime("described<") + machine_.base + ", " + labelType() + ", " +
+    return words_.runtime("described<", "layout") + machine_.base + ", " + labelType() + ", " +
            std::to_string(machine_.lateSlots) + ", " + std::to_string(machine_.result.value_or(0)) +
            (options_.maxFrameSize != 0 ? ", " + std::to_string(options_.maxFrameSize) + "U>" : ">");
   }
@@ -101,14 +132,9 @@ private:
   void constants() {
     if (options_.maxFrameSize != 0 && !machine_.result)
       line(Code::note("A larger frame is a compile error.") + "using size_limit = " +
-           words_.runtime("frame_limit<") + std::to_string(options_.maxFrameSize) + "U>;");
-    if (machine_.inlinable != Inlinable::No)
-      line(
-          Code::note("The compiler may inline this generator where it is resumed.") +
-          "enum : int { inlinable = " +
-          words_.runtime((machine_.inlinable == Inlinable::AsLeaf ? "as_leaf };" : "as_stage };")));
+           words_.runtime("frame_limit<", "layout") + std::to_string(options_.maxFrameSize) + "U>;");
     if (machine_.lateSlots != 0)
-      line(Code::note("The body adds this many slots, whose types cannot be named here.") +
+      line(Code::note("The frame has room for them after its fields.") +
            "enum : unsigned { late_slots = " + std::to_string(machine_.lateSlots) + " };");
     if (machine_.result)
       line(Code::note("The slot that holds the element's value.") +

@@ -6,6 +6,9 @@
 
 namespace decoro {
 
+/// The most objects that one line lists.
+constexpr std::size_t listLength = 8;
+
 class Lines {
 protected:
   void line(const Code &text) {

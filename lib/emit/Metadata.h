@@ -8,7 +8,7 @@
 
 namespace decoro {
 
-/// The member declaration that <decoro/debug.h> describes.
+/// The arguments of DECORO_ABOUT, which <decoro/debug/metadata.h> describes.
 std::string metadataOf(const Machine &machine);
 
 } // namespace decoro

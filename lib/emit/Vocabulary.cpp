@@ -21,139 +21,139 @@ Word wordFor(Helper helper) {
   case Helper::FrameBase:
     return {"frame"};
   case Helper::Closure:
-    return {"closure"};
+    return {"closure", "closure"};
   case Helper::PackOfSlots:
-    return {"pack"};
+    return {"pack", "pack"};
   case Helper::Movable:
-    return {"movable"};
+    return {"movable", "operands"};
   case Helper::SwitchValue:
-    return {"switch_value"};
+    return {"switch_value", "operands"};
   case Helper::CoReturnWith:
-    return {"co_return_with"};
+    return {"co_return_with", "awaits"};
   case Helper::Declared:
     return {"declared"};
   case Helper::Plain:
-    return {"plain"};
+    return {"plain", "operands"};
   case Helper::TypeAlias:
-    return {"type"};
+    return {"type", "operands"};
   case Helper::Scalar:
-    return {"scalar"};
+    return {"scalar", "locals"};
   case Helper::Pinned:
-    return {"pinned"};
+    return {"pinned", "operands"};
   case Helper::Bound:
-    return {"bound"};
+    return {"bound", "operands"};
   case Helper::Referred:
-    return {"referred"};
+    return {"referred", "locals"};
   case Helper::Conversions:
-    return {"conversions"};
+    return {"conversions", "operands"};
   case Helper::BoundToPacked:
-    return {"bound_to_packed"};
+    return {"bound_to_packed", "locals"};
   case Helper::ArrayIn:
-    return {"array_in"};
+    return {"array_in", "locals"};
   case Helper::ArrayElementIn:
-    return {"element_in"};
+    return {"element_in", "locals"};
   case Helper::LengthIn:
-    return {"length_in"};
+    return {"length_in", "locals"};
   case Helper::AsAuto:
-    return {"as_auto"};
+    return {"as_auto", "locals"};
   case Helper::AsIs:
-    return {"as_is"};
+    return {"as_is", "locals"};
   case Helper::CopyOf:
-    return {"copy_of"};
+    return {"copy_of", "in_place"};
   case Helper::Lvalue:
-    return {"lvalue"};
+    return {"lvalue", "operands"};
   case Helper::Move:
-    return {"move"};
+    return {"move", "operands"};
   case Helper::Arrow:
-    return {"arrow"};
+    return {"arrow", "operands"};
   case Helper::ArrowStep:
-    return {"arrow_step"};
+    return {"arrow_step", "operands"};
   case Helper::StandIn:
-    return {"stand_in"};
+    return {"stand_in", "locals"};
   case Helper::HasDestructor:
     return {"detail::has_destructor"};
   case Helper::Larger:
     return {"detail::larger"};
   case Helper::BeginOf:
-    return {"begin_of"};
+    return {"begin_of", "ranges"};
   case Helper::EndOf:
-    return {"end_of"};
+    return {"end_of", "ranges"};
   case Helper::RangeBegin:
-    return {"range_begin"};
+    return {"range_begin", "ranges"};
   case Helper::RangeEnd:
-    return {"range_end"};
+    return {"range_end", "ranges"};
   case Helper::LengthOf:
-    return {"length_of"};
+    return {"length_of", "locals"};
   case Helper::ListOf:
-    return {"list_of"};
+    return {"list_of", "operands"};
   case Helper::ElementPointer:
-    return {"element_pointer"};
+    return {"element_pointer", "operands"};
   case Helper::TupleElement:
-    return {"element"};
+    return {"element", "bindings"};
   case Helper::TupleElements:
-    return {"elements_of"};
+    return {"elements_of", "bindings"};
   case Helper::MemberSlot:
-    return {"piece"};
+    return {"member", "members"};
   case Helper::ReferenceMemberSlot:
-    return {"reference_piece"};
+    return {"reference_member", "members"};
   case Helper::Reserved:
-    return {"reserved"};
+    return {"reserved", "members"};
   case Helper::AwaitableOf:
-    return {"awaitable_of"};
+    return {"awaitable_of", "awaits"};
   case Helper::AwaiterOf:
-    return {"awaiter_of"};
+    return {"awaiter_of", "awaits"};
   case Helper::Expect:
-    return {"expect"};
+    return {"expect", "awaits"};
   case Helper::Suspending:
-    return {"suspending"};
+    return {"suspending", "calls"};
   case Helper::Awaiting:
-    return {"awaiting"};
+    return {"awaiting", "calls"};
   case Helper::Calls:
-    return {"calls"};
+    return {"calls", "calls"};
   case Helper::WithCalls:
-    return {"with_calls"};
+    return {"with_calls", "calls"};
   case Helper::CallTag:
-    return {"call"};
+    return {"call", "calls"};
   case Helper::InPlace:
-    return {"in_place"};
+    return {"in_place", "in_place"};
   case Helper::Sample:
-    return {"sample"};
+    return {"sample", "in_place"};
   case Helper::ElementBase:
-    return {"part"};
+    return {"element_base", "expansion"};
   case Helper::Elements:
-    return {"parts"};
+    return {"elements", "expansion"};
   case Helper::LeftFold:
-    return {"left_fold"};
+    return {"left_fold", "expansion"};
   case Helper::RightFold:
-    return {"right_fold"};
+    return {"right_fold", "expansion"};
   case Helper::Nth:
-    return {"nth"};
+    return {"nth", "expansion"};
   case Helper::NthType:
-    return {"nth_type"};
+    return {"nth_type", "expansion"};
   case Helper::NthValue:
-    return {"nth_value"};
+    return {"nth_value", "expansion"};
   case Helper::ApplyUnlessVoid:
-    return {"apply_unless_void"};
+    return {"apply_unless_void", "expansion"};
   case Helper::CheckedAwaitableOf:
-    return {"checked_awaitable_of"};
+    return {"checked_awaitable_of", "unsettled"};
   case Helper::CheckedAwaiterOf:
-    return {"checked_awaiter_of"};
+    return {"checked_awaiter_of", "unsettled"};
   case Helper::CheckArrow:
-    return {"check_arrow"};
+    return {"check_arrow", "unsettled"};
   case Helper::CheckCall:
-    return {"check_call"};
+    return {"check_call", "unsettled"};
   case Helper::CheckConstruction:
-    return {"check_construction"};
+    return {"check_construction", "unsettled"};
   case Helper::CheckMember:
-    return {"check_member"};
+    return {"check_member", "unsettled"};
   case Helper::Once:
-    return {"once"};
+    return {"once", "statics"};
   case Helper::FirstPass:
-    return {"first_pass"};
+    return {"first_pass", "statics"};
   case Helper::AtExit:
-    return {"at_exit"};
+    return {"at_exit", "statics"};
   case Helper::NativeOr:
-    return {"native_or"};
+    return {"native_or", "statics"};
   case Helper::Storage:
     return {"storage", core, Unqualified};
   case Helper::Build:
@@ -179,31 +179,36 @@ Word wordFor(Helper helper) {
   case Helper::CoAwait:
     return {"DECORO_CO_AWAIT", core, Unqualified};
   case Helper::FindCoAwait:
-    return {"DECORO_FIND_CO_AWAIT", core, Unqualified};
+    return {"DECORO_FIND_CO_AWAIT", "awaits", Unqualified};
   case Helper::MemberProbe:
-    return {"DECORO_MEMBER", core, Unqualified};
+    return {"DECORO_MEMBER", "unsettled", Unqualified};
   case Helper::FunctionProbe:
-    return {"DECORO_FUNCTION", core, Unqualified};
+    return {"DECORO_FUNCTION", "unsettled", Unqualified};
   case Helper::Outdated:
     return {"DECORO_OUTDATED", core, Unqualified};
   case Helper::NotConstant:
-    return {"DECORO_NOT_CONSTANT", core, Unqualified};
+    return {"DECORO_NOT_CONSTANT", "locals", Unqualified};
   case Helper::NameAssertions:
-    return {"DECORO_NAME_ASSERTIONS", core, Unqualified};
+    return {"DECORO_NAME_ASSERTIONS", "calls", Unqualified};
   case Helper::OneCopy:
-    return {"DECORO_ONE_COPY", core, Unqualified};
+    return {"DECORO_ONE_COPY", "one_copy", Unqualified};
   case Helper::OneCopyBefore:
-    return {"DECORO_ONE_COPY_BEFORE", core, Unqualified};
+    return {"DECORO_ONE_COPY_BEFORE", "one_copy", Unqualified};
   case Helper::OneCopyAfter:
-    return {"DECORO_ONE_COPY_AFTER", core, Unqualified};
+    return {"DECORO_ONE_COPY_AFTER", "one_copy", Unqualified};
   case Helper::Wrapper:
     return {"DECORO_WRAPPER", core, Unqualified};
   case Helper::FindFolded:
-    return {"DECORO_FIND_FOLDED", core, Unqualified};
+    return {"DECORO_FIND_FOLDED", "statics", Unqualified};
   case Helper::FindNative:
-    return {"DECORO_FIND_NATIVE", core, Unqualified};
+    return {"DECORO_FIND_NATIVE", "statics", Unqualified};
   case Helper::FoundNative:
-    return {"DECORO_FOUND_NATIVE", core, Unqualified};
+    return {"DECORO_FOUND_NATIVE", "statics", Unqualified};
+  case Helper::ReferenceOf: return {"reference_of", "ranges"};
+  case Helper::ElementOf: return {"element_of", "ranges"};
+  case Helper::MemberGuard: return {"member_guard", "members"};
+  case Helper::AsConst: return {"as_const", "operands"};
+  case Helper::Dismiss: return {"dismiss", core, Unqualified};
   case Helper::Get:
     return {"get", core, Unqualified};
   }
@@ -216,7 +221,7 @@ llvm::StringRef spellingOf(Helper helper) { return wordFor(helper).name; }
 
 std::string Vocabulary::runtime(llvm::StringRef name, llvm::StringRef header) const {
   if (!header.empty())
-    headers_.insert(header);
+    headers_.insert(("decoro/lowering/" + header + ".h").str());
   return (coroutine_.names.hidesRuntime ? "::decoro::" : "decoro::") + name.str();
 }
 
@@ -226,12 +231,18 @@ std::string Vocabulary::standard(llvm::StringRef name) const {
 
 Code Vocabulary::typeOf(const Slot &slot) const {
   const bool isAligned = !slot.alignment.empty() && slot.role != Slot::Role::Parameter;
-  return runtime(slot.isBrief ? "brief_slot<" : "slot<") + slot.type +
+  return (slot.bit ? runtime("owner<", "cleanups") + slot.type + ", " + std::to_string(*slot.bit) : runtime("slot<") + slot.type) +
          (isAligned ? ", " + slot.alignment : Code()) + ">";
 }
 
-std::string Vocabulary::findLate(const Machine &machine, const Slot &slot) const {
-  return runtime("extension<") + std::to_string(slot.lateNumber) + ">(" + machine.names.frame + ")";
+Code Vocabulary::listOf(const Machine &machine, llvm::ArrayRef<SlotId> slots, Finding finding) const {
+  const bool inStruct = finding == Finding::InStruct;
+  return joined(llvm::map_range(slots, [&](SlotId id) {
+    const Slot &slot = machine.slots[id];
+    if (slot.home == Slot::Home::Late && finding != Finding::Now)
+      return runtime("later<", "late") + slot.name + ">(" + (inStruct ? "*this" : machine.names.frame) + ")";
+    return inStruct ? slot.name : spell({machine.number, id});
+  }));
 }
 
 std::string Vocabulary::spell(SlotRef ref) const {
@@ -239,7 +250,7 @@ std::string Vocabulary::spell(SlotRef ref) const {
   const Slot &slot = machine.slots[ref.id];
   if (slot.home == Slot::Home::Field)
     return machine.names.frame + "." + slot.name;
-  return slot.isJumpedOver ? findLate(machine, slot) : slot.name;
+  return slot.home == Slot::Home::Stack ? slot.name : runtime("late<", "late") + slot.name + ">(" + machine.names.frame + ")";
 }
 
 Code Vocabulary::spell(const Code::Piece &piece, const Code &attributes) const {
@@ -267,6 +278,8 @@ Code Vocabulary::spell(const Code::Piece &piece, const Code &attributes) const {
     return spell(slot) + "->";
   case TermKind::Promise:
     return coroutine_.names.frame + ".promise";
+  case TermKind::Handle:
+    return coroutine_.names.frame + ".handle()";
   case TermKind::Pack:
     return coroutine_.numbered(piece.term.owner).packs[piece.term.index].name;
   case TermKind::Captures:

@@ -11,7 +11,7 @@
 namespace decoro {
 
 /// The runtime's headers that some output needs, besides the core.
-using RuntimeHeaders = std::set<llvm::StringRef>;
+using RuntimeHeaders = std::set<std::string>;
 
 class Vocabulary {
 public:
@@ -23,13 +23,14 @@ public:
   /// user's code. The user's own lambdas inherit nothing, as they do natively.
   Code spell(const Code &code, const Code &attributes = {}) const;
 
-  /// A name in the runtime's namespace, from its core unless `header` is given.
+  /// A name in the runtime's namespace, from its core or else from <decoro/lowering/`header`.h>.
   std::string runtime(llvm::StringRef name, llvm::StringRef header = {}) const;
   std::string standard(llvm::StringRef name) const;
   /// `slot<T>`, as a declaration spells it.
   Code typeOf(const Slot &slot) const;
-  /// Finds a late slot again by its number.
-  std::string findLate(const Machine &machine, const Slot &slot) const;
+  /// When a late slot is looked up: where the list stands, or after the whole body.
+  enum class Finding : std::uint8_t { Now, Later, InStruct };
+  Code listOf(const Machine &machine, llvm::ArrayRef<SlotId> slots, Finding finding) const;
 
 private:
   Code spell(const Code::Piece &piece, const Code &attributes) const;

@@ -149,7 +149,7 @@ private:
       if (slot.home == Slot::Home::Stack)
         continue;
       Member &member = entry_.members.emplace_back(
-          Member{slot.name, slot.variable, nameOf(slot.role), text(slot.type), slot.reason});
+          Member{slot.name, slot.variable, nameOf(slot.role), slot.type.empty() ? "auto" : text(slot.type), slot.reason});
       if (slot.home == Slot::Home::Late)
         member.lateNumber = slot.lateNumber;
       if (!slot.origin.empty())
@@ -183,7 +183,10 @@ private:
 
     entry_.states.front().destroys = {initialAwaiter};
     entry_.states.back().destroys = {finalAwaiter};
-    findCleanups(machine_.steps, {});
+    for (const decoro::State &state : machine_.states)
+      for (const SlotId id : aliveAt(machine_, state))
+        entry_.states[state.label].destroys.push_back(machine_.slots[id].name);
+    findPacks(machine_.steps);
 
     for (const auto &[index, state] : llvm::enumerate(entry_.states)) {
       state.next = machine_.graph.successorsOf(index);
@@ -194,31 +197,15 @@ private:
     }
   }
 
-  /// destroy() walks to the label as a resume does, and returns through the guards on its way.
-  void findCleanups(const Steps &steps, std::vector<Guard> guards) {
-    const auto arriveAt = [&](unsigned label) {
-      for (const Guard &guard : llvm::reverse(guards))
-        entry_.states[label].destroys.push_back(guard.slot ? machine_.slots[*guard.slot].name
-                                                           : guard.member);
-    };
-    for (const Step &step : steps) {
-      if (const auto *dismiss = step.as<Dismiss>()) {
-        std::erase_if(guards, [&](const Guard &each) { return each.name == dismiss->guard; });
-      } else if (const auto *guard = step.as<Guard>()) {
-        guards.push_back(*guard);
-      } else if (const auto *runner = step.as<Runner>()) {
-        guards.push_back({runner->name, runner->slot, {}, {}});
-      } else if (const auto *scope = step.as<Scope>()) {
+  void findPacks(const Steps &steps) {
+    for (const Step &step : steps)
+      if (const auto *scope = step.as<Scope>()) {
         for (const Scope::Arm &arm : scope->arms)
-          findCleanups(arm.steps, guards);
-      } else if (const auto *suspension = step.as<Suspension>()) {
-        arriveAt(suspension->label);
+          findPacks(arm.steps);
       } else if (const auto *expansion = step.as<Expansion>()) {
-        arriveAt(expansion->label);
         entry_.states[expansion->label].kind = "pack";
         entry_.states[expansion->label].expression += "...";
       }
-    }
   }
 
   const Machine &machine_;

@@ -98,8 +98,8 @@ private:
   }
 
   std::string print(QualType type) const {
-    const Specialization *parts = specializationOf(type);
-    if (parts && parts->getDeclContext()->Equals(detail_) && parts->getName() == "parts")
+    const Specialization *elements = specializationOf(type);
+    if (elements && elements->getDeclContext()->Equals(detail_) && elements->getName() == "elements")
       return "(a frame for each element)";
     PrintingPolicy policy = policy_;
     // The scope of a closure or a local class is a function that the lowering made.

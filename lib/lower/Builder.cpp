@@ -20,6 +20,8 @@ Builder::Builder(Context &context, Machine &machine)
   members_.insert(machine.names.frameType);
   for (const char *member : ownMembers)
     machine.declaresMembers &= !context.speller.isTemplateParameter(member);
+  machine.names.alive = fieldName("alive");
+  machine.names.unwind = context.speller.isTemplateParameter("unwind") ? "unwind_" : "unwind";
 }
 
 void Builder::add(Step step) {
@@ -27,7 +29,9 @@ void Builder::add(Step step) {
     return steps_->push_back(std::move(step));
   Scope *branch = steps_->empty() ? nullptr : steps_->back().as<Scope>();
   if (!branch || branch->flag != condition_) {
-    steps_->push_back({Scope{Scope::Kind::Flagged, {{}}, {}, condition_, {}}, origin,
+    Scope flagged = scopeOf(Scope::Kind::Flagged, {});
+    flagged.flag = condition_;
+    steps_->push_back({std::move(flagged), origin,
                        "This operand is evaluated only if the one before it says so."});
     branch = steps_->back().as<Scope>();
   }
@@ -52,25 +56,15 @@ void Builder::addAll(Steps steps) {
 /// A closing brace that follows belongs to its own line, or a breakpoint on the last statement
 /// would stop whenever the coroutine leaves the block to suspend.
 void Builder::comments(TokenIndex before) {
-  add(StepKind::Comment, Code::trivia(before) + Code::origin(before));
-}
-
-void Builder::addScope(Scope::Kind kind, Code head, Steps steps, std::string note) {
-  Scope scope;
-  scope.kind = kind;
-  scope.arms.push_back({std::move(head), std::move(steps)});
-  add({std::move(scope), origin, std::move(note)});
+  add({Statement{StepKind::Comment, Code::trivia(before) + Code::origin(before)}, before});
 }
 
 void Builder::scoped(llvm::function_ref<void()> fill) {
   Steps steps = collect(fill);
-  if (llvm::all_of(steps, [](const Step &step) {
-        return llvm::is_contained({StepKind::Expression, StepKind::Comment, StepKind::Control},
-                                  step.kind());
-      }))
+  if (steps.size() == 1 && steps.front().kind() == StepKind::Control)
     addAll(std::move(steps));
   else
-    block(std::move(steps));
+    addScope(scopeOf(Scope::Kind::Enclosure, std::move(steps)));
 }
 
 Steps Builder::collect(llvm::function_ref<void()> fill) {
@@ -78,6 +72,7 @@ Steps Builder::collect(llvm::function_ref<void()> fill) {
   const llvm::SaveAndRestore target(steps_, &steps);
   const llvm::SaveAndRestore unconditional(condition_, Condition());
   const llvm::SaveAndRestore variables(lastVariable_);
+  const llvm::SaveAndRestore alive(newestAlive_);
   const llvm::SaveAndRestore line(origin);
   fill();
   return steps;
@@ -85,8 +80,7 @@ Steps Builder::collect(llvm::function_ref<void()> fill) {
 
 Steps Builder::takeStatementAfter(std::size_t count) {
   Steps taken;
-  if (size() == count + 1 && (steps_->back().kind() == StepKind::Expression ||
-                              steps_->back().kind() == StepKind::Copied)) {
+  if (size() == count + 1 && llvm::is_contained({StepKind::Expression, StepKind::Declaration, StepKind::Object}, steps_->back().kind())) {
     taken.push_back(std::move(steps_->back()));
     steps_->pop_back();
   }
@@ -99,8 +93,8 @@ unsigned Builder::addState(TokenRange expression) {
   return label;
 }
 
-Suspension Builder::suspension(TokenRange expression, Code ready, Code awaiter) {
-  Suspension step{addState(expression), std::move(ready), std::move(awaiter)};
+Suspension Builder::suspension(TokenRange expression) {
+  Suspension step{addState(expression)};
   for (const auto &[needed, id] : spills_)
     if (needed.contains(expression.begin))
       step.spills.push_back(id);
@@ -121,51 +115,49 @@ std::string Builder::fieldName(const std::string &wanted) {
   return name;
 }
 
-void Builder::declareLate(SlotId id, Lifetime lifetime) {
-  Slot &slot = machine_.slots[id];
-  slot.home = Slot::Home::Late;
-  slot.isScratch = lifetime == Lifetime::FullExpression;
-  slot.lateNumber = machine_.lateSlots++;
-  add(Declare{.slot = id,
-              .after = std::exchange(slot.isScratch ? lastTemporary_ : lastVariable_, id),
-              .isReplayed = !slot.isJumpedOver},
-      "Its type is known only here, so the frame is extended to hold it.");
+bool Builder::goesLate(const Slot &slot, Lifetime lifetime) const {
+  // What gives a stack slot its type has to stay in scope, and only the frame can carry a slot out
+  // of the block of its full-expression.
+  return slot.home != Slot::Home::Stack ||
+         (lifetime == Lifetime::Beyond && (hasCleanups() || slot.role != Slot::Role::Variable));
 }
 
 SlotRef Builder::addSlot(Slot wanted, bool early, Lifetime lifetime) {
-  assert(!wanted.type.empty() && "a slot has a type");
   const SlotId id = machine_.slots.size();
   Slot &slot = machine_.slots.emplace_back(std::move(wanted));
   slot.stays.push_back({static_cast<unsigned>(machine_.states.size()), slot.life});
   if (early && slot.home != Slot::Home::Stack) {
     slot.name = fieldName(slot.name);
-  } else {
-    if (!slot.variable.empty())
-      slot.name = context_.freshName(slot.name + "_slot");
-    const char *note = "No suspension comes while this is needed.";
-    // Only the frame can carry a late slot out of the block of its full-expression.
-    if (slot.home != Slot::Home::Stack || (!early && lifetime == Lifetime::Beyond &&
-                                           (hasCleanups() || slot.role != Slot::Role::Variable)))
-      declareLate(id, lifetime);
-    else if (early)
-      addAtTop(Declare{id}, note);
-    else
-      add(Declare{.slot = id, .isReplayed = slot.isBrief}, note);
+    return {machine_.number, id};
   }
-  slot.isJumpedOver &= slot.home == Slot::Home::Late;
+  if (!slot.variable.empty())
+    slot.name = context_.freshName(slot.name + "_slot");
+  const char *note = "No suspension comes while this is needed.";
+  if (early) {
+    addAtTop(Declare{id}, note);
+  } else if (!goesLate(slot, lifetime)) {
+    add(Declare{id}, note);
+  } else {
+    slot.home = Slot::Home::Late;
+    slot.isScratch = lifetime == Lifetime::FullExpression;
+    slot.lateNumber = machine_.lateSlots++;
+    slot.after = std::exchange(slot.isScratch ? lastTemporary_ : lastVariable_, id);
+    if (!slot.type.empty())
+      add(Declare{id}, "Its type is known only here, so the frame is extended to hold it.");
+  }
+  assert((!slot.type.empty() || slot.home == Slot::Home::Late) && "only a late slot has no type");
   return {machine_.number, id};
 }
 
-void Builder::addGuard(Guard guard) {
-  machine_.usesVisit = true;
-  add(std::move(guard),
-      "It is destroyed at the end of this scope, on an exception, or with the coroutine.");
+bool Builder::mayReuse(SlotRef ref) const {
+  const auto rank = ranks_.find(ref.id);
+  return rank == ranks_.end() || rank->second > newestAlive_;
 }
 
-std::string Builder::guardMember(const std::string &member) {
-  std::string name = context_.freshName(member + "_guard");
-  addGuard({name, std::nullopt, member, condition_});
-  return name;
+void Builder::addGuard(Guard guard) {
+  newestAlive_ = std::max(newestAlive_, ranks_.try_emplace(guard.slot, ranks_.size() + 1).first->second);
+  add(std::move(guard),
+      "It is destroyed at the end of this scope, or on an exception.");
 }
 
 void Builder::own(SlotRef ref, Lifetime lifetime, bool needsDestruction) {
@@ -175,11 +167,11 @@ void Builder::own(SlotRef ref, Lifetime lifetime, bool needsDestruction) {
   std::string name;
   if (needsDestruction) {
     name = context_.freshName((owned.variable.empty() ? owned.name : owned.variable) + "_guard");
-    addGuard({name, ref.id, {}, condition_});
+    addGuard({name, ref.id, condition_});
   }
   if (lifetime == Lifetime::Beyond)
     open_.back().survivors.push_back(
-        {ref.id, std::move(name), condition_, ref.id >= open_.back().firstSlot});
+        {ref.id, std::move(name), condition_});
   else if (lifetime == Lifetime::FullExpression)
     open_.back().hasCleanups |= needsDestruction;
 }
@@ -196,41 +188,40 @@ void Builder::dismiss(const Survivor &survivor, Steps &steps) const {
   if (const auto *last = steps.back().as<Guard>(); last && last->slot == survivor.slot)
     return steps.pop_back();
   steps.push_back(
-      {Dismiss{survivor.guard}, origin, "It outlives the temporaries of its initialiser."});
+      {Dismiss{survivor.guard, survivor.slot}, origin, "It outlives the temporaries of its initialiser."});
 }
 
 std::vector<Builder::Survivor> Builder::enclose(TokenRange range, llvm::function_ref<Ending()> fill,
                                                 bool always) {
-  open_.push_back({range, context_.facts.suspensionsIn(range), machine_.slots.size(), always, {}});
+  open_.push_back({range, context_.facts.suspensionsIn(range), always, {}});
   const llvm::SaveAndRestore temporaries(lastTemporary_);
   Ending ending = Ending::Closed;
   std::optional<SlotId> lastInside;
+  unsigned newestInside = 0;
   Steps steps = collect([&] {
     ending = fill();
     lastInside = lastVariable_;
+    newestInside = newestAlive_;
   });
   const Open expression = std::move(open_.back());
   open_.pop_back();
 
   if (!expression.hasCleanups && (ending == Ending::Open || llvm::none_of(steps, isReplayed))) {
     lastVariable_ = lastInside;
+    newestAlive_ = newestInside;
     addAll(std::move(steps));
     return expression.survivors;
   }
   for (const Survivor &survivor : llvm::reverse(expression.survivors))
     dismiss(survivor, steps);
-  block(std::move(steps), "Temporaries live to the end of the full-expression, which this block "
+  addScope(scopeOf(Scope::Kind::Enclosure, std::move(steps)), "Temporaries live to the end of the full-expression, which this block "
                           "stands for ([class.temporary]).");
   for (const Survivor &survivor : expression.survivors) {
-    if (machine_.slots[survivor.slot].home == Slot::Home::Late && survivor.declaredInside) {
-      add(Declare{.slot = survivor.slot, .isAgain = true, .isReplayed = true},
-          "The slot outlives the block that added it.");
+    if (const Slot &kept = machine_.slots[survivor.slot]; kept.home == Slot::Home::Late && (!lastVariable_ || *lastVariable_ < survivor.slot))
       lastVariable_ = survivor.slot;
-    }
     if (!survivor.guard.empty())
       addGuard({survivor.guard,
                 survivor.slot,
-                {},
                 survivor.condition ? survivor.condition : condition_});
   }
   return expression.survivors;

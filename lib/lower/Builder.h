@@ -40,13 +40,11 @@ public:
   void addAll(Steps steps);
   /// Adds a declaration at the top of the body.
   void addAtTop(Step::What what, std::string note);
-  void addScope(Scope::Kind kind, Code head, Steps steps, std::string note = {});
+  void addScope(Scope scope, std::string note = {}) { add({std::move(scope), origin, std::move(note)}); }
   /// Adds the comments that stand before a token.
   void comments(TokenIndex before);
-  /// Puts `steps` in braces of their own.
-  void block(Steps steps, std::string note = {}) {
-    addScope(Scope::Kind::Block, {}, std::move(steps), std::move(note));
-  }
+  /// Puts braces round what was added after the first `count` steps.
+  void encloseAfter(std::size_t count) { decoro::enclose(*steps_, count); }
   /// Gives the steps a block of their own if any of them may declare something.
   void scoped(llvm::function_ref<void()> fill);
   /// The steps that `fill` adds, as the inside of a scope.
@@ -59,7 +57,7 @@ public:
   /// Gives out the next label.
   unsigned addState(TokenRange expression);
   /// The step for the suspension `expression`, with a label of its own.
-  Suspension suspension(TokenRange expression, Code ready = {}, Code awaiter = {});
+  Suspension suspension(TokenRange expression);
   /// The variable is a real local, to be saved in its slot at each suspension that it survives.
   void spill(const Variable &variable, SlotRef slot) {
     spills_.emplace_back(variable.needed, slot.id);
@@ -67,8 +65,14 @@ public:
   /// Counts suspensions of the open full-expressions as done.
   void passSuspensions(std::size_t count);
 
-  /// `slot.name` is only a suggestion. A slot whose type is not `early` is declared here.
+  /// Whether a slot whose type is not early would be a late one, and not on the stack.
+  bool goesLate(const Slot &slot, Lifetime lifetime) const;
+  /// `slot.name` is only a suggestion. A slot whose type is not `early` is declared here, unless it
+  /// has no type, and an Emplace is to give it one.
   SlotRef addSlot(Slot slot, bool early, Lifetime lifetime);
+  /// Whether a variable may take its turn in an earlier one's slot. Objects die in the order of
+  /// their slots, so none of a later slot may be alive.
+  bool mayReuse(SlotRef ref) const;
   Slot &slot(SlotRef ref) {
     assert(ref.machine == machine_.number && "a machine changes only its own slots");
     return machine_.slots[ref.id];
@@ -76,9 +80,6 @@ public:
   /// Takes on the object that has just been built: to destroy it if need be, and to keep it in
   /// reach if it outlives the full-expression.
   void own(SlotRef ref, Lifetime lifetime, bool needsDestruction);
-  /// Declares a guard for a member that is built by itself, and returns its name.
-  std::string guardMember(const std::string &member);
-
   /// Names the slots that `holder` has as a pack.
   Code addPack(KeptPack::Kind kind, llvm::StringRef name, SlotRef holder);
   bool hasPack(const Code &code) const { return decoro::hasPack(machine_, code); }
@@ -115,19 +116,19 @@ private:
     SlotId slot;
     std::string guard;
     Condition condition;
-    bool declaredInside = true;
+    
   };
   struct Open {
     TokenRange range;
     std::size_t suspensionsLeft = 0;
-    SlotId firstSlot = 0;
+    
     bool hasCleanups = false;
     std::vector<Survivor> survivors;
   };
 
   std::vector<Survivor> enclose(TokenRange range, llvm::function_ref<Ending()> fill, bool always);
   void dismiss(const Survivor &survivor, Steps &steps) const;
-  void declareLate(SlotId id, Lifetime lifetime);
+  
   void addGuard(Guard guard);
   std::string fieldName(const std::string &wanted);
 
@@ -136,6 +137,9 @@ private:
   Steps *steps_;
 
   std::vector<Open> open_;
+  /// For each slot with a guard, how many had one before it; and the most of that among those alive.
+  llvm::DenseMap<SlotId, unsigned> ranks_;
+  unsigned newestAlive_ = 0;
   std::vector<std::pair<TokenRange, SlotId>> spills_;
   Condition condition_;
   /// The latest late variable and late temporary that are still alive.

@@ -5,6 +5,7 @@
 #include "machine/Machine.h"
 #include "source/Edits.h"
 #include "spell/Site.h"
+#include "analysis/Mentions.h"
 
 namespace decoro {
 
@@ -15,7 +16,7 @@ class Context : public Site {
 public:
   Context(clang::Sema &sema, const Source &source, const Options &options,
           const Coroutine &coroutine, const Context *outer, Machine &machine)
-      : Site(sema, source, options, coroutine, outer), machine(machine) {}
+      : Site(sema, source, options, coroutine, outer), machine(machine), uses(*this) {}
 
   void refuseNesting(TokenRange where) {
     if (!std::exchange(tooDeep_, true))
@@ -26,11 +27,14 @@ public:
 
   /// The coroutine's own, and not an element's.
   Machine &machine;
+  const Mentions uses;
   Edits edits;
   /// The `decltype` of each variable whose name now belongs to a reference.
   llvm::DenseMap<const clang::ValueDecl *, Code> declaredTypes;
   /// What replaces the name of each variable that cannot be given such a reference.
   llvm::DenseMap<const clang::ValueDecl *, Code> replacements;
+  /// What generated code writes for a variable whose name may not be bound there.
+  llvm::DenseMap<const clang::ValueDecl *, Code> standIns;
   /// For each constant that has a slot, the static that constant expressions name in its place.
   llvm::DenseMap<const clang::VarDecl *, std::string> twins;
   unsigned statementDepth = 0, expressionDepth = 0;

@@ -59,13 +59,17 @@ void nameThings(Context &context, Machine &machine) {
   const std::string stem = isLambda                   ? "lambda"
                            : function.getIdentifier() ? function.getName().rtrim('_').str()
                                                       : "operator";
-  names.frameType = context.freshName(stem + "_frame");
-  names.frame = context.freshName("f");
-  names.visit = context.freshName("visit");
-  names.resume = context.freshName("resume");
-  names.next = context.freshName("next");
+  names.frameType = context.firstFree({stem + "_frame"});
+  names.frame = context.firstFree({"f", "frame", "inner"}, /*reachesInside=*/true);
+  names.visit = context.firstFree({"visit", "call"});
+  names.resume = context.firstFree({"resume", "body"});
+  names.next = context.firstFree({"next", "reached"});
+  names.tryGuard = context.firstFree({"guard", "try_guard"});
   names.resumeLabel = context.freshPrefix("resume_");
-  names.waypointLabel = context.freshPrefix("waypoint_");
+  names.tryLabel = context.freshPrefix("try_");
+  names.branchLabel = context.freshPrefix("if_constexpr_");
+  names.packLabel = context.freshPrefix("pack_");
+  names.declarationLabel = context.freshPrefix("declare_");
 }
 
 } // namespace
@@ -106,6 +110,7 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
     lowering.statements.body();
     standInForLocals(context);
     lowering.builder.finish();
+    machine.jumps = context.facts.jumps();
     machine.graph = traceFlow(coroutine, machine.states, source);
     writeEdges(context, machine);
     adaptCopiedText(context, machine);

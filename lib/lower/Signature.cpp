@@ -172,6 +172,8 @@ Code Signature::parameter(const ParmVarDecl &decl) {
     return type;
   }
   if (isUsed)
+    builder_.slot(id).uses = context_.uses.evaluationsOf(decl);
+  if (isUsed)
     builder_.addAtTop(
         Bind{referenceTo(decl, name, type, context_), objectIn(id)},
         "The name means the frame's copy of the parameter ([dcl.fct.def.coroutine]).");

@@ -37,6 +37,7 @@ enum class Helper : std::uint8_t {
   AsIs,
   CopyOf,
   Lvalue,
+  AsConst,
   Move,
   Arrow,
   ArrowStep,
@@ -46,6 +47,8 @@ enum class Helper : std::uint8_t {
 
   // Ranges, lists and structured bindings
   BeginOf,
+  ReferenceOf,
+  ElementOf,
   EndOf,
   RangeBegin,
   RangeEnd,
@@ -56,6 +59,7 @@ enum class Helper : std::uint8_t {
   TupleElements,
   MemberSlot,
   ReferenceMemberSlot,
+  MemberGuard,
   Reserved,
 
   // Awaiting
@@ -98,6 +102,8 @@ enum class Helper : std::uint8_t {
 
   // Members of the above, which follow a `.`, `->` or `::`
   Get,
+  
+  Dismiss,
   Storage,
   Build,
   Bind,
@@ -133,9 +139,8 @@ constexpr const char *runtimeNamespace = "decoro";
 /// What a frame struct inherits or needs to name, and what it may declare besides its fields.
 constexpr const char *inheritedMembers[] = {
     "promise",      "handle", "resume_entry", "destroy_entry",  "result_type",
-    "promise_type", "frame",  "header",       runtimeNamespace, "std"};
-constexpr const char *ownMembers[] = {"label", "size_limit", "late_slots", "result_slot",
-                                      "inlinable"};
+    "promise_type", "frame", "header", "unwind", "unwind_", "decoro_about", "decoro_inlinable", "decoro_metadata",       runtimeNamespace, "std"};
+constexpr const char *ownMembers[] = {"label", "size_limit", "late_slots", "result_slot"};
 
 } // namespace decoro
 

@@ -82,13 +82,13 @@ std::vector<Group> share(const Machine &machine, Sharing sharing) {
 std::pair<Layout, std::uint64_t> arrange(const Machine &machine, Sharing sharing) {
   Layout layout;
   layout.parametersShare = sharing == Sharing::ParametersToo;
-  // The machine of an element has one more label, for its end.
-  const std::size_t labels = machine.states.size() + 1;
+  const std::size_t labels = machine.states.size();
   layout.labelBytes = labels <= UINT8_MAX ? 1 : labels <= UINT16_MAX ? 2 : 4;
 
   std::vector<Group> groups = share(machine, sharing);
   llvm::sort(groups, [](const Group &a, const Group &b) { return a.members[0] < b.members[0]; });
-  groups.push_back({{}, {}, layout.labelBytes, layout.labelBytes});
+  // The bits of the owners follow the label.
+  groups.push_back({{}, {}, layout.labelBytes + llvm::divideCeil(machine.bits, 8), layout.labelBytes});
   llvm::stable_sort(groups, [](const Group &a, const Group &b) { return a.align > b.align; });
 
   std::uint64_t offset = machine.baseSize;

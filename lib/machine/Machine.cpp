@@ -4,6 +4,8 @@
 
 #include "machine/Layout.h"
 #include "machine/Verify.h"
+#include "machine/Cleanups.h"
+#include "machine/Names.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -24,15 +26,41 @@ std::set<std::size_t> packsIn(const Machine &machine, const Code &code) {
 } // namespace
 
 void complete(Machine &machine, bool fieldsShare) {
-  const auto arrange = [fieldsShare](Machine &each) {
+  const auto forEach = [&machine](auto pass) {
+    llvm::for_each(llvm::make_pointee_range(machine.elements), pass);
+    pass(machine);
+  };
+  forEach([&](Machine &each) { placeCleanups(each, machine.jumps); });
+  Edits standIns;
+  forEach([&](Machine &each) { placeNames(each, machine, standIns); });
+  // Of two edits of the same tokens, the earlier is the inner.
+  machine.edits.insert(machine.edits.begin(), standIns.begin(), standIns.end());
+  forEach([&](Machine &each) {
     layOut(each, fieldsShare);
     each.routes = route(each.steps);
-  };
-  arrange(machine);
-  llvm::for_each(llvm::make_pointee_range(machine.elements), arrange);
+  });
   if (const std::vector<std::string> faults = verify(machine); !faults.empty())
     llvm::reportFatalInternalError("the machine is unsound: " +
                                    llvm::Twine(llvm::join(faults, "; ")));
+}
+
+std::vector<SlotId> aliveAt(const Machine &machine, const State &state, std::size_t most) {
+  std::vector<SlotId> slots;
+  for (std::size_t each = state.newest; each != 0 && slots.size() != most; each = machine.living[each].older)
+    if (const SlotId id = machine.living[each].slot; !machine.slots[id].isRuledOutAt(state.expression.begin))
+      slots.push_back(id);
+  return slots;
+}
+
+std::vector<Jump> jumpsOutOf(const Step &step, llvm::ArrayRef<Jump> jumps) {
+  std::vector<Jump> found;
+  for (const Code *code : step.codes())
+    for (const Code::Piece &piece : code->pieces())
+      for (const Jump *jump = llvm::partition_point(jumps, [&](const Jump &each) { return each.at < piece.range.begin; });
+           jump != jumps.end() && piece.range.contains(jump->at); ++jump)
+        if (!piece.range.contains(jump->target))
+          found.push_back(*jump);
+  return found;
 }
 
 bool hasPack(const Machine &machine, const Code &code) { return !packsIn(machine, code).empty(); }

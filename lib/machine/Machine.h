@@ -1,6 +1,6 @@
 //===- Machine.h - A lowered coroutine, as plain data ---------------------===//
 //
-// What the lowering decided, and why. complete() adds the layout and the routes, the emitter prints
+// What the lowering decided, and why. complete() finishes it, the emitter prints
 // the steps, and the explanations read them all. Nothing in this folder knows Clang's AST.
 //
 //===----------------------------------------------------------------------===//
@@ -28,6 +28,17 @@ struct State {
   unsigned label = 0;
   TokenRange expression;
   unsigned line = 0;
+  /// The newest object that is alive there, in the machine's `living`.
+  std::size_t newest = 0;
+};
+
+/// One object among those that are alive, with the `older` ones as an index of another.
+struct Living {
+  SlotId slot = 0;
+  /// It is in an arm of `?:`, `&&` or `||`.
+  bool isConditional = false;
+  std::size_t older = 0;
+  unsigned depth = 0;
 };
 
 /// How the frame struct arranges its fields.
@@ -66,6 +77,15 @@ struct StartArgument {
   std::optional<SlotId> copy = {};
 };
 
+/// A `break`, `continue` or `goto` of the user's.
+struct Jump {
+  enum class Kind : std::uint8_t { Break, Continue, Goto };
+  Kind kind;
+  TokenIndex at;
+  /// The first token of the statement that it leaves or repeats, or the name of its label.
+  TokenIndex target;
+};
+
 struct Machine {
   Machine() = default;
   /// Its routes point into its steps, which stay where they are only in a move.
@@ -89,9 +109,12 @@ struct Machine {
   struct Names {
     /// Whether the user's own names hide the namespace of the runtime, or `std`.
     bool hidesRuntime = false, hidesStandard = false;
-    std::string frameType, frame, visit, resume, next;
+    std::string frameType, frame, visit, resume, next, tryGuard;
+    /// Members of the struct.
+    std::string alive, unwind;
 
-    std::string resumeLabel, waypointLabel; ///< Prefixes, which a number completes.
+    /// Prefixes of labels, which a number completes.
+    std::string resumeLabel, tryLabel, branchLabel, packLabel, declarationLabel;
   } names;
 
   /// Declarations that go before the frame struct.
@@ -118,9 +141,14 @@ struct Machine {
   std::vector<State> states;
   Graph graph;
   Routes routes;
-  /// Whether a step names the visit.
-  bool usesVisit = false;
-  /// Whether a step calls await_suspend(), which may name a coroutine to run next.
+  /// The slots that have a bit, in the order in which they are built.
+  std::vector<SlotId> owners;
+  unsigned bits = 0;
+  /// The first stands for none.
+  std::vector<Living> living{1};
+  /// In source order. Only a coroutine's own machine has them.
+  std::vector<Jump> jumps;
+  /// Whether an await_suspend() may name a coroutine to run next.
   bool mayTransfer = false;
 
   std::vector<StartArgument> arguments;
@@ -148,9 +176,15 @@ struct Machine {
   const Slot &slot(SlotRef ref) const { return numbered(ref.machine).slots[ref.id]; }
 };
 
-/// Lays out and routes the machine and its elements, and verifies the result. Unless
-/// `fieldsShare`, each field has storage of its own.
+/// Places the cleanups and the names, lays out and routes the machine and its elements, and
+/// verifies the result. Unless `fieldsShare`, each field has storage of its own.
 void complete(Machine &machine, bool fieldsShare);
+
+/// The objects that destroy() may find at that state, newest first, up to `most` of them.
+std::vector<SlotId> aliveAt(const Machine &machine, const State &state, std::size_t most = SIZE_MAX);
+
+/// The jumps in the step's own code that leave it.
+std::vector<Jump> jumpsOutOf(const Step &step, llvm::ArrayRef<Jump> jumps);
 
 /// Whether `code` names one of the machine's kept packs.
 bool hasPack(const Machine &machine, const Code &code);

@@ -1,8 +1,7 @@
 //===- Routes.h - How a resume gets from the top of the body to its label -===//
 //
-// One `goto` does it where C++ allows. But no jump may pass an initialised declaration, or enter a
-// `try` or an `if constexpr`. A resume then stops at a *waypoint* just before, runs the declaration
-// or enters the block, and jumps again.
+// One `goto` does it where C++ allows. But no jump may enter a `try` or an `if constexpr`, or pass the
+// lambda of a pack. A resume then stops at a *waypoint* just before, runs on, and jumps again.
 //
 //===----------------------------------------------------------------------===//
 #ifndef DECORO_MACHINE_ROUTES_H
@@ -25,15 +24,10 @@ using Dispatch = std::vector<Leg>;
 
 struct Routes {
   Dispatch atTop;
-  /// At the start of each arm that cannot be jumped into.
-  llvm::DenseMap<const Steps *, Dispatch> atStart;
+  /// Before the first step of an arm that cannot be jumped into, and after a replayed declaration.
   llvm::DenseMap<const Step *, Dispatch> before;
   /// The steps that have a waypoint before them.
   llvm::DenseSet<const Step *> waypoints;
-  /// Statements between two stops, which a resume skips with a test instead of a jump.
-  llvm::DenseSet<const Step *> skipped;
-  /// Whether any resume has to stop on its way.
-  bool stops = false;
 };
 
 /// The result points into `body`, which must then stay as it is.

@@ -22,26 +22,27 @@ struct Slot {
     Stack  ///< Not needed after any suspension.
   };
 
-  /// The field, or the local reference to a late or stack slot.
+  /// The field, the enumerator of a late slot, or a local.
   std::string name;
   /// The user's name for it, if there is one.
   std::string variable;
   Role role = Role::Temporary;
   Home home = Home::Field;
-  /// It is a reference on the stack, and a resume must find some address in it.
-  bool isBrief = false;
+  
   Code type;
   /// The alignment that the variable or its typedef asks for, if any.
   Code alignment;
   /// Its number among the late slots.
   unsigned lateNumber = 0;
-  /// It is late, and a jump passes its declaration, so each use finds it by that number.
-  bool isJumpedOver = false;
+  /// The late slot that it goes after.
+  std::optional<SlotId> after;
   /// It is late, and holds a temporary.
   bool isScratch = false;
   /// False if no one step builds its object: it is left uninitialised, or built member by member.
   bool hasBuild = true;
   bool needsDestruction = false;
+  /// Its object has a destructor and outlives a suspension, so this bit says whether it is alive.
+  std::optional<unsigned> bit;
   /// For a flag: the one under which it is set, and the one for the other arm of its `?:`.
   std::optional<SlotRef> within, opposite;
   /// Where the user's text reads or writes the object by name.

@@ -17,8 +17,9 @@ using Steps = std::vector<Step>;
 
 /// What a step means for a resume that has to get past it.
 enum class StepKind : std::uint8_t {
-  Copied,     ///< Runs once, and may declare something.
-  Expression, ///< Runs once, and declares nothing.
+  Expression,  ///< Runs once, and declares nothing.
+  Declaration, ///< Runs once, and no resume lands in its scope.
+  Object,      ///< The same, and a destructor may run as that scope is left.
   Comment,    ///< The user's comments and blank lines.
   Replayed,   ///< A declaration that no jump may pass, so a resume runs it again on its way.
   Inert,      ///< Does nothing at run time, and a jump may pass it.
@@ -28,19 +29,22 @@ enum class StepKind : std::uint8_t {
 
 /// The user's own text, or what is left of an expression.
 struct Statement {
-  StepKind kind = StepKind::Copied;
+  StepKind kind = StepKind::Expression;
   Code code;
+  /// What it is to the flow of control, besides any jump of the user's that lies inside it.
+  enum class Role : std::uint8_t {
+    None,
+    Jump,         ///< It is one `break`, `continue` or `goto`.
+    MayBreak,     ///< It may leave its loop.
+    NamedLabel,   ///< Its first token is the name.
+    ContinueLabel ///< Each `continue` of its loop has become a `goto` to it.
+  } role = Role::None;
 };
 
 /// Declares a slot that is no field.
 struct Declare {
   SlotId slot = 0;
-  /// The late slot that it goes after.
-  std::optional<SlotId> after = {};
-  /// It has been declared before, in a block that it outlives.
-  bool isAgain = false;
-  bool isReplayed = false;
-};
+  };
 
 /// Gives a slot, or one member of its object, a value.
 struct Build {
@@ -52,6 +56,7 @@ struct Build {
     CallAsAuto, ///< The same, and the next compiler checks that `auto` would deduce its type.
     New,        ///< `value` is a type and its initialiser, as in a new-expression.
     NewChecked, ///< The same, and the next compiler checks the type.
+    Emplace,    ///< The same as Call, and it adds the slot, which is late.
     Reset       ///< The slot is for the elements of a pack, and `value` is a fold's first operand.
   };
   How how;
@@ -63,67 +68,118 @@ struct Build {
 
 /// Declares a reference, or the names of a structured binding, to an object that is there already.
 struct Bind {
+  struct Name {
+    std::string name;
+    /// What may be written in its place, if anything.
+    Code standIn;
+    /// The tokens that name it, and those of them that will take no stand-in.
+    std::vector<TokenIndex> uses, fixed;
+    /// Those that an operator follows which binds more tightly than `*`, and those where it is `.`.
+    std::vector<TokenIndex> beforePostfix, beforeDot;
+    /// No other declaration in the body has this name.
+    bool isUnique = false;
+  };
   Code declared;
   Code object;
+  /// Empty unless it would mean the same anywhere in its scope: see Names.h.
+  std::vector<Name> names = {};
 };
 
-/// Undertakes to destroy an object at the end of the scope, unless the body leaves to suspend.
+/// Undertakes to destroy an object at the end of the scope. If a suspension comes before that,
+/// Cleanups.h puts Destroy steps in its place.
 struct Guard {
   std::string name;
-  /// A slot, or else a member by the name that a Bind has given it.
-  std::optional<SlotId> slot;
-  std::string member;
+  SlotId slot = 0;
   /// The object exists only if this is set.
-  std::optional<SlotRef> flag;
+  std::optional<SlotRef> flag = {};
 };
 
-/// Takes a guard's undertaking back.
+/// Takes a guard's undertaking back, since its object outlives the block.
 struct Dismiss {
   std::string guard;
-  bool isReplayed = false;
+  SlotId slot = 0;
+};
+
+/// Says that an object is alive, where no Build does.
+struct Adopt {
+  SlotId slot = 0;
+};
+
+/// Destroys objects, in order.
+struct Destroy {
+  std::vector<SlotId> slots;
+  /// Only those that are alive, which depends on the way that control has come.
+  bool ifAlive = false;
+};
+
+/// Destroys those of a `try` block's objects that are alive as it is left.
+struct TryGuard {
+  std::vector<SlotId> slots;
 };
 
 /// Leaves the body for the final suspension.
 struct Exit {
-  /// Control has reached the closing brace, so return_void() is yet to be called.
-  bool flowsOff = false;
+  enum class Kind : std::uint8_t {
+    Done,     ///< co_return, with no object left.
+    Ending,   ///< co_return. Objects on the stack die first, so the runtime destroys the frame's.
+    FlowsOff, ///< The closing brace: return_void() is yet to be called.
+    Element   ///< The end of a pack's element, whose objects live on.
+  };
+  Kind kind = Kind::Done;
 };
 
 /// A statement with braces that have steps in them.
 struct Scope {
   enum class Kind : std::uint8_t {
-    Block,
-    Flagged, ///< Runs if `flag` is set.
-    Branch,  ///< An `if` or a `switch`.
-    Loop,
-    For,   ///< A loop whose head goes on after the first semicolon, which ends `init`.
-    Fenced ///< C++ forbids a jump into it: a `try` or an `if constexpr`.
+    Block,     ///< The user's own braces.
+    Enclosure, ///< Braces that are of use only if something is declared in them.
+    Flagged,   ///< Runs if `flag` is set.
+    If,
+    IfConstexpr,
+    Switch,
+    Try,
+    While,
+    Do,
+    For,
+    RangeFor ///< As the user wrote it, with its head in its arm.
   };
   struct Arm {
-    Code head; ///< What comes before the opening brace.
+    Code head; ///< What comes before the opening brace, unless that is made from the fields below.
     Steps steps;
   };
   Kind kind = Kind::Block;
   std::vector<Arm> arms;
-  Code tail; ///< What follows the last closing brace.
+  
   std::optional<SlotRef> flag;
   Steps init; ///< One step at most.
+  Code test, next;
+  /// What a `continue` may leave alive.
+  std::vector<SlotId> leftByContinue;
+
+  bool isLoop() const { return kind >= Kind::While; }
+  bool isBraces() const { return kind == Kind::Block || kind == Kind::Enclosure; }
+  /// Whether C++ forbids a jump into it.
+  bool isFenced() const { return kind == Kind::Try || kind == Kind::IfConstexpr; }
 };
 
 /// Returns to the resumer, and marks where the next resume lands.
 struct Suspension {
   unsigned label = 0;
-  /// The call of await_ready(), as a bool, and whose await_suspend() to call. Both are empty for
-  /// std::suspend_always.
-  Code ready = {}, awaiter = {};
-  /// It is the end of a pack's element.
-  bool ends = false;
+  enum class Kind : std::uint8_t {
+    Always,   ///< std::suspend_always. `suspend` is its operand, if that is yet to be evaluated.
+    Void,     ///< This and the next two are what `suspend`, the call of await_suspend(), returns.
+    Bool,
+    Transfer,
+    Any       ///< That differs between instantiations, and `suspend` is the awaiter.
+  };
+  Kind kind = Kind::Always;
+  Code ready = {}, suspend = {};
   /// The variables that are real locals between suspensions, and must now go to their fields.
   std::vector<SlotId> spills = {};
 };
 
 // Labels cannot be pack-expanded. So where a pattern suspends, or its temporaries must outlive a
-// suspension, each element runs a machine of its own. That takes the next three steps.
+// suspension, each element runs a machine of its own. That takes the next two steps.
 
 /// Declares the generic lambda that makes the machine of one element.
 struct ElementMaker {
@@ -132,21 +188,15 @@ struct ElementMaker {
   unsigned machine = 0;
 };
 
-/// Declares what steps the elements in `slot`, and guards them.
-struct Runner {
-  std::string name, maker;
-  SlotId slot = 0;
-};
-
 /// Runs the elements. All of them suspend at one label.
 struct Expansion {
   unsigned label = 0;
-  std::string runner;
+  std::string maker;
+  SlotId slot = 0;
 };
 
 struct Step {
-  using What = std::variant<Statement, Declare, Build, Bind, Guard, Dismiss, Exit, Scope,
-                            Suspension, ElementMaker, Runner, Expansion>;
+  using What = std::variant<Statement, Declare, Build, Bind, Guard, Dismiss, Adopt, Destroy, TryGuard, Exit, Scope, Suspension, ElementMaker, Expansion>;
 
   What what;
   /// The token whose line the step belongs to.
@@ -161,7 +211,13 @@ struct Step {
   StepKind kind() const;
   /// The code in it, in the order in which it is printed. That of inner steps is left out.
   std::vector<const Code *> codes() const;
+  /// The label that a resume finds in this very step, or else zero.
+  unsigned label() const;
 };
+
+Scope scopeOf(Scope::Kind kind, Steps steps, Code head = {});
+/// Puts the steps from `first` on into braces.
+void enclose(Steps &steps, std::size_t first, std::string note = {});
 
 } // namespace decoro
 

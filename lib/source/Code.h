@@ -54,6 +54,7 @@ public:
     Dedent,   ///< Later lines come one level back.
     Origin,   ///< Later generated text belongs to the source line of the token `range.begin`.
     Unplaced, ///< Later generated text runs no code, so it needs no `#line` until the next Origin.
+    Comment,  ///< `text` ends the line as a comment.
     Note,     ///< `text` explains the next line: which rule of the language it carries out.
     Mark,     ///< `text` is a key by which to find the line that takes the next text.
   };
@@ -88,6 +89,7 @@ public:
   static Code dedent() { return Code({Kind::Dedent, {}, {}}); }
   static Code origin(TokenIndex token) { return Code({Kind::Origin, {}, {token, token}}); }
   static Code unplaced() { return Code({Kind::Unplaced, {}, {}}); }
+  static Code comment(std::string text) { return Code({Kind::Comment, std::move(text), {}}); }
   static Code note(std::string sentence) { return Code({Kind::Note, std::move(sentence), {}}); }
   static Code mark(std::string key) { return Code({Kind::Mark, std::move(key), {}}); }
 

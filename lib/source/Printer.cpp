@@ -163,6 +163,10 @@ void Printer::printCode(const Code &code) {
     case Code::Kind::Unplaced:
       context_.runs = false;
       break;
+    case Code::Kind::Comment:
+      writer_.generated("  // " + piece.text, context_.origin, context_.runs);
+      writer_.endLine();
+      break;
     case Code::Kind::Note:
       writer_.note(piece.text);
       break;

@@ -15,8 +15,8 @@ class Unifier {
 public:
   Unifier(const Site &site, bool mayUseReserved) : site_(site), mayUseReserved_(mayUseReserved) {}
 
-  Spelling spell(ArrayRef<TypeIn> all) const {
-    for (const bool useParameters : {false, true})
+  Spelling spell(ArrayRef<TypeIn> all, bool prefersParameters = false) const {
+    for (const bool useParameters : {prefersParameters, !prefersParameters})
       if (Spelling text = agreed(all, [&](const TypeIn &each) {
             return spellerFor(each, useParameters).spell(each.type);
           }))
@@ -183,6 +183,20 @@ private:
 
 std::optional<Code> spellForAll(ArrayRef<TypeIn> all, const Site &site) {
   return Unifier(site, false).spell(all);
+}
+
+std::optional<Code> spellForField(ArrayRef<TypeIn> all, const Site &site) {
+  // In an instance that lacks the object, its type could be an error, or have no size.
+  llvm::SmallPtrSet<const FunctionDecl *, 4> instances;
+  for (const TypeIn &each : all)
+    if (!each.instance->isDependentContext() && !each.type->isVoidType())
+      instances.insert(each.instance);
+  if (instances.empty() || instances.size() != site.coroutine.instances.size())
+    return std::nullopt;
+  for (const bool prefersParameters : {true, false})
+    if (Spelling text = Unifier(site, false).spell(all, prefersParameters); text && site.isEarly(*text))
+      return text;
+  return std::nullopt;
 }
 
 std::optional<Code> spellAtAnyCost(ArrayRef<TypeIn> all, const Site &site) {

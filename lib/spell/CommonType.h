@@ -28,7 +28,10 @@ struct CodeTable : std::vector<std::pair<Code, Code>> {
 /// A spelling, valid inside the body, that gives each instance its type.
 std::optional<Code> spellForAll(llvm::ArrayRef<TypeIn> all, const Site &site);
 
-/// The same where nothing else will do. It may use the library's reserved names, or choose by the
+/// One that is valid before the body too, and so can be a field's. It is in terms of the template's
+/// parameters where it can be.
+std::optional<Code> spellForField(llvm::ArrayRef<TypeIn> all, const Site &site);
+/// A spelling for where nothing else will do. It may use the library's reserved names, or choose by the
 /// template's arguments.
 std::optional<Code> spellAtAnyCost(llvm::ArrayRef<TypeIn> all, const Site &site);
 

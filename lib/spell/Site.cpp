@@ -22,8 +22,17 @@ Site::Site(Sema &sema, const Source &source, const Options &options, const Corou
   standardPrefix_ = speller.isShadowed("std") ? "::std::" : "std::";
 }
 
-bool Site::isTaken(StringRef name) const {
-  return taken_.contains(name) || (outer_ && outer_->isTaken(name));
+bool Site::isTaken(StringRef name, bool fromInside) const {
+  return (taken_.contains(name) && !(fromInside && own_.contains(name))) ||
+         (outer_ && outer_->isTaken(name, /*fromInside=*/true));
+}
+
+std::string Site::firstFree(ArrayRef<StringRef> wanted, bool reachesInside) {
+  const auto *free = llvm::find_if(wanted, [this](StringRef name) { return !isTaken(name) && !speller.isTemplateParameter(name); });
+  std::string name = freshName(free == wanted.end() ? wanted.front() : *free);
+  if (!reachesInside)
+    own_.insert(name);
+  return name;
 }
 
 std::string Site::freshName(StringRef base) {
@@ -42,7 +51,7 @@ std::string Site::freshName(StringRef base) {
 }
 
 std::string Site::numberedName(StringRef base) {
-  return freshName((base + "_" + Twine(++counters_[base])).str());
+  return firstFree({(base + "_" + Twine(++counters_[base])).str()});
 }
 
 std::string Site::freshPrefix(std::string base) const {

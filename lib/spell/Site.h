@@ -25,6 +25,9 @@ public:
   /// `base`, or else `base_2` and so on: a name that means nothing in the coroutine yet. It depends
   /// on the coroutine's own text alone, so every translation unit picks the same one.
   std::string freshName(llvm::StringRef base);
+  /// The first of `wanted` that is free. The coroutines written in this one may take it again, unless
+  /// it `reachesInside` them.
+  std::string firstFree(llvm::ArrayRef<llvm::StringRef> wanted, bool reachesInside = false);
   /// `base_1`, `base_2` and so on.
   std::string numberedName(llvm::StringRef base);
   /// A prefix that no name in the coroutine starts with.
@@ -60,10 +63,12 @@ public:
 
 private:
   bool isSpacedBefore(TokenIndex token) const;
-  bool isTaken(llvm::StringRef name) const;
+  bool isTaken(llvm::StringRef name, bool fromInside = false) const;
 
   const Site *outer_;
   llvm::StringSet<> taken_;
+  /// Those of them that no edit brings into the text of another coroutine.
+  llvm::StringSet<> own_;
   llvm::StringMap<unsigned> counters_;
   std::string standardPrefix_;
 };

@@ -9,7 +9,7 @@
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaInternal.h"
 #include "clang/Sema/Template.h"
-#include "llvm/ADT/MapVector.h"
+
 
 #include <functional>
 
@@ -132,7 +132,7 @@ std::vector<TypeSpeller::Binding> TypeSpeller::bindingsOf(Sema &sema,
     if (depth < arguments.getNumLevels() && arguments.hasTemplateArgument(depth, index) &&
         (isa<TemplateTypeParmDecl>(parameter) ||
          arguments(depth, index).getKind() == TemplateArgument::Integral))
-      bindings.push_back({parameter->getName().str(), arguments(depth, index)});
+      bindings.push_back({Code::name(parameter->getName().str()), arguments(depth, index)});
   }
   // A parameter that is declared `auto` has a template parameter with no name.
   for (const auto &[written, actual] : llvm::zip(coroutine_.parameters(), instance.parameters())) {
@@ -142,7 +142,7 @@ std::vector<TypeSpeller::Binding> TypeSpeller::bindingsOf(Sema &sema,
     if (invented && invented->getDecl() && invented->getDecl()->isImplicit() &&
         written->getIdentifier())
       bindings.push_back(
-          {standard("remove_reference_t<decltype(") + written->getName().str() + ")>",
+          {standard("remove_reference_t<") + Code::name("decltype") + "(" + Code::name(written->getName().str()) + ")>",
            TemplateArgument(actual->getType().getNonReferenceType())});
   }
   return bindings;
@@ -169,11 +169,15 @@ TypeSpeller TypeSpeller::inside(Sema &sema, const FunctionDecl &instance, bool u
 std::vector<Code> TypeSpeller::testsFor(Sema &sema,
                                         ArrayRef<const FunctionDecl *> instances) const {
   // For each name, what it is in every instance where that can be written.
-  llvm::MapVector<std::string, std::vector<Code>, llvm::StringMap<unsigned>> columns;
+  std::vector<std::pair<Code, std::vector<Code>>> columns;
+  const auto columnOf = [&](const Code &name) -> std::vector<Code> & {
+    const auto found = llvm::find_if(columns, [&](const auto &each) { return each.first == name; });
+    return found == columns.end() ? columns.emplace_back(name, std::vector<Code>()).second : found->second;
+  };
   for (const FunctionDecl *instance : instances)
     for (const auto &[name, value] : bindingsOf(sema, *instance))
       if (const auto text = inside(sema, *instance, false, true).spell(value))
-        columns[name].push_back(
+        columnOf(name).push_back(
             value.getKind() == TemplateArgument::Integral ? name + " == " + *text
             : value.getKind() == TemplateArgument::Type
                 ? standard("is_same_v<") + name + ", " + *text + ">"

@@ -48,7 +48,7 @@ public:
 
   /// A type or a number that the template has a name for.
   struct Binding {
-    std::string name;
+    Code name;
     clang::TemplateArgument value;
   };
   std::vector<Binding> bindingsOf(clang::Sema &sema, const clang::FunctionDecl &instance) const;
@@ -75,7 +75,7 @@ private:
   clang::ASTContext &context_;
   const llvm::StringSet<> &localNames_;
   bool inBody_ = false, mayUseReserved_ = false;
-  std::vector<std::pair<clang::QualType, std::string>> aliases_;
+  std::vector<std::pair<clang::QualType, Code>> aliases_;
 };
 
 /// A spelling after which a declarator's operators, or an initialiser, can simply follow.

@@ -40,7 +40,7 @@ def numbers_in(kind: gdb.Type) -> list[int]:
 
 @dataclass
 class Metadata:
-    """The arguments of DECORO_METADATA."""
+    """The arguments of DECORO_ABOUT."""
 
     function: str
     file: str
@@ -77,7 +77,7 @@ def contents(name: str, holder: gdb.Value) -> Iterator[tuple[str, gdb.Value]]:
         elements = kind.fields()[0]
         for index, element in enumerate(elements.type.fields()):
             yield from contents(f"{name}#{index}", holder[elements][element]["element"])
-    elif name_of(kind).startswith("decoro::detail::placed<"):
+    elif name_of(kind).startswith(("decoro::detail::placed<", "decoro::owner<")):
         yield from contents(name, holder[kind.fields()[0]])
     elif kind.fields() and kind.fields()[0].is_base_class:
         yield name, holder["address"].dereference()

@@ -123,6 +123,19 @@ Code finderOf(const Context &context, bool isAlwaysCalled) {
   return start + name + operand + ") { return " + name + operand + "; }";
 }
 
+bool hasLambda(const Code &code) {
+  return llvm::any_of(code.pieces(), [](const Code::Piece &piece) { return termIn(piece) == TermKind::Captures; });
+}
+
+/// What await_suspend() returns, if that is alike in every instance.
+Suspension::Kind kindOf(ArrayRef<Use> calls) {
+  const auto kinds = llvm::map_range(calls, [](const Use &call) {
+    const QualType type = call.core->getType();
+    return type->isVoidType() ? Suspension::Kind::Void : type->isBooleanType() ? Suspension::Kind::Bool : Suspension::Kind::Transfer;
+  });
+  return !calls.empty() && llvm::all_equal(kinds) ? *kinds.begin() : Suspension::Kind::Any;
+}
+
 } // namespace
 
 /// Keeps a value for a function of the runtime, which takes it by reference.
@@ -236,6 +249,29 @@ Value Awaits::awaiterOf(Value awaitable, const Await &await, ValueFacts &known) 
           "." + Helper::CoAwait + "()"};
 }
 
+/// For std::suspend_always, or else std::suspend_never.
+void Awaits::suspendTrivially(bool always, const Value &awaiter, const ValueFacts &known, TokenRange range) {
+  const Expr &sample = *known.uses.front().core;
+  const auto *call = dyn_cast<CallExpr>(&sample);
+  const Code code = builder_.withPacks(awaiter.code);
+  const bool isEvaluated = known.dependent || call ||
+      (!awaiter.stable && !(isBareList(sample.IgnoreParenCasts()) && !sample.HasSideEffects(context_.ast)));
+  const bool isCertain = context_.options.tracked ||
+      (!known.dependent && (!call || (call->getDirectCallee() && context_.variables.certainty.holds(call->getDirectCallee()->getLocation()))));
+  std::optional<Suspension> step;
+  if (always)
+    step = builder_.suspension(range);
+  const char *note = "The awaiter has no state, and need not be kept.";
+  if (step && isEvaluated && step->spills.empty() && !builder_.hasPack(code)  && !hasLambda(code))
+    step->suspend = code;
+  else if (isEvaluated && !isCertain)
+    builder_.add(StepKind::Expression, Helper::Expect + "<" + context_.standard(always ? "suspend_always" : "suspend_never") + ">(" + code + ");", note);
+  else if (isEvaluated)
+    builder_.add(StepKind::Expression, call && !call->hasUnusedResultAttr(context_.ast) && !known.dependent ? code + ";" : "static_cast<void>(" + code + ");", note);
+  if (step)
+    builder_.add({std::move(*step), range.begin, "The label records where the coroutine is suspended."});
+}
+
 Value Awaits::suspend(const Expr *written) {
   return suspend({context_.facts.usesOf(written), context_.rangeOf(written),
                   written->isTypeDependent(), written});
@@ -250,24 +286,7 @@ Value Awaits::suspend(const Await &await) {
 
   // Their members are known to do nothing, so nothing is left of them but the suspension.
   if (const StringRef trivial = trivialAwaiterOf(known); !trivial.empty()) {
-    const Expr &sample = *known.uses.front().core;
-    const auto *call = dyn_cast<CallExpr>(&sample);
-    const Code code = builder_.withPacks(awaiter.code);
-    if (known.dependent)
-      builder_.add(StepKind::Expression,
-                   Helper::Expect + "<" + context_.standard(trivial) + ">(" + code + ");",
-                   "In each instantiation the awaiter is std::" + trivial.str() +
-                       ", which need not be kept.");
-    else if (call && !call->hasUnusedResultAttr(context_.ast))
-      builder_.add(StepKind::Expression, code + ";",
-                   "The result is std::" + trivial.str() + ", which need not be kept.");
-    else if (!awaiter.stable &&
-             !(isBareList(sample.IgnoreParenCasts()) && !sample.HasSideEffects(context_.ast)))
-      builder_.add(StepKind::Expression, "static_cast<void>(" + code + ");",
-                   "The operand is evaluated, but need not be kept.");
-    if (trivial == "suspend_always")
-      builder_.add({builder_.suspension(range), range.begin,
-                    "The label records where the coroutine is suspended."});
+    suspendTrivially(trivial == "suspend_always", awaiter, known, range);
     builder_.passSuspensions(1);
     return {"void()", {}, true};
   }
@@ -275,23 +294,36 @@ Value Awaits::suspend(const Await &await) {
   SlotRequest request{"awaiter", Slot::Role::Awaiter, true, std::nullopt, {}};
   known.range = range;
   awaiter = keeper_.keep(std::move(awaiter), known, Demand::Everything, request);
-  builder_.machine().usesVisit = builder_.machine().mayTransfer = true;
+  
   const auto defaultsOf = [&](StringRef member, StringRef before) {
     return writeLocations(callsOf(await, member), range, before, context_);
   };
   const Code ready = awaiter.members() + "await_ready(" + defaultsOf("await_ready", "") + ")";
-  Code told = awaiter.lvalue();
-  if (const Code more = defaultsOf("await_suspend", ", "); !more.empty()) {
+  const SmallVector<Use, 1> suspends = callsOf(await, "await_suspend");
+  const Code more = defaultsOf("await_suspend", ", ");
+  Suspension step = builder_.suspension(range);
+  step.ready = answersWithClass(await.uses) ? "static_cast<bool>(" + ready + ")" : ready;
+  step.kind = suspends.size() == await.uses.size() ? kindOf(suspends) : Suspension::Kind::Any;
+  builder_.machine().mayTransfer |= step.kind == Suspension::Kind::Transfer || step.kind == Suspension::Kind::Any;
+  const auto suspendWith = [&](const Code &handle) { return awaiter.members() + "await_suspend(" + handle + more + ")"; };
+  if (step.kind != Suspension::Kind::Any) {
+    step.suspend = suspendWith(term(TermKind::Handle));
+  } else if (more.empty()) {
+    step.suspend = awaiter.lvalue();
+  } else {
     const std::string handle = context_.freshName("handle");
-    told = Helper::Suspending + "(" + lambdaHead("auto " + handle) +
-           " -> decltype(auto) { return " + awaiter.members() + "await_suspend(" + Helper::Move +
-           "(" + handle + ")" + more + "); })";
+    step.suspend = Helper::Suspending + "(" + lambdaHead("auto " + handle) + " -> decltype(auto) { return " +
+                   suspendWith(Helper::Move + "(" + handle + ")") + "; })";
   }
-  builder_.add(
-      {builder_.suspension(
-           range, answersWithClass(await.uses) ? "static_cast<bool>(" + ready + ")" : ready, told),
-       range.begin,
-       "The coroutine suspends only if the awaiter has no result yet ([expr.await])."});
+  // A handle would convert to bool too.
+  if (step.kind == Suspension::Kind::Bool && !context_.options.tracked &&
+      (known.dependent || llvm::any_of(suspends, [this](const Use &call) {
+         const FunctionDecl *callee = cast<CallExpr>(call.core)->getDirectCallee();
+         return !callee || !context_.variables.certainty.holds(callee->getLocation());
+       })))
+    step.suspend = Helper::AsAuto + "<bool>(" + step.suspend + ")";
+  builder_.add({std::move(step), range.begin,
+                "The label is set first: once await_suspend() runs, the frame may be resumed or destroyed."});
   builder_.passSuspensions(1);
   return {awaiter.members() + "await_resume(" + defaultsOf("await_resume", "") + ")"};
 }

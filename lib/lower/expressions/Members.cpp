@@ -16,6 +16,14 @@
 using namespace clang;
 
 namespace decoro {
+namespace {
+
+/// The member at `path`, as a slot.
+Code slotAt(const Code &path) { return Helper::MemberSlot + "(" + path + ")"; }
+
+} // namespace
+
+
 
 Value Members::keepMemberwise(const Expr *core, const SlotRequest &request, bool split) {
   SmallVector<QualType> types;
@@ -59,7 +67,7 @@ void Members::buildMemberwise(const Expr *core, const Code &whole, bool split) {
   if (expands)
     return buildElements(core, arrayOf(members), split);
 
-  std::vector<std::string> guards;
+  std::vector<SlotRef> guards;
   const Operand *element = elements.begin();
   for (const Member &member : members) {
     const Operand *written = member.byDefault.empty() ? element++ : nullptr;
@@ -85,12 +93,12 @@ void Members::buildMemberwise(const Expr *core, const Code &whole, bool split) {
                    "A reference member is bound where it belongs.");
       continue;
     }
-    const std::string name = nameMember(member.path);
+    const Code name = slotAt(member.path);
     if (written)
       buildMember(name, *written, core, split);
     else
       initializeMember(name, member.byDefault, member.type->isArrayType());
-    guards.push_back(builder_.guardMember(name));
+    guards.push_back(guardMember(name, context_.rangeOf(core)));
   }
   dismissMembers(guards);
 }
@@ -98,23 +106,21 @@ void Members::buildMemberwise(const Expr *core, const Code &whole, bool split) {
 /// For a list with a pack expansion, where the machine of each element builds it and guards it.
 void Members::buildElements(const Expr *core, const Code &array, bool split) {
   const SlotRef incomplete = keeper_.addFlag("true", *core);
-  std::vector<std::string> guards;
+  std::vector<SlotRef> guards;
   Code position = "0";
   for (const Operand &element : context_.syntax.operandsOf(core)) {
     if (!isExpansion(element)) {
-      const std::string name = nameMember(array + "[" + position + "]");
+      const Code name = slotAt(array + "[" + position + "]");
       buildMember(name, element, core, split);
-      guards.push_back(builder_.guardMember(name));
+      guards.push_back(guardMember(name, context_.rangeOf(core)));
       position += " + 1";
       continue;
     }
     const Operand pattern = operandAt(cast<PackExpansionExpr>(element.core)->getPattern());
     Packs(*this).runElements(*pattern.core, [&](Lowering &inner, const std::string &index) {
-      const std::string name =
-          Members(inner.walk)
-              .nameMember(array + "[" + position + " + decltype(" + index + ")::value]");
+      const Code name = slotAt(array + "[" + position + " + decltype(" + index + ")::value]");
       Members(inner.walk).buildMember(name, pattern, core, /*split=*/true);
-      inner.builder.when(incomplete, [&] { inner.builder.guardMember(name); });
+      Members(inner.walk).guardMember(name, context_.rangeOf(core), incomplete);
       return Value{"true"};
     });
     position += " + " + lengthOf(*pattern.core, context_);
@@ -123,14 +129,19 @@ void Members::buildElements(const Expr *core, const Code &array, bool split) {
   dismissMembers(guards);
 }
 
-std::string Members::nameMember(const Code &path) {
-  std::string name = context_.numberedName("member");
-  builder_.add(Bind{"auto &" + name, Helper::MemberSlot + "(" + path + ")"},
-               "The member is built where it belongs, so it is never moved.");
-  return name;
+SlotRef Members::guardMember(const Code &member, TokenRange origin, std::optional<SlotRef> incomplete) {
+  Storage storage = storageFor({context_.ast.getConstantArrayType(context_.ast.VoidPtrTy, llvm::APInt(32, 3), nullptr, ArraySizeModifier::Normal, 0)},
+                               /*dependent=*/true, context_);
+  storage.type = named(Helper::MemberGuard);
+  storage.early = true;
+  storage.way = Storage::Way::Elide;
+  SlotRequest request = keeper_.temporaryRequest();
+  request.name = "member";
+  const Code guard = Helper::MemberGuard + "(" + member + (incomplete ? ", &" + objectIn(*incomplete) : Code()) + ")";
+  return *keeper_.store({guard}, storage, origin, request).slot;
 }
 
-void Members::buildMember(const std::string &name, const Operand &written, const Expr *list,
+void Members::buildMember(const Code &name, const Operand &written, const Expr *list,
                           bool split) {
   if (needs_.isMemberwise(unparenthesized(written.core), split))
     return buildMemberwise(unparenthesized(written.core), name, split);
@@ -144,16 +155,15 @@ void Members::buildMember(const std::string &name, const Operand &written, const
                      typeIn(name) + (value.bare ? value.code : "(" + value.code + ")")});
 }
 
-void Members::initializeMember(const std::string &name, const Code &value, bool isArray) {
+void Members::initializeMember(const Code &name, const Code &value, bool isArray) {
   builder_.add(isArray ? Build{Build::How::New, name,
                                Helper::ArrayIn + "<decltype(" + name + ")>{" + value + "}"}
                        : Build{Build::How::Call, name, returning(value, typeIn(name))});
 }
 
-void Members::dismissMembers(ArrayRef<std::string> guards) {
-  for (const std::string &guard : guards)
-    builder_.add(Dismiss{.guard = guard, .isReplayed = true},
-                 "The whole object is complete, and owns its members.");
+void Members::dismissMembers(ArrayRef<SlotRef> guards) {
+  for (const SlotRef guard : guards)
+    builder_.add(StepKind::Expression, membersOf(guard) + Helper::Dismiss + "();", "The whole object is complete, and owns its members.");
 }
 
 } // namespace decoro

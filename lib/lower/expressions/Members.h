@@ -20,12 +20,12 @@ public:
 
 private:
   void buildElements(const clang::Expr *core, const Code &array, bool split);
-  /// Declares the member at `path` as a slot, and returns its name.
-  std::string nameMember(const Code &path);
-  void buildMember(const std::string &name, const Operand &written, const clang::Expr *list,
-                   bool split);
-  void initializeMember(const std::string &name, const Code &value, bool isArray);
-  void dismissMembers(llvm::ArrayRef<std::string> guards);
+  /// `member` is the member as a slot.
+  void buildMember(const Code &member, const Operand &written, const clang::Expr *list, bool split);
+  void initializeMember(const Code &member, const Code &value, bool isArray);
+  /// The guard is dismissed once the whole is complete, or else when `incomplete` is cleared.
+  SlotRef guardMember(const Code &member, TokenRange origin, std::optional<SlotRef> incomplete = {});
+  void dismissMembers(llvm::ArrayRef<SlotRef> guards);
 };
 
 } // namespace decoro

@@ -36,6 +36,10 @@ bool isStaticMember(const Use &use) {
   return member && isa<VarDecl>(member->getMemberDecl());
 }
 
+bool isVector(const Storage &storage) {
+  return !storage.samples.empty() && llvm::all_of(storage.samples, [](QualType type) { return type->isVectorType(); });
+}
+
 /// `init` names the lambda that returns the value, if there is one.
 Build buildOf(SlotRef slot, const Value &value, const Storage &storage, const std::string &init,
               const ASTContext &ast) {
@@ -49,8 +53,7 @@ Build buildOf(SlotRef slot, const Value &value, const Storage &storage, const st
     return storage.isChecked ? check + "<" + storage.type + ">(" + code + ")" : code;
   };
   // The runtime may not be compiled for the target that a vector is returned on.
-  if (!value.bare && !storage.samples.empty() &&
-      llvm::all_of(storage.samples, [](QualType type) { return type->isVectorType(); }))
+  if (!value.bare && isVector(storage))
     return build(How::New, typeIn(named(slot)) + "(" + (init.empty() ? code : init + "()") + ")");
   if (!init.empty() && storage.way != Way::Elide)
     return build(How::Call, init);
@@ -87,10 +90,12 @@ SlotRequest Keeper::argumentRequest() const {
 Slot Keeper::slotFor(const Storage &storage, TokenRange origin, const SlotRequest &request) {
   Slot slot;
   slot.variable = request.variable;
-  slot.name = request.variable.empty() ? context_.numberedName(request.name) : request.variable;
+  slot.name = !request.variable.empty() ? request.variable
+              : request.isNumbered      ? context_.numberedName(request.name)
+                                        : context_.firstFree({request.name});
   slot.role = request.role;
   slot.home = request.crosses ? Slot::Home::Field : Slot::Home::Stack;
-  slot.isBrief = request.isReplayed && !request.crosses;
+  
   slot.life = request.life.value_or(builder_.expressionRange());
   slot.origin = origin;
   slot.type = storage.type;
@@ -104,26 +109,30 @@ Value Keeper::store(const Value &value, const Storage &storage, TokenRange origi
   // A value may be used up before the next suspension, but it is destroyed after it.
   SlotRequest kept = request;
   kept.crosses |= storage.needsDestruction && builder_.suspendsLater();
+  // No resume may pass the declaration of a slot that is on the stack and has no early type.
+  kept.crosses |= !storage.early && (request.isInTheWay || builder_.suspendsLater());
   Slot slot = slotFor(storage, origin, kept);
-  const Code &code = value.code;
+  const Lifetime lifetime = request.life ? Lifetime::Beyond : Lifetime::FullExpression;
+  const bool isLate = !storage.early && builder_.goesLate(slot, lifetime);
+  const std::size_t before = builder_.size();
+  Code lambda;
   std::string init;
-  if (storage.type.empty()) {
+  if (storage.type.empty())
+    lambda = storage.decays ? returning(builder_.withPacks(value.code, "auto"))
+                            : returning(builder_.withPacks("(" + value.code + ")"), "decltype(auto)");
+  const bool emplaces = !lambda.empty() && isLate && storage.prefix.empty() && storage.way != Storage::Way::Elide && !isVector(storage);
+  if (!lambda.empty() && !emplaces) {
     init = context_.freshName(slot.name + "_init");
-    builder_.add(StepKind::Replayed,
-                 "auto " + init + " = " +
-                     (storage.decays
-                          ? returning(builder_.withPacks(code, "auto"))
-                          : returning(builder_.withPacks("(" + code + ")"), "decltype(auto)")) +
-                     ";",
-                 "The lambda gives the operand's type, and later its value.");
+    builder_.add(StepKind::Replayed, "auto " + init + " = " + lambda + ";", "The lambda gives the operand's type, and later its value.");
     slot.type = storage.prefix + "decltype(" + init + "())" + storage.suffix;
   }
-  const Lifetime lifetime = request.life ? Lifetime::Beyond : Lifetime::FullExpression;
   const SlotRef ref = builder_.addSlot(std::move(slot), storage.early, lifetime);
-  builder_.add(buildOf(ref, value, storage, init, context_.ast),
+  builder_.add(emplaces ? Build{Build::How::Emplace, {}, lambda, ref.id} : buildOf(ref, value, storage, init, context_.ast),
                request.role == Slot::Role::Awaiter
                    ? "The awaiter lives until the end of the full-expression."
                    : "This is evaluated first, and waits in a slot until it is used.");
+  if (isLate && !init.empty())
+    builder_.encloseAfter(before);
   builder_.own(ref, lifetime, storage.needsDestruction);
   return Value::in(ref);
 }

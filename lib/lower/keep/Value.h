@@ -49,8 +49,10 @@ struct SlotRequest {
   std::optional<TokenRange> life = {};
   /// The user's variable that it stands for.
   std::string variable = {};
-  /// A resume binds a reference to it again, even if nothing uses that.
-  bool isReplayed = false;
+  /// A reference is bound to it, and a suspension is in the scope of that.
+  bool isInTheWay = false;
+  /// Otherwise `name` is taken as it is, if it is free.
+  bool isNumbered = true;
 };
 
 } // namespace decoro

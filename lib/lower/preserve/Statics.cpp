@@ -140,12 +140,6 @@ private:
   }
 };
 
-bool extendsTemporary(const Stmt *init) {
-  const auto *temporary = dyn_cast_if_present<MaterializeTemporaryExpr>(init);
-  return init && ((temporary && temporary->getExtendingDecl()) ||
-                  llvm::any_of(init->children(), extendsTemporary));
-}
-
 bool runsNoCode(const VarDecl *version) {
   const Expr *init = version->getInit();
   const auto *construct = dyn_cast_if_present<CXXConstructExpr>(init);

@@ -27,6 +27,11 @@ bool isAlwaysReference(const VarDecl &decl, const Facts &facts) {
           }));
 }
 
+Code asStatic(const VarDecl &decl, const Declarator &declarator) {
+  return Code(decl.isConstexpr() ? "static constexpr " : "static ") + declarator.type(decl.getName().str()) +
+         (declarator.form == Declarator::Form::Copy ? " = " : "") + declarator.initializer + ";";
+}
+
 } // namespace
 
 void Declarations::defineClassFirst(std::vector<Declarator> &declarators,
@@ -65,14 +70,16 @@ void Declarations::declareAnonymousUnion(const Variable &variable, TokenRange st
 void Declarations::declaration(const DeclStmt &written, TokenRange range) {
   SmallVector<const VarDecl *> variables;
   bool inTheWay = false;
+  StepKind kind = StepKind::Declaration;
   for (const Decl *decl : written.decls())
     if (const auto *variable = dyn_cast<VarDecl>(decl); variable && variable->hasLocalStorage()) {
       variables.push_back(variable);
       inTheWay |= context_.variables.of(*variable).inTheWay;
+      kind = std::max(kind, kindOf(*variable, context_));
     }
   if (!range.empty() && !inTheWay && context_.facts.suspensionsIn(range) == 0 &&
       !context_.facts.returnsIn(range))
-    return builder_.add(StepKind::Copied, range);
+    return builder_.add(kind, range);
 
   if (variables.front()->isImplicit())
     return declareAnonymousUnion(context_.variables.of(*variables.front()), range);
@@ -157,20 +164,15 @@ bool Declarations::declareInPlace(const Variable &variable, const Declarator &de
     return version->getType()->isAggregateType();
   });
   if (!variable.inTheWay) {
-    builder_.add(StepKind::Copied, declarator.with(declarator.initializer));
+    builder_.add(kindOf(decl, context_), declarator.with(declarator.initializer));
   } else if (variable.constant &&
              (decl.getType()->isReferenceType() ||
               (!variable.escapes && (isCaptured || !isTable || decl.hasAttr<AlignedAttr>())))) {
-    builder_.add(StepKind::Replayed, declarator.with(declarator.initializer),
-                 "A constant is not saved: each resume declares it again.");
+    declareConstant(variable, declarator);
     checkConstant(decl);
   } else if (variable.constant && !variable.escapes) {
-    builder_.add(StepKind::Inert,
-                 Code(decl.isConstexpr() ? "static constexpr " : "static ") +
-                     declarator.type(decl.getName().str()) +
-                     (declarator.form == Declarator::Form::Copy ? " = " : "") +
-                     declarator.initializer + ";",
-                 "This table never changes, so one copy serves every frame.");
+    builder_.add(StepKind::Inert, asStatic(decl, declarator),
+"This table never changes, so one copy serves every frame.");
   } else if (mayRebuild(variable, declarator)) {
     builder_.addAtTop(Statement{StepKind::Replayed, declarator.with(declarator.initializer)},
                       "This is larger than the parameters in it, so each resume builds it again.");
@@ -184,7 +186,21 @@ bool Declarations::declareInPlace(const Variable &variable, const Declarator &de
   return true;
 }
 
-/// A `const` is declared again only because its initialiser is a constant, so that has to stay one.
+void Declarations::declareConstant(const Variable &variable, const Declarator &declarator) {
+  const VarDecl &decl = *variable.decl;
+  const Code written = declarator.with(declarator.initializer);
+  // A lambda cannot name a static among its captures.
+  if (!context_.variables.isCaptured(decl) && !decl.hasAttr<AlignedAttr>() && decl.getIdentifier())
+    builder_.add(StepKind::Inert, asStatic(decl, declarator), "A constant is not saved. It is static, so that a resume can jump past it.");
+  else if (variable.hoistable && !variable.inConstexprArm && !builder_.machine().result &&
+           !context_.mentions(declarator.type() + declarator.initializer, [this](StringRef name) { return context_.variables.localNames().contains(name); }) &&
+           !context_.variables.usesNamespace() && objects_.takeNameAtTop(decl.getName()))
+    builder_.addAtTop(Statement{StepKind::Replayed, written}, "A constant is not saved: each resume declares it again.");
+  else
+    builder_.add(StepKind::Replayed, written, "A constant is not saved: each resume declares it again.");
+}
+
+/// A `const` is left out of the frame only because its initialiser is a constant, so that has to stay one.
 void Declarations::checkConstant(const VarDecl &decl) {
   const ArrayRef<const VarDecl *> versions = context_.facts.versionsOf(decl);
   if (decl.isConstexpr() || decl.getType()->isReferenceType() ||

@@ -22,6 +22,7 @@ private:
   Initializer initializerOf(const clang::VarDecl &decl, Declarator &declarator) const;
   bool mayRebuild(const Variable &variable, const Declarator &declarator);
   bool declareInPlace(const Variable &variable, const Declarator &declarator);
+  void declareConstant(const Variable &variable, const Declarator &declarator);
   void checkConstant(const clang::VarDecl &decl);
 
   Objects objects_{*this};

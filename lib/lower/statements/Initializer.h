@@ -12,6 +12,8 @@ struct Initializer {
   const clang::Expr *core = nullptr;
   Code synthetic;
   ValueFacts known;
+  /// What `auto` would deduce from it, if that has a name before the body.
+  Code deduced;
 
   Value evaluate(Demand demand, const SlotRequest &request, Expressions &expressions,
                  Keeper &keeper) const {
@@ -20,6 +22,11 @@ struct Initializer {
     return synthetic.empty() ? Value() : keeper.keep({synthetic}, known, demand, request);
   }
 };
+
+/// For a declaration that stays as the user wrote it.
+inline StepKind kindOf(const clang::VarDecl &decl, const Body &body) {
+  return mayRunAtScopeEnd(decl, body.facts, body.variables.certainty) ? StepKind::Object : StepKind::Declaration;
+}
 
 } // namespace decoro
 

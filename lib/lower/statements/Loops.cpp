@@ -15,6 +15,7 @@
 #include "lower/statements/Loops.h"
 
 #include "lower/expressions/Awaits.h"
+#include "spell/CommonType.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -38,21 +39,30 @@ unsigned bitsToCount(std::uint64_t length) {
   return llvm::PowerOf2Ceil(std::max(llvm::bit_width(length), 8));
 }
 
+Scope loopOf(Scope::Kind kind, Code test, Steps body, Code next = {}) {
+  Scope loop = scopeOf(kind, std::move(body));
+  loop.test = std::move(test);
+  loop.next = std::move(next);
+  return loop;
+}
+
 } // namespace
 
 void Loops::leaveUnless(const Expr *test, const DeclStmt *variable, TokenIndex begin) {
-  const char *note = "The loop's condition has steps of its own, so it is tested in the body.";
+  const auto leaveIfNot = [this](const Code &holds) {
+    builder_.add(Statement{StepKind::Expression, "if (!" + holds + ") break;", Statement::Role::MayBreak},
+                 "The loop's condition has steps of its own, so it is tested in the body.");
+  };
   builder_.origin = begin;
   if (variable) {
     const Code name = statements_.condition(test, variable, begin);
-    return builder_.add(StepKind::Expression, "if (!static_cast<bool>(" + name + ")) break;", note);
+    return leaveIfNot("static_cast<bool>(" + name + ")");
   }
   const Operand operand = operandAt(test);
   builder_.fullExpression(context_.rangeOf(operand.core), [&] {
     const Code value = expressions_.operandValue(operand, Demand::Extended).code;
     const char *cast = operand.core->getType()->isBooleanType() ? "(" : "static_cast<bool>(";
-    builder_.add(StepKind::Expression,
-                 "if (!" + builder_.withPacks(cast + value + ")", "bool") + ") break;", note);
+    leaveIfNot(builder_.withPacks(cast + value + ")", "bool"));
     return Ending::Closed;
   });
 }
@@ -68,7 +78,7 @@ void Loops::continueLabel(const Stmt *body) {
   for (const ContinueStmt *jump : jumps)
     if (const TokenIndex token = context_.indexOf(jump->getBeginLoc()); seen.insert(token).second)
       context_.edits.push_back({{token, token + 1}, "goto " + label});
-  builder_.add(StepKind::Label, label + ":");
+  builder_.add(Statement{StepKind::Label, label + ":", Statement::Role::ContinueLabel});
 }
 
 void Loops::whileLoop(const WhileStmt &written) {
@@ -76,29 +86,23 @@ void Loops::whileLoop(const WhileStmt &written) {
                         context_.indexOf(written.getRParenLoc())};
   const DeclStmt *variable = written.getConditionVariableDeclStmt();
   if (!variable && !context_.facts.hasSteps(test))
-    return builder_.addScope(Scope::Kind::Loop, "while (" + Code(test) + ")",
-                             statements_.bodyOf(written.getBody(), test.end + 1));
-  builder_.addScope(Scope::Kind::Loop, "while (true)", builder_.collect([&] {
+    return builder_.addScope(loopOf(Scope::Kind::While, test, statements_.bodyOf(written.getBody(), test.end + 1)));
+  builder_.addScope(loopOf(Scope::Kind::While, "true", builder_.collect([&] {
     leaveUnless(written.getCond(), variable, test.begin);
     statements_.statementsOf(written.getBody(), test.end + 1);
-  }),
-                    "The condition has steps, so it has moved into the body.");
+  })), "The condition has steps, so it has moved into the body.");
 }
 
 void Loops::doLoop(const DoStmt &written) {
   const TokenIndex body = context_.indexOf(written.getDoLoc()) + 1;
   const TokenRange tail{context_.indexOf(written.getWhileLoc()), context_.syntax.endOf(&written)};
-  if (!context_.facts.hasSteps(tail)) {
-    Scope loop{Scope::Kind::Loop, {}, tail, {}, {}};
-    loop.arms.push_back({"do", statements_.bodyOf(written.getBody(), body)});
-    return builder_.add({std::move(loop), builder_.origin});
-  }
-  builder_.addScope(Scope::Kind::Loop, "while (true)", builder_.collect([&] {
+  if (!context_.facts.hasSteps(tail))
+    return builder_.addScope(loopOf(Scope::Kind::Do, TokenRange{tail.begin + 2, tail.end - 2}, statements_.bodyOf(written.getBody(), body)));
+  builder_.addScope(loopOf(Scope::Kind::While, "true", builder_.collect([&] {
     builder_.scoped([&] { statements_.statementsOf(written.getBody(), body); });
     continueLabel(written.getBody());
     leaveUnless(written.getCond(), nullptr, tail.begin);
-  }),
-                    "The condition has steps, so it has moved into the body.");
+  })), "The condition has steps, so it has moved into the body.");
 }
 
 void Loops::forLoop(const ForStmt &written) {
@@ -119,12 +123,13 @@ void Loops::forLoop(const ForStmt &written) {
   const TokenRange test{begin, next.begin - 1};
   const bool movesTest = variable || context_.facts.hasSteps(test);
   const bool movesNext = written.getInc() && (variable || context_.facts.hasSteps(next));
-  const auto clause = [](TokenRange range, bool moves) {
-    return moves || range.empty() ? Code() : " " + Code(range);
-  };
+  if (!movesTest)
+    loop.test = test;
+  if (!movesNext)
+    loop.next = next;
   builder_.origin = keyword;
   loop.arms.push_back(
-      {clause(test, movesTest) + ";" + clause(next, movesNext) + ")", builder_.collect([&] {
+      {{}, builder_.collect([&] {
          if (movesTest)
            leaveUnless(written.getCond(), variable, test.begin);
          if (!movesNext)
@@ -160,6 +165,29 @@ std::optional<std::uint64_t> Loops::lengthOfRange(const CXXForRangeStmt &written
   return llvm::all_equal(lengths) ? *lengths.begin() : std::nullopt;
 }
 
+/// The type of the range, if it has a name before the body.
+std::optional<Code> Loops::rangeTypeOf(const CXXForRangeStmt &written) const {
+  const Expr &whole = *written.getRangeInit();
+  SmallVector<TypeIn> types;
+  for (const Facts::Loop &version : context_.facts.versionsOf(written))
+    types.push_back({version.statement->getRangeInit()->getType(), version.instance});
+  if (types.empty() || whole.getType()->isVoidType())
+    return std::nullopt;
+  return whole.isTypeDependent() ? spellForField(types, context_) : context_.speller.spell(whole.getType());
+}
+
+/// `urls_begin`, for a range that ends in the name `urls`.
+SlotRequest Loops::requestFor(const CXXForRangeStmt &written, StringRef what, TokenRange life) const {
+  const Expr *core = unparenthesized(operandAt(written.getRangeInit()).core);
+  if (const auto *call = dyn_cast<CallExpr>(core); call && !isa<CXXOperatorCallExpr>(call))
+    core = call->getCallee()->IgnoreParenImpCasts();
+  const StringRef range = isa<DeclRefExpr, MemberExpr, CXXDependentScopeMemberExpr, OverloadExpr>(core)
+                              ? context_.source.name(context_.indexOf(core->getExprLoc())).trim('_') : "";
+  const StringRef stem = range.empty() ? written.getLoopVariable()->getName().trim('_') : range;
+  return {.name = stem.empty() ? what.str() : (stem + "_" + what).str(), .role = Slot::Role::Variable,
+          .crosses = true, .life = life, .isNumbered = stem.empty()};
+}
+
 Value Loops::rangeIndex(const CXXForRangeStmt &written, std::uint64_t length) {
   const unsigned bits = bitsToCount(length);
   Storage storage =
@@ -169,7 +197,7 @@ Value Loops::rangeIndex(const CXXForRangeStmt &written, std::uint64_t length) {
   const TokenRange origin = context_.rangeOf(operandAt(written.getRangeInit()).core);
   Value index;
   builder_.fullExpression({origin.end, origin.end}, [&] {
-    index = keeper_.store({"0"}, storage, origin, {"index", Slot::Role::Variable, true, loop, {}});
+    index = keeper_.store({"0"}, storage, origin, requestFor(written, "index", loop));
     return Ending::Open;
   });
   return index;
@@ -194,13 +222,14 @@ Value Loops::rangeIterator(const CXXForRangeStmt &written, const Value &range, b
   storage.needsDestruction |= llvm::any_of(types, [this](QualType type) {
     return !type->isScalarType() && !context_.variables.certainty.ofType(type);
   });
-  if (const auto spelled = context_.speller.spell(whole.getType());
-      spelled && !awaits && !storage.early && !types.empty() && !whole.getType()->isVoidType()) {
+  if (const std::optional<Code> spelled = rangeTypeOf(written); spelled && !awaits && !storage.early) {
     storage.type = (isBegin ? Helper::BeginOf : Helper::EndOf) + "<" + *spelled + ">";
     storage.early = true;
   }
-  if (storage.way == Storage::Way::Elide)
-    storage.way = Storage::Way::Convert;
+  // The standard declares them `auto` too.
+  if (storage.early && storage.way == Storage::Way::Convert)
+    storage.way = Storage::Way::Elide;
+  storage.isChecked = whole.isTypeDependent() && !context_.options.tracked;
 
   TokenRange loop{context_.indexOf(written.getForLoc()), context_.syntax.endOf(&written)};
   // An assignment stores last, so the end may take the place of a range that nothing points into.
@@ -213,7 +242,7 @@ Value Loops::rangeIterator(const CXXForRangeStmt &written, const Value &range, b
   Value iterator;
   builder_.fullExpression({origin.end, origin.end + (awaits ? 1 : 0)}, [&] {
     iterator = keeper_.store(awaits ? awaitInLoop(written, call, true) : Value{call}, storage,
-                             origin, {name, Slot::Role::Variable, true, loop, {}});
+                             origin, requestFor(written, name, loop));
     return Ending::Open;
   });
   return iterator;
@@ -234,8 +263,7 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
   const TokenRange expression = context_.rangeOf(whole.core);
   builder_.origin = keyword;
   if (!variable.inTheWay && !context_.facts.hasSteps(expression))
-    return builder_.addScope(Scope::Kind::Loop, "for (" + Code(TokenRange{begin, close}) + ")",
-                             statements_.bodyOf(written.getBody(), close + 1));
+    return builder_.addScope(scopeOf(Scope::Kind::RangeFor, statements_.bodyOf(written.getBody(), close + 1), "for (" + Code(TokenRange{begin, close}) + ")"));
 
   // [stmt.ranged]: the range is bound to a reference, which extends its temporaries.
   needs_.noteDeducedFrom(whole.core);
@@ -258,11 +286,8 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
     return Ending::Open;
   });
   if (!variable.inTheWay)
-    return builder_.addScope(Scope::Kind::Loop,
-                             "for (" +
-                                 Code(TokenRange{begin, context_.indexOf(written.getColonLoc())}) +
-                                 " : " + range.lvalue() + ")",
-                             statements_.bodyOf(written.getBody(), close + 1));
+    return builder_.addScope(scopeOf(Scope::Kind::RangeFor, statements_.bodyOf(written.getBody(), close + 1),
+      "for (" + Code(TokenRange{begin, context_.indexOf(written.getColonLoc())}) + " : " + range.lvalue() + ")"));
 
   const Code first =
       (length ? rangeIndex(written, *length) : rangeIterator(written, range, /*isBegin=*/true))
@@ -285,6 +310,10 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
     for (const Facts::Loop &version : context_.facts.versionsOf(written))
       initializer.known.uses.push_back(
           {operandAt(version.statement->getLoopVariable()->getInit()), version.instance});
+    if (const std::optional<Code> spelled = rangeTypeOf(written); spelled && !length && !awaits && initializer.known.dependent) {
+      initializer.known.type = Helper::ReferenceOf + "<" + *spelled + ">";
+      initializer.deduced = Helper::ElementOf + "<" + *spelled + ">";
+    }
     Declarator declarator = declaratorsOf({&element}, begin, context_).front();
     declarator.form = Declarator::Form::Copy;
     statements_.declarations.declare(variable, declarator, initializer);
@@ -302,11 +331,8 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
       return Ending::Closed;
     });
   });
-  builder_.addScope(
-      Scope::Kind::Loop,
-      "for (; " + first + " != " + last + (awaits ? Code(";)") : "; ++" + first + ")"),
-      std::move(steps),
-      length ? "The length is known, so an index takes the place of two iterators."
+  builder_.addScope(loopOf(Scope::Kind::For, first + " != " + last, std::move(steps), awaits ? Code() : "++" + first),
+length ? "The length is known, so an index takes the place of two iterators."
              : "The loop is written out, since its iterators must survive a suspension "
                "([stmt.ranged]).");
 }

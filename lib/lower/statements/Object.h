@@ -23,7 +23,11 @@ struct Object {
   /// The lambda that gives both the type and the value.
   std::string init = {};
   std::optional<SlotRef> slot = {};
+  /// Or else the lambda itself, which an Emplace takes.
+  Code lambda = {};
   bool isPlaced = false, isBound = false;
+  /// Its name is bound at the top of the body.
+  bool isAtTop = false;
   /// Its name belongs to a real local, whether or not it has a slot too.
   bool isLocal = false;
   /// A header could give its class a constructor or a destructor.

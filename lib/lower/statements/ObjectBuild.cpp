@@ -48,7 +48,7 @@ std::optional<Build> buildOf(const Object &object, const Value &value, Context &
   const auto build = [&](How how, Code built) {
     Build step{how, slot, std::move(built)};
     if (how == How::Assign)
-      step.target = object.isBound ? name : objectIn(*object.slot);
+      step.target = object.isAtTop ? name : objectIn(*object.slot);
     if (!object.isLocal)
       step.slot = object.slot->id;
     return step;
@@ -81,6 +81,8 @@ std::optional<Build> buildOf(const Object &object, const Value &value, Context &
       !object.versions.empty() && llvm::all_of(object.versions, [](const VarDecl *version) {
         return version->getType()->isVectorType();
       });
+  if (!object.lambda.empty())
+    return Build{How::Emplace, {}, object.lambda, object.slot->id};
   if (!object.init.empty() && isVector)
     return build(How::New, "auto(" + object.init + "())");
   if (form == Form::Copy && !value.bare && !value.slot && object.initializer.core &&
@@ -94,6 +96,13 @@ std::optional<Build> buildOf(const Object &object, const Value &value, Context &
     return std::nullopt;
   if (object.checksDeduction && object.isAssignable())
     return build(How::Assign, Helper::AsAuto + "<" + object.type + ">(" + value.code + ")");
+  // Direct-initialisation does the same for these, and needs no lambda.
+  const auto isAlike = [&](const VarDecl *version) {
+    return version->getType()->isScalarType() || (!value.slot && isElided(operandAt(version->getInit())));
+  };
+  if (object.decl.getTypeSourceInfo()->getType()->getContainedAutoType() && (object.checksDeduction || object.isDependent()) && !value.bare && !object.isArray() &&
+      llvm::all_of(object.versions, isAlike) && !context.ast.getLangOpts().CUDA && !context.hasToken(object.declarator.before, tok::star))
+    return build(How::NewChecked, "auto(" + value.code + ")");
   if (object.checksDeduction)
     return build(How::CallAsAuto, returning(value.code));
   if (object.isArray() && isa<DecompositionDecl>(object.decl))

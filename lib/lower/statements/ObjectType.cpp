@@ -4,6 +4,7 @@
 
 #include "lower/preserve/TypeAttributes.h"
 #include "spell/Lists.h"
+#include "spell/CommonType.h"
 
 #include "clang/AST/TypeLoc.h"
 #include "llvm/ADT/Sequence.h"
@@ -67,6 +68,26 @@ Code completeBound(const Object &object, const Context &context) {
   return context.splice(object.declarator.after.pieces().front().range, {{{close, close}, bound}});
 }
 
+/// The type of an `auto` in a template, if one spelling before the body serves every instance.
+std::optional<Code> deducedField(const Object &object, const Context &context) {
+  const QualType written = object.decl.getTypeSourceInfo()->getType();
+  const auto *placeholder = dyn_cast<AutoType>(written.getTypePtr());
+  const Expr *core = object.initializer.core;
+  if (!placeholder || placeholder->isDecltypeAuto() || written.isVolatileQualified() || object.isArray() ||
+      (core && isBareList(core)) || object.variable.constant || hasTypeAttributes(object.decl, context))
+    return std::nullopt;
+  SmallVector<TypeIn> types;
+  for (const VarDecl *version : object.versions)
+    types.push_back({version->getType().getUnqualifiedType(), cast<FunctionDecl>(version->getDeclContext())});
+  if (llvm::any_of(types, [](const TypeIn &each) { return each.type->isVectorType(); }))
+    return std::nullopt;
+  const std::optional<Code> type = object.initializer.deduced.empty() ? spellForField(types, context) : object.initializer.deduced;
+  if (!type || !written.isConstQualified())
+    return type;
+  return llvm::any_of(types, [](const TypeIn &each) { return each.type->isScalarType() && !each.type->isArithmeticType(); })
+             ? *type + " const" : "const " + *type;
+}
+
 } // namespace
 
 void chooseType(Object &object, Context &context, Builder &builder) {
@@ -117,6 +138,11 @@ void chooseType(Object &object, Context &context, Builder &builder) {
       object.early = true;
       object.checksDeduction = isDoubtful && !decl.getType()->isVectorType();
     }
+  }
+  if (const std::optional<Code> type = isDeduced && object.isDependent() ? deducedField(object, context) : std::nullopt) {
+    object.type = *type;
+    object.isSimpleType = object.early = true;
+    object.checksDeduction = object.initializer.deduced.empty();
   }
   if (object.early && !object.isDependent() && decl.getType()->isScalarType() &&
       !certainty.ofType(decl.getType()) && !hasTypeAttributes(decl, context)) {

@@ -1,11 +1,11 @@
 //===- Objects.cpp - Local objects that move into slots -------------------===//
 //
 //   std::string line(prompt);    becomes    ::new (f.line.storage()) std::string(prompt);
-//                                           decoro::guard line_guard{f.line, visit};
+//                                           guard f.line;
 //                                           auto &line = *f.line;
 //
 // The reference keeps the user's text working as it is. Where no other name gets in the way, it is
-// bound once at the top of the body, and a resume does not have to stop for it.
+// bound once at the top of the body.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,12 +16,24 @@
 #include "lower/preserve/TypeAttributes.h"
 #include "lower/statements/Object.h"
 #include "lower/statements/References.h"
+#include "analysis/Identity.h"
 
 #include "clang/AST/TypeLoc.h"
 
 using namespace clang;
 
 namespace decoro {
+namespace {
+
+Bind bindingOf(const Object &object, Context &context) {
+  const bool isConst = object.decl.getType().isConstQualified() && !hasTypeAttributes(object.decl, context);
+  return {Code(isConst ? "const " : "") + referenceTo(object.decl, object.decl.getName().str(), object.type, context),
+          objectIn(*object.slot)};
+}
+
+} // namespace
+
+
 
 /// A constant whose address may be kept has a slot, as it has natively. What needs a constant
 /// expression names its twin.
@@ -93,10 +105,10 @@ bool Objects::placeAtTop(Object &object) {
   const bool onStack = slot.home == Slot::Home::Stack;
   const bool isLocal = (onStack || object.variable.spills) && object.isAssignable() &&
                        object.isSimpleType && slot.alignment.empty() && !object.variable.escapes;
-  const Form form{context_.flattened(slot.type), context_.flattened(slot.alignment), onStack,
-                  isLocal};
+  const Form form{context_.flattened(slot.type), context_.flattened(slot.alignment), onStack, isLocal,
+ isLocal && object.declarator.form != Declarator::Form::None};
   const auto [found, isFirst] = hoisted_.try_emplace(name, Hoisted{form, std::nullopt});
-  if (found->second.form != form)
+  if (found->second.form != form || (found->second.slot && !builder_.mayReuse(*found->second.slot)))
     return false;
   std::optional<SlotRef> &shared = found->second.slot;
   if (shared) {
@@ -108,7 +120,7 @@ bool Objects::placeAtTop(Object &object) {
   }
   if (isFirst && isLocal)
     builder_.addAtTop(
-        Statement{StepKind::Replayed, context_.detached(object.type) + " " + name + "{};"},
+        Statement{StepKind::Replayed, context_.detached(object.type) + " " + name + (form.hasInitializer ? ";" : "{};")},
         onStack ? "No suspension comes while this is needed, so it stays on the stack."
                 : "A loop uses this, so it is a real local between suspensions.");
   else if (isFirst)
@@ -119,13 +131,15 @@ bool Objects::placeAtTop(Object &object) {
     builder_.spill(object.variable, *shared);
   object.slot = shared;
   object.isLocal = isLocal;
-  object.isBound = true;
+  object.isBound = object.isAtTop = true;
+  if (shared && !isLocal)
+    llvm::append_range(builder_.slot(*shared).uses, context_.uses.evaluationsOf(object.decl));
   return true;
 }
 
 void Objects::place(Object &object, Lifetime lifetime) {
   if (!placeAtTop(object)) {
-    if (!object.early && object.init.empty() && !object.isSimpleType) {
+    if (!object.early && object.init.empty() && object.lambda.empty() && !object.isSimpleType) {
       const std::string alias = context_.freshName(object.decl.getName().str() + "_type");
       builder_.add(StepKind::Inert, "using " + alias + " = " + object.type + ";",
                    "A new-expression needs a plain name for the type.");
@@ -134,7 +148,10 @@ void Objects::place(Object &object, Lifetime lifetime) {
     }
     Slot slot = slotFor(object);
     const bool early = object.early && context_.isEarly(slot.alignment);
-    slot.isJumpedOver = object.variable.skipped;
+    // No resume may pass what gives a slot on the stack its type.
+    if (!early && object.variable.inTheWay && (!object.init.empty() || !object.lambda.empty()))
+      slot.home = Slot::Home::Late;
+    slot.uses = context_.uses.evaluationsOf(object.decl);
     object.slot = builder_.addSlot(std::move(slot), early, lifetime);
   }
   if (!object.isLocal)
@@ -143,7 +160,8 @@ void Objects::place(Object &object, Lifetime lifetime) {
 }
 
 /// Takes the type from a lambda that returns the initialiser.
-void Objects::deduce(Object &object, const Code &value) {
+void Objects::deduce(Object &object, const Value &initial) {
+  const Code &value = initial.code;
   const VarDecl &decl = object.decl;
   const TypeLoc written = decl.getTypeSourceInfo()->getTypeLoc().getUnqualifiedLoc();
   const AutoType *placeholder = written.getType()->getContainedAutoType();
@@ -161,8 +179,14 @@ void Objects::deduce(Object &object, const Code &value) {
   }
   const Code lambda =
       returning(builder_.withPacks(returned, result.empty() ? "auto" : result), result);
-  object.init =
-      context_.freshName((decl.getIdentifier() ? decl.getName().str() : "elements") + "_init");
+  const auto isVector = [](const VarDecl *version) { return version->getType()->isVectorType(); };
+  if (object.variable.inTheWay && !object.isArray() && !decl.getType().hasLocalQualifiers() && !decl.hasAttrs() &&
+      !hasTypeAttributes(decl, context_) && llvm::none_of(object.versions, isVector) && !(placeholder && placeholder->isDecltypeAuto()) &&
+      !(object.initializer.core && mustNotBeReturned(context_.facts.usesOf(object.initializer.core), context_))) {
+    object.lambda = lambda;
+    return;
+  }
+  object.init = context_.freshName((decl.getIdentifier() ? decl.getName().str() : "elements") + "_init");
   const Statement declaration{StepKind::Replayed, "auto " + object.init + " = " + lambda + ";"};
   const char *note = "The lambda gives the variable's type, and later its value.";
   // Captured by name, a structured binding would be a reference, and `decltype(auto)` would say so.
@@ -193,6 +217,7 @@ bool Objects::buildInSlot(Object &object) {
                  TokenRange{variable.life.begin, variable.scope.end},
                  object.decl.getIdentifier() ? object.decl.getName().str() : "elements"});
     object.slot = result.slot;
+    object.type = {};
     object.isBound = false;
     context_.declaredTypes[&object.decl] = typeIn(named(*result.slot));
     return true;
@@ -216,14 +241,11 @@ void Objects::bindName(const Object &object) {
   else if (object.variable.skipped)
     context_.replacements[&object.decl] = "(" + objectIn(*object.slot) + ")";
   else
-    builder_.add(
-        Bind{Code(object.decl.getType().isConstQualified() &&
-                          !hasTypeAttributes(object.decl, context_)
-                      ? "const "
-                      : "") +
-                 referenceTo(object.decl, object.decl.getName().str(), object.type, context_),
-             objectIn(*object.slot)},
-        "From here on, the name means the object in the slot.");
+    builder_.add(References(*this).movable(bindingOf(object, context_), object.variable, [&](const ValueDecl &) -> Code {
+      if (hasTypeAttributes(object.decl, context_))
+        return {};
+      return object.decl.getType().isConstQualified() && object.type.empty() ? Helper::AsConst + "(" + objectIn(*object.slot) + ")" : objectIn(*object.slot);
+    }), "From here on, the name means the object in the slot.");
 }
 
 void Objects::declareObject(const Variable &variable, const Declarator &declarator,
@@ -264,18 +286,21 @@ void Objects::declareObject(const Variable &variable, const Declarator &declarat
     stays = !variable.inTheWay && !object.isPlaced && !builder_.hasCleanups() &&
             !builder_.hasPack(value.code);
     if (stays) {
-      builder_.add(StepKind::Copied, declarator.with(value.code),
+      builder_.add(kindOf(object.decl, context_), declarator.with(value.code),
                    "No suspension comes while this variable is needed, so it stays on the stack.");
       return Ending::Open;
     }
+    const std::size_t before = builder_.size();
     if (object.type.empty())
-      deduce(object, value.code);
+      deduce(object, value);
     if (!object.isPlaced)
       place(object, Lifetime::Beyond);
     if (std::optional<Build> build = buildOf(object, value, context_, builder_))
       builder_.add(std::move(*build), "The variable is built in place, and is never moved.");
     else if (object.slot)
       builder_.slot(*object.slot).hasBuild = false;
+    if (!object.init.empty() && builder_.slot(*object.slot).home == Slot::Home::Late)
+      builder_.encloseAfter(before);
     if (object.isUncertain && !object.needsDestruction())
       builder_.add(StepKind::Inert,
                    "static_assert(!" + Helper::HasDestructor + "<" + Helper::Declared +

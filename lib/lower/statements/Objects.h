@@ -23,14 +23,14 @@ private:
   void declareTwin(Object &object);
   void place(Object &object, Lifetime lifetime);
   bool placeAtTop(Object &object);
-  void deduce(Object &object, const Code &value);
+  void deduce(Object &object, const Value &value);
   bool buildInSlot(Object &object);
   void bindName(const Object &object);
 
   /// Variables of one name share its binding at the top if they agree in all this.
   struct Form {
     Code type, alignment;
-    bool onStack = false, isLocal = false;
+    bool onStack = false, isLocal = false, hasInitializer = false;
 
     bool operator==(const Form &) const = default;
   };

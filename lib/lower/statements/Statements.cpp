@@ -19,6 +19,31 @@
 using namespace clang;
 
 namespace decoro {
+namespace {
+
+/// Whether return_value() is one function, which cannot tell a scalar lvalue from an rvalue.
+bool takesScalar(ArrayRef<Use> calls, const Context &context) {
+  return !calls.empty() && llvm::all_of(calls, [&](const Use &use) {
+    const auto *call = dyn_cast<CXXMemberCallExpr>(use.core);
+    const CXXMethodDecl *callee = call ? call->getMethodDecl() : nullptr;
+    if (!callee || callee->getPrimaryTemplate() || callee->getNumParams() == 0 ||
+        !context.variables.certainty.holds(callee->getLocation()))
+      return false;
+    const QualType type = callee->getParamDecl(0)->getType();
+    const CXXRecordDecl *promise = operandAt(call->getImplicitObjectArgument()).core->getType()->getAsCXXRecordDecl();
+    const auto own = promise->lookup(callee->getDeclName());
+    return callee->getParent()->lookup(callee->getDeclName()).isSingleResult() && (own.empty() || own.isSingleResult()) &&
+           (promise == callee->getParent() || llvm::any_of(promise->bases(), [callee](const CXXBaseSpecifier &base) {
+              return base.getType()->getAsCXXRecordDecl() == callee->getParent();
+            })) &&
+           type.getNonReferenceType()->isScalarType() &&
+           (!type->isReferenceType() || (type->isLValueReferenceType() && type.getNonReferenceType().isConstQualified()));
+  });
+}
+
+} // namespace
+
+
 
 void Statements::body() {
   const Stmt &written = writtenBody(*context_.coroutine.pattern);
@@ -30,7 +55,7 @@ void Statements::body() {
   const auto *block = dyn_cast<CompoundStmt>(&written);
   builder_.origin = context_.coroutine.body.end - 1;
   if (!block || !isa_and_present<CoreturnStmt>(block->body_back()))
-    builder_.add(Exit{.flowsOff = true},
+    builder_.add(Exit{Exit::Kind::FlowsOff},
                  "Flowing off the end is `co_return;` ([stmt.return.coroutine]).");
 }
 
@@ -44,13 +69,14 @@ void Statements::statement(const Stmt *written, TokenIndex begin) {
     const auto *choice = dyn_cast<SwitchCase>(written);
     const TokenIndex colon = choice ? context_.indexOf(choice->getColonLoc())
                                     : context_.indexOf(written->getBeginLoc()) + 1;
-    builder_.add(StepKind::Label, TokenRange{begin, colon + 1});
+    builder_.add({Statement{StepKind::Label, TokenRange{begin, colon + 1}, choice ? Statement::Role::None : Statement::Role::NamedLabel},
+                  choice ? begin : colon - 1});
     builder_.comments(colon + 1);
     return statement(choice ? choice->getSubStmt() : cast<LabelStmt>(written)->getSubStmt(),
                      colon + 1);
   }
-  if (context_.facts.suspensionsIn(range) == 0 && !context_.facts.returnsIn(range))
-    return builder_.add(StepKind::Copied, range);
+  if (context_.facts.suspensionsIn(range) == 0 && !context_.facts.returnsIn(range) && !context_.facts.isEntered(range))
+    return builder_.add(Statement{StepKind::Expression, range, isa<BreakStmt, ContinueStmt, GotoStmt>(written) ? Statement::Role::Jump : Statement::Role::None});
   restructure(written, range);
 }
 
@@ -67,7 +93,7 @@ void Statements::restructure(const Stmt *written, TokenRange range) {
   if (context_.statementDepth > nestingLimit)
     return context_.refuseNesting(range);
   if (isa<CompoundStmt>(written))
-    builder_.block(bodyOf(written, range.begin));
+    builder_.addScope(scopeOf(Scope::Kind::Block, bodyOf(written, range.begin)));
   else if (const auto *branch = dyn_cast<IfStmt>(written))
     builder_.scoped([&] { ifStatement(*branch); });
   else if (const auto *choice = dyn_cast<SwitchStmt>(written))
@@ -146,7 +172,7 @@ void Statements::returnStatement(const CoreturnStmt &written) {
   } else {
     builder_.fullExpression(context_.rangeOf(operand.core), [&] {
       const auto evaluate = [&](Demand demand) {
-        const auto moved = implicitMove(*operand.core, context_);
+        const auto moved = takesScalar(calls.uses, context_) && operand.core->getType()->isScalarType() ? std::nullopt : implicitMove(*operand.core, context_);
         return moved      ? Value{*moved}
                : hasValue ? expressions_.operandValue(operand, demand, keeper_.argumentRequest())
                           : expressions_.flatten(operand.core, /*split=*/true);
@@ -177,7 +203,9 @@ Code Statements::condition(const Expr *test, const DeclStmt *variable, TokenInde
                       "a structured binding cannot be the condition round a suspension",
                       "declare it before the statement");
     declarations.declaration(*variable, {begin, begin});
-    return context_.twins.lookup_or(&declared, declared.getName().str());
+    if (const auto twin = context_.twins.find(&declared); twin != context_.twins.end())
+      return twin->second;
+    return context_.standIns.lookup_or(&declared, declared.getName().str());
   }
   const Operand operand = operandAt(test);
   const TokenRange range = context_.rangeOf(operand.core);
@@ -207,7 +235,7 @@ void Statements::ifStatement(const IfStmt &written) {
   const TokenIndex keyword = context_.indexOf(written.getIfLoc());
   Scope scope;
   scope.kind =
-      written.isConstexpr() || written.isConsteval() ? Scope::Kind::Fenced : Scope::Kind::Branch;
+      written.isConstexpr() || written.isConsteval() ? Scope::Kind::IfConstexpr : Scope::Kind::If;
   TokenIndex body = context_.indexOf(written.getThen()->getBeginLoc());
   Code head = TokenRange{keyword, body};
   if (!written.isConsteval()) {
@@ -230,7 +258,7 @@ void Statements::ifStatement(const IfStmt &written) {
                                      context_.statementDepth - (chained ? 1 : 0));
     Steps steps = bodyOf(written.getElse(), otherwise + 1);
     auto *chain = chained && steps.size() == 2 ? steps[1].as<Scope>() : nullptr;
-    if (chain && chain->kind == Scope::Kind::Branch) {
+    if (chain && chain->kind == Scope::Kind::If) {
       chain->arms[0].head = Code::origin(otherwise) + "else " + chain->arms[0].head;
       llvm::move(chain->arms, std::back_inserter(scope.arms));
     } else {
@@ -249,8 +277,7 @@ void Statements::switchStatement(const SwitchStmt &written) {
   const Code value = condition(written.getCond(), written.getConditionVariableDeclStmt(), begin,
                                /*isSwitch=*/true);
   builder_.origin = context_.indexOf(written.getSwitchLoc());
-  builder_.addScope(Scope::Kind::Branch, "switch (" + value + ")",
-                    bodyOf(written.getBody(), context_.indexOf(written.getRParenLoc()) + 1));
+  builder_.addScope(scopeOf(Scope::Kind::Switch, bodyOf(written.getBody(), context_.indexOf(written.getRParenLoc()) + 1), "switch (" + value + ")"));
 }
 
 void Statements::tryStatement(const CXXTryStmt &written) {
@@ -259,7 +286,7 @@ void Statements::tryStatement(const CXXTryStmt &written) {
     return Scope::Arm{TokenRange{context_.indexOf(keyword), brace}, bodyOf(block, brace)};
   };
   Scope scope;
-  scope.kind = Scope::Kind::Fenced;
+  scope.kind = Scope::Kind::Try;
   scope.arms.push_back(armOf(written.getTryLoc(), written.getTryBlock()));
   for (unsigned i = 0; i != written.getNumHandlers(); ++i)
     scope.arms.push_back(

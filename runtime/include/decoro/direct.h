@@ -16,8 +16,7 @@
 
 namespace decoro {
 
-/// The values of a frame's `inlinable`: a leaf, and a relay.
-inline constexpr int as_leaf = 1, as_stage = 2;
+inline constexpr int not_inlinable = 0, as_leaf = 1, as_relay = 2;
 
 namespace detail {
 

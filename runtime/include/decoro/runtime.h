@@ -30,10 +30,11 @@
 #include <decoro/lowering/ranges.h>
 #include <decoro/lowering/statics.h>
 #include <decoro/lowering/unsettled.h>
+#include <decoro/lowering/visit.h>
 
 #ifdef DECORO_UNSTAMPED
-#undef DECORO_BEGIN
-#undef DECORO_METADATA
+
+
 #define DECORO_BEGIN                                                                               \
   _Pragma("GCC error \"decoro: this file was lowered by an earlier release; lower it again\"")
 #define DECORO_METADATA(...) DECORO_BEGIN

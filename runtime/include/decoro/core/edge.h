@@ -95,13 +95,13 @@ template <class Call, class Result, class Promise>
 DECORO_HD DECORO_INLINE next await_edge(frame<Result, Promise> &own, [[maybe_unused]] void *room) {
   if constexpr (edge_of<Call>::stateless) {
     auto awaiter = Call{*own.promise}();
-    return awaiter.await_ready() ? not_suspended : detail::suspend(awaiter, own);
+    return awaiter.await_ready() ? not_suspended : decoro::await_suspend(awaiter, own);
   } else {
     auto &edge = *static_cast<edge_of<Call> *>(room);
     edge.build(Call{*own.promise});
     rollback built([&edge] { edge.destroy(); });
     const next result =
-        edge.awaiter().await_ready() ? not_suspended : detail::suspend(edge.awaiter(), own);
+        edge.awaiter().await_ready() ? not_suspended : decoro::await_suspend(edge.awaiter(), own);
     built.keep = true;
     return result;
   }

@@ -33,8 +33,8 @@ template <class Result, class Promise> struct frame : header {
   using size_limit = void;                   ///< See <decoro/lowering/layout.h>.
   using decoro_calls = plain_calls<Promise>; ///< See <decoro/lowering/calls.h>.
   enum { late_slots = 0 };                   ///< See <decoro/lowering/late.h>.
-  enum { inlinable = 0 };                    ///< See <decoro/direct.h>.
-  using decoro_metadata = void *;            ///< See <decoro/debug/metadata.h>.
+  
+  
 
   // Not trivial, so that the coroutine's own fields may use the padding after the promise.
   DECORO_HD DECORO_INLINE frame() noexcept {}
@@ -45,6 +45,24 @@ template <class Result, class Promise> struct frame : header {
 
   slot<Promise> promise;
 };
+
+namespace probe {
+template <class Frame> using unwind = decltype(lvalue<Frame>().unwind());
+/// Its name where a template parameter has taken the other.
+template <class Frame> using unwind_ = decltype(lvalue<Frame>().unwind_());
+} // namespace probe
+
+/// Whether the body has objects to destroy: see <decoro/lowering/cleanups.h>.
+template <class Frame>
+inline constexpr bool has_cleanups = probe::valid<probe::unwind, Frame> || probe::valid<probe::unwind_, Frame>;
+
+DECORO_EITHER_SIDE
+template <class Frame> DECORO_HD DECORO_INLINE void unwind([[maybe_unused]] Frame &frame) {
+  if constexpr (probe::valid<probe::unwind, Frame>)
+    frame.unwind();
+  else if constexpr (has_cleanups<Frame>)
+    frame.unwind_();
+}
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"

@@ -1,8 +1,7 @@
 //===- decoro/core/resume.h - Resuming and destroying a frame -------------===//
 //
 // Everything in [dcl.fct.def.coroutine]/5 that surrounds the body, from the initial await_resume to
-// the release of the frame. Read step() first. The body is compiled once, into the resume entry, so
-// a destroy() that has cleanups to run goes through that too: see <decoro/lowering/cleanups.h>.
+// the release of the frame. Read step() first.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,12 +15,6 @@
 
 namespace decoro::detail {
 
-/// The destroy entry of an unfinished frame that has cleanups, and takes no requests.
-DECORO_CALLS_ENTRY DECORO_HD inline DECORO_ENTRY(clear_and_resume, frame) {
-  static_cast<header *>(frame)->destroy_entry = nullptr;
-  DECORO_ENTER(frame, 0, frame);
-}
-
 /// What a start_request gives for a coroutine that has ended, and is left to its call to release.
 DECORO_HD DECORO_INLINE void *ended(void *frame) noexcept { return detail::offset(frame, 1); }
 
@@ -34,14 +27,16 @@ inline constexpr bool converts_late =
 
 namespace probe {
 template <class Promise> using return_void = decltype(lvalue<Promise>().return_void());
-template <class Body, class Frame, class... Packed>
-using call_without_visit =
-    decltype(lvalue<Body>()(lvalue<Frame>(), Packed::get(lvalue<Frame>())...));
-template <class Body, class Frame, class... Packed>
-using visit_without_transfer =
-    decltype(lvalue<outcome>() =
-                 lvalue<Body>()(lvalue<Frame>(), {}, Packed::get(lvalue<Frame>())...));
 } // namespace probe
+
+template <class Frame> struct unwinder {
+  Frame &frame;
+  bool needed = true;
+  DECORO_HD DECORO_INLINE ~unwinder() {
+    if (needed)
+      detail::unwind(frame);
+  }
+};
 
 /// Each function here is compiled again for every coroutine, so there are as few as can be.
 template <class Frame, class Body, class Parameters, class Packed> struct machine;
@@ -56,21 +51,21 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
   using calls = typename Frame::decoro_calls;
   using initial_edge = edge_of<edge_call<promise_type, calls, false>>;
   using final_edge = edge_of<edge_call<promise_type, calls, true>>;
-  using shortcut = direct<machine, promise_type, Frame::inlinable>;
+  using shortcut = direct<machine, promise_type, Frame::decoro_inlinable>;
   using described = description<Frame>;
 
-  /// Whether the body has cleanups.
-  static constexpr bool visits = !probe::valid<probe::call_without_visit, Body, Frame, Packed...>;
+  static constexpr bool body_transfers =
+ is_same<next, decltype(probe::lvalue<Body>()(probe::lvalue<Frame>(), Packed::get(probe::lvalue<Frame>())...))>;
   static constexpr bool outlives_end = converts_late<typename Frame::result_type, promise_type> &&
                                        !always_suspends<initial_edge, promise_type> &&
                                        !always_suspends<final_edge, promise_type>;
   /// A generator never transfers, so the argument of its entry is always the frame.
   static constexpr bool takes_requests =
-      (visits && !probe::valid<probe::visit_without_transfer, Body, Frame, Packed...>) ||
+      body_transfers ||
       transfers<initial_edge, promise_type> || transfers<final_edge, promise_type> || outlives_end;
   /// Whether release() is the destroy entry in every state.
   static constexpr bool always_releases =
-      !visits && !takes_requests && initial_edge::stateless && final_edge::stateless;
+      !has_cleanups<Frame> && !takes_requests && initial_edge::stateless && final_edge::stateless;
 
   // What has no state is taken to be at the start of the frame.
   static constexpr std::size_t initial_offset =
@@ -96,13 +91,10 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
   /// Runs to the next suspension, or destroys. Returns the frame to transfer to, or null.
   DECORO_EITHER_SIDE
   DECORO_HD DECORO_INLINE static void *step(void *address, request asked) {
-    const bool destroying = asked == destroy_request;
+    
     Frame &frame = *static_cast<Frame *>(address);
-    if (DECORO_UNLIKELY(destroying) && (!visits || frame.label == 0)) {
-      if constexpr (!initial_edge::stateless)
-        if (frame.label == 0)
-          object_at<initial_edge>(address, initial_offset)->destroy();
-    } else
+    if (DECORO_UNLIKELY(asked == destroy_request))
+      return release_unfinished(address), nullptr;
 #if DECORO_EXCEPTIONS
       try
 #endif
@@ -112,11 +104,12 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
         // A generator starts once, and is resumed many times.
         DECORO_RARE(!takes_requests && frame.label == 0);
         Body &body = *static_cast<Body *>(detail::offset(address, body_offset));
-        next result = done;
-        if constexpr (visits)
-          result = body(frame, {frame.label, destroying}, Packed::get(frame)...);
-        else
-          result = body(frame, Packed::get(frame)...);
+        // As an exception passes, the body's objects die before the handler below is entered.
+        unwinder<Frame> thrown{frame};
+        const next result = body(frame, Packed::get(frame)...);
+        if (result.why == ending)
+          detail::unwind(frame);
+        thrown.needed = false;
         if constexpr (probe::valid<probe::return_void, promise_type>)
           if (result.why == flowed_off)
             static_cast<void>(calls::through(*frame.promise).return_void());
@@ -133,8 +126,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
         calls::through(*frame.promise).unhandled_exception();
       }
 #endif
-    if (!destroying) {
-      frame.resume_entry = nullptr;
+    frame.resume_entry = nullptr;
       if constexpr (!final_edge::stateless)
         frame.destroy_entry = detail::stored(&release_finished);
       else if constexpr (!always_releases)
@@ -147,7 +139,6 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
       if constexpr (outlives_end)
         if (asked == start_request)
           return detail::ended(address);
-    }
     release(address);
     return nullptr;
   }
@@ -155,8 +146,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
   /// The resume entry of a frame that takes no requests.
   DECORO_HD static DECORO_ENTRY(enter, address) {
     [[maybe_unused]] described decoro_description;
-    const bool destroying = visits && !static_cast<Frame *>(address)->destroy_entry;
-    step(address, destroying ? destroy_request : resume_request);
+    step(address, resume_request);
   }
   using entries = std::conditional_t<takes_requests, transfer<machine>, machine>;
 
@@ -177,10 +167,14 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
     release(address);
   }
 
-  /// The destroy entry of an unfinished frame with no cleanups in its body.
+  /// What destroy() does before the final suspension.
   DECORO_HD static DECORO_ENTRY(release_unfinished, address) noexcept {
-    if (static_cast<Frame *>(address)->label == 0)
-      object_at<initial_edge>(address, initial_offset)->destroy();
+    [[maybe_unused]] described decoro_description;
+    Frame &frame = *static_cast<Frame *>(address);
+    if constexpr (!initial_edge::stateless)
+      if (frame.label == 0)
+        object_at<initial_edge>(address, initial_offset)->destroy();
+    detail::unwind(frame);
     release(address);
   }
 
@@ -188,9 +182,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
   DECORO_HD DECORO_INLINE static entry_function first_destroy_entry() noexcept {
     if constexpr (takes_requests)
       return &request_destroy;
-    else if constexpr (visits)
-      return &clear_and_resume;
-    else if constexpr (initial_edge::stateless)
+    else if constexpr (!has_cleanups<Frame> && initial_edge::stateless)
       return &release<>;
     else
       return &release_unfinished;

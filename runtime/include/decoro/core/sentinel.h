@@ -18,6 +18,7 @@ enum outcome : unsigned {
   suspended,     ///< Control goes back to whoever resumed the coroutine.
   transferred,   ///< Suspended, and another coroutine runs in its place.
   done,          ///< co_return.
+  ending,        ///< co_return, and some of the body's objects are yet to be destroyed.
   flowed_off     ///< The closing brace, which stands for `co_return;`.
 };
 
@@ -33,22 +34,38 @@ struct next {
   void *frame; ///< The coroutine to run, if `why` is `transferred`.
 };
 
-namespace detail {
+/// For an await_suspend that returns a handle: that coroutine runs next.
+DECORO_EITHER_SIDE
+template <class Handle> DECORO_HD DECORO_INLINE next transfer_to(const Handle &target) noexcept {
+  return {transferred, target.address()};
+}
 
-/// Calls await_suspend. The frame may be gone by the time that it returns anything but false.
+/// For one that returns nothing, the body says `await_suspend(...), suspended`. It still has to.
+template <class Result> DECORO_HD outcome operator,(const Result &, outcome why) noexcept {
+  static_assert(sizeof(Result) == 0, DECORO_OUTDATED);
+  return why;
+}
+
+/// For std::suspend_always, whose three members do nothing else.
+template <class Awaiter> DECORO_HD DECORO_INLINE outcome suspend(const Awaiter &) noexcept {
+  static_assert(detail::is_same<Awaiter, std::suspend_always>, DECORO_OUTDATED);
+  return suspended;
+}
+
+/// Calls any await_suspend. The frame may be gone by the time that it returns anything but false.
 DECORO_EITHER_SIDE
 template <class Awaiter, class Result, class Promise>
-DECORO_HD DECORO_INLINE next suspend(Awaiter &awaiter, frame<Result, Promise> &own) {
+DECORO_HD DECORO_INLINE next await_suspend(Awaiter &&awaiter, detail::frame<Result, Promise> &own) {
   using result = std::remove_reference_t<decltype(awaiter.await_suspend(own.handle()))>;
-  if constexpr (is_same<const volatile result, const volatile void>)
+  if constexpr (detail::is_same<const volatile result, const volatile void>)
     return awaiter.await_suspend(own.handle()), suspended;
-  else if constexpr (is_same<const volatile result, const volatile bool>)
+  else if constexpr (detail::is_same<const volatile result, const volatile bool>)
     return awaiter.await_suspend(own.handle()) ? suspended : not_suspended;
   else
     return {transferred, awaiter.await_suspend(own.handle()).address()};
 }
 
-} // namespace detail
+
 } // namespace decoro
 
 #endif // DECORO_CORE_SENTINEL_H

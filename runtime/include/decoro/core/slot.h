@@ -1,7 +1,7 @@
 //===- decoro/core/slot.h - Room for one variable or temporary ------------===//
 //
-// A slot is raw storage. Lowered code builds the object in it where the original declared it, and a
-// guard destroys it. Nothing in a slot is ever moved.
+// A slot is raw storage. Lowered code builds the object in it where the original declared it, and
+// destroys it where its scope ends. Nothing in a slot is ever moved.
 //
 //===----------------------------------------------------------------------===//
 
@@ -77,10 +77,10 @@ template <class T, std::size_t Align = 1> struct alignas(detail::slot_alignment<
   using type = T;
 
   DECORO_HD DECORO_INLINE void *storage() noexcept { return bytes; }
-  DECORO_HD DECORO_INLINE T *operator->() noexcept { return static_cast<T *>(storage()); }
-  DECORO_HD DECORO_INLINE T &operator*() noexcept { return *static_cast<T *>(storage()); }
+  DECORO_HD DECORO_INLINE T *operator->() noexcept { return static_cast<T *>(static_cast<void *>(bytes)); }
+  DECORO_HD DECORO_INLINE T &operator*() noexcept { return *static_cast<T *>(static_cast<void *>(bytes)); }
   /// The object as the temporary that it stands for.
-  DECORO_HD DECORO_INLINE T &&get() noexcept { return static_cast<T &&>(**this); }
+  DECORO_HD DECORO_INLINE T &&get() noexcept { return static_cast<T &&>(*static_cast<T *>(static_cast<void *>(bytes))); }
 
   /// Builds the object from what `init` returns, with no copy or move.
   DECORO_EITHER_SIDE
@@ -106,9 +106,12 @@ template <class T, std::size_t Align = 1> struct alignas(detail::slot_alignment<
   DECORO_HD DECORO_INLINE void copy(const T &constant) noexcept {
     __builtin_memcpy(bytes, __builtin_addressof(constant), sizeof(T));
   }
+  DECORO_EITHER_SIDE
   DECORO_HD DECORO_INLINE void destroy() noexcept(!detail::destructor_throws<T>) {
-    if constexpr (detail::has_destructor<T>)
+    if constexpr (std::is_array<T>::value && detail::has_destructor<T>)
       detail::destroy(**this);
+    else if constexpr (detail::has_destructor<T>)
+      static_cast<T *>(static_cast<void *>(bytes))->T::~T();
   }
 
   unsigned char bytes[sizeof(T)];

@@ -98,7 +98,7 @@ template <
     class Parameters = detail::parameters_of<Fields...>,
     class Machine =
         detail::machine<Frame, Body, typename Parameters::all, typename Parameters::packed>,
-    std::size_t = sizeof(detail::direct<Machine, typename Frame::promise_type, Frame::inlinable>)>
+    std::size_t = sizeof(detail::direct<Machine, typename Frame::promise_type, Frame::decoro_inlinable>)>
 DECORO_HD DECORO_INLINE std::remove_cv_t<typename Frame::result_type> start(const Body &body,
                                                                             Args &&...args) {
   return detail::begin_frame<Machine, Frame>(typename Parameters::all{}, body, args...);

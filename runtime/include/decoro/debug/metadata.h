@@ -1,6 +1,6 @@
 //===- decoro/debug/metadata.h - What a debugger needs to read a frame ----===//
 //
-// Each frame struct states its function, its file, the line of each label and the labels at which
+// The first line of each body states its function, its file, the line of each label and the labels at which
 // each variable is alive. The text becomes the name of a type that is never defined, so it reaches
 // the debug information and adds no byte to the program. gdb/decoro_gdb.py reads it there.
 //
@@ -22,7 +22,7 @@ using description = void (*)(Frame *, typename Frame::decoro_metadata,
 } // namespace decoro::detail
 
 #if DECORO_CUDA
-#define DECORO_METADATA(function, file, lines, variables) static_assert(true)
+#define DECORO_DESCRIPTION(function, file, lines, variables) void *
 #else
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpedantic"
@@ -35,9 +35,15 @@ decoro::detail::text<static_cast<unsigned char>(Bytes)...> *operator""_decoro_te
 
 /// `lines` has the line of each label. `variables` has words such as `n:0-2`, alive from label 0 to
 /// label 2; `n=n_2:1-1`, kept in a field of another name; and `n=0:1-1`, kept in late slot 0.
-#define DECORO_METADATA(function, file, lines, variables)                                          \
-  using decoro_metadata [[maybe_unused]] =                                                         \
-      decltype(function "\n" file "\n" lines "\n" variables ""_decoro_text)
+#define DECORO_DESCRIPTION(function, file, lines, variables)                                          \
+  decltype(function "\n" file "\n" lines "\n" variables ""_decoro_text)
 #endif
+
+/// A base of the frame struct, for debuggers and for <decoro/direct.h>. It takes no room.
+#define DECORO_ABOUT(function, file, lines, variables, inlinable) \
+  struct decoro_about { \
+    using decoro_metadata = DECORO_DESCRIPTION(function, file, lines, variables); \
+    enum : int { decoro_inlinable = ::decoro::inlinable }; \
+  };
 
 #endif // DECORO_DEBUG_METADATA_H

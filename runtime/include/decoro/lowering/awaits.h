@@ -66,7 +66,7 @@ DECORO_HD DECORO_INLINE void co_return_with(Promise &promise, Result result) {
     promise.return_value(result());
 }
 
-/// Checks that a template awaits what decoro saw it await, and so may suspend with no awaiter.
+/// Checks that a template awaits what decoro saw it await, and so may go on with no awaiter.
 template <class Expected, class Awaiter>
 DECORO_HD DECORO_INLINE void expect(const Awaiter &) noexcept {
   static_assert(std::is_same<Expected, Awaiter>::value,

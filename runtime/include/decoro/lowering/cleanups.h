@@ -1,10 +1,16 @@
-//===- decoro/lowering/cleanups.h - Destroying what is alive at a suspension ------------------===//
+//===- decoro/lowering/cleanups.h - Which objects are alive ---------------===//
 //
-// A body with cleanups takes a `visit` too. A resume then walks down from the top to its label,
-// past the guard of every object that is alive there, and so does destroy(), which turns round on
-// arrival. The compiler's own scope exits do the rest.
+// A body returns to suspend, and its objects must live on. So no destructor of the body's own can end
+// them. The frame has a bit for each instead, and the body says where each one begins and ends:
 //
-//===------------------------------------------------------------------------------------------===//
+//   f.alive.add(f.line, ::new (f.line.storage()) std::string);
+//   ...
+//   f.alive.destroy(f.line);
+//
+// The struct's unwind() lists them all, newest first. The runtime calls it for destroy(), and while
+// an exception leaves the body.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef DECORO_LOWERING_CLEANUPS_H
 #define DECORO_LOWERING_CLEANUPS_H
@@ -15,61 +21,81 @@ DECORO_WRAPPERS_BEGIN
 
 namespace decoro {
 
-/// One call of the body. It lives on the stack.
-struct visit {
-  /// The suspension that the walk is heading for. Zero once the user's code is running.
-  unsigned label;
-  bool destroying = false;
-  /// The body is returning to suspend, so guards must leave their objects alone.
-  bool parked = false;
-
-  template <class Awaiter, class Result, class Promise>
-  DECORO_HD DECORO_INLINE next suspend(Awaiter &&awaiter, detail::frame<Result, Promise> &own) {
-    const next result = detail::suspend(awaiter, own);
-    parked = result.why != not_suspended;
-    return result;
-  }
-  /// Suspends with no awaiter to tell, as std::suspend_always does.
-  DECORO_HD DECORO_INLINE outcome suspend() noexcept {
-    parked = true;
-    return suspended;
-  }
-  /// Ends the machine of a pack's element.
-  DECORO_HD DECORO_INLINE next finish() noexcept {
-    parked = true;
-    return done;
-  }
-  /// Ends the walk. False if it was made for destroy().
-  DECORO_HD DECORO_INLINE bool resume() noexcept {
-    label = 0;
-    return !destroying;
-  }
+/// A slot whose object has to be destroyed, and the number of its bit.
+template <class T, unsigned Number, std::size_t Align = 1> struct owner : slot<T, Align> {
+  static constexpr unsigned byte = Number / 8, bit = 1U << Number % 8;
 };
 
-/// Destroys the object in a slot at the end of its scope, unless the body leaves to suspend.
+/// See <decoro/lowering/late.h>.
+template <unsigned Number, class Frame> struct late_owner;
+
+template <unsigned Count> class alive {
+public:
+  template <class Owner> DECORO_HD DECORO_INLINE void add(const Owner &) noexcept {
+    if constexpr (detail::has_destructor<typename Owner::type>)
+      bits_[Owner::byte] |= Owner::bit;
+  }
+  /// For what a new-expression has just built there, whose type may have been deduced.
+  template <class Owner, class Built>
+  DECORO_HD DECORO_INLINE void add(const Owner &, const volatile Built *) noexcept {
+    using type = typename Owner::type;
+    static_assert(detail::is_same<const volatile type, const volatile Built> || std::is_array<type>::value, DECORO_OUTDATED);
+    if constexpr (detail::has_destructor<type>)
+      bits_[Owner::byte] |= Owner::bit;
+  }
+  DECORO_EITHER_SIDE
+  template <class Owner, class Init> DECORO_HD DECORO_INLINE void build(Owner &owner, Init init) {
+    owner.build(init);
+    add(owner);
+  }
+
+  /// Destroys objects that are known to be alive, in order.
+  template <class... Owners> DECORO_HD DECORO_INLINE void destroy(Owners &...owners) {
+    ((detail::has_destructor<typename Owners::type>
+          ? (void(bits_[Owners::byte] &= static_cast<unsigned char>(~Owners::bit)), owners.destroy())
+          : void()),
+     ...);
+  }
+  /// Destroys those that are.
+  template <class... Owners> DECORO_HD DECORO_INLINE void destroy_any(Owners &&...owners) {
+    (destroy_if_alive(owners), ...);
+  }
+
+private:
+  template <class Owner> DECORO_HD DECORO_INLINE void destroy_if_alive(Owner &owner) {
+    if constexpr (detail::has_destructor<typename Owner::type>)
+      if (bits_[Owner::byte] & Owner::bit) {
+        bits_[Owner::byte] &= static_cast<unsigned char>(~Owner::bit);
+        owner.destroy();
+      }
+  }
+  template <unsigned Number, class Frame>
+  DECORO_HD DECORO_INLINE void destroy_if_alive(late_owner<Number, Frame> &owner) {
+    owner.destroy_in(*this);
+  }
+
+  unsigned char bits_[(Count + 7) / 8] = {};
+};
+
+/// Destroys the object in a slot at the end of its scope, where no suspension comes before that.
 template <class Slot> class guard {
 public:
-  DECORO_HD DECORO_INLINE guard(Slot &object, const visit &current) noexcept
-      : slot_(object), visit_(current) {}
-  /// For an object that is built on some paths only, or after things that must die before it.
-  DECORO_HD DECORO_INLINE guard(Slot &object, const visit &current, const bool &built) noexcept
-      : slot_(object), visit_(current), built_(&built) {}
+  /// The object may be `built` on some paths only.
+  DECORO_HD DECORO_INLINE explicit guard(Slot &object, bool built = true) noexcept : slot_(object), built_(built) {}
   guard(const guard &) = delete;
   guard &operator=(const guard &) = delete;
 
   DECORO_HD DECORO_INLINE ~guard() noexcept(!detail::destructor_throws<declared<Slot>>) {
-    if (!visit_.parked && !dismissed_ && (!built_ || *built_))
+    if (built_)
       slot_.destroy();
   }
 
   /// Something else destroys the object from here on.
-  DECORO_HD DECORO_INLINE void dismiss() noexcept { dismissed_ = true; }
+  DECORO_HD DECORO_INLINE void dismiss() noexcept { built_ = false; }
 
 private:
   Slot &slot_;
-  const visit &visit_;
-  const bool *built_ = nullptr;
-  bool dismissed_ = false;
+  bool built_;
 };
 
 } // namespace decoro

@@ -2,10 +2,10 @@
 //
 // Labels cannot be pack-expanded. So in `f(co_await tasks...)` each element is a small machine of
 // its own, with its own label and slots inside the coroutine's frame. A generic lambda makes the
-// element for one index, and an `expansion` steps the elements in order.
+// element for one index, and run() steps the elements in order.
 //
-// An element ends at a label too. Its temporaries stay alive there until the expansion goes out of
-// scope, and walks each element as destroy() walks a coroutine.
+// An element that has ended keeps its temporaries, until the slot of all the elements is destroyed
+// at the end of the full-expression.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +21,7 @@ DECORO_WRAPPERS_BEGIN
 namespace decoro {
 
 /// The base of an element's struct.
-struct part {
+struct element_base {
   enum { late_slots = 0 };
 };
 
@@ -73,13 +73,13 @@ template <class Seed, bool Seeded, bool Left> struct chained {
     if constexpr (Index == 0)
       return use(first..., before);
     else if constexpr (Index == 1 && !Seeded)
-      return use(first..., decoro::extension<Before::result_slot>(before));
+      return use(first..., decoro::late<Before::result_slot>(before));
     else if constexpr (Left)
-      return use(first..., decoro::extension<0>(before),
-                 decoro::extension<Before::result_slot>(before));
+      return use(first..., decoro::late<0>(before),
+                 decoro::late<Before::result_slot>(before));
     else
-      return use(first..., decoro::extension<Before::result_slot>(before),
-                 decoro::extension<0>(before));
+      return use(first..., decoro::late<Before::result_slot>(before),
+                 decoro::late<0>(before));
   }
   DECORO_HD DECORO_INLINE seed_type &seed() noexcept { return *seed_address; }
   seed_type *seed_address;
@@ -95,11 +95,11 @@ template <class Each, class Chain> struct element_before<Each, Chain, 0> {
   using type = typename Chain::seed_type;
 };
 
-template <class Each, class Indices, class Chain> struct parts;
+template <class Each, class Indices, class Chain> struct elements;
 template <class Each, std::size_t... Indices, class Chain>
-struct parts<Each, indices<Indices...>, Chain> : Chain {
+struct elements<Each, indices<Indices...>, Chain> : Chain {
   static constexpr std::size_t count = sizeof...(Indices);
-  using all = indices<Indices...>;
+  
   template <std::size_t Index>
   using element_at = typename element_before<Each, Chain, Index + 1>::type;
 
@@ -109,13 +109,32 @@ struct parts<Each, indices<Indices...>, Chain> : Chain {
   template <class... Seed> DECORO_HD DECORO_INLINE void reset(Seed &...seed) noexcept {
     ((this->seed_address = &seed), ...);
     current = 0;
-    ((at<Indices>().label = 0), ...);
+    (((::new (&at<Indices>()) element_at<Indices>)->label = 0), ...);
   }
+  DECORO_HD ~elements() noexcept(false) { (detail::unwind(at<count - 1 - Indices>()), ...); }
+
+  /// Goes on from the current element. Returns what the body must, if one of them suspends.
+  DECORO_HD next run([[maybe_unused]] Each &each_one) {
+    next result = not_suspended;
+    static_cast<void>(((current != Indices || advance<Indices>(each_one, result)) && ...));
+    return result;
+  }
+  DECORO_EITHER_SIDE
+  template <std::size_t Index> DECORO_HD DECORO_INLINE bool advance(Each &each_one, next &result) {
+    const next reached = with_waiting<Index>(each_one, index<Index>{}).body(at<Index>());
+    if (reached.why == suspended || reached.why == transferred) {
+      result = reached;
+      return false;
+    }
+    ++current;
+    return true;
+  }
+
   template <std::size_t Index> DECORO_HD DECORO_INLINE auto &at() noexcept {
     return detail::slot_at<Index>(each)->get();
   }
   template <std::size_t Index> DECORO_HD DECORO_INLINE auto &result() noexcept {
-    return decoro::extension<element_at<Index>::result_slot>(at<Index>());
+    return decoro::late<element_at<Index>::result_slot>(at<Index>());
   }
   template <std::size_t Index> DECORO_HD DECORO_INLINE auto &from_end(index<Index>) noexcept {
     return result<count - 1 - Index>();
@@ -171,81 +190,15 @@ DECORO_HD DECORO_INLINE decltype(auto) apply_unless_void([[maybe_unused]] Slot &
 }
 
 template <class Element, class Body>
-DECORO_HD DECORO_INLINE detail::element_body<Element, Body> make_part(Body body) noexcept {
+DECORO_HD DECORO_INLINE detail::element_body<Element, Body> make_element(Body body) noexcept {
   return {body};
 }
 
 /// The storage of the `Count` elements that `Each` makes.
 template <class Each, std::size_t Count, class Chain = detail::unchained>
-using parts = detail::parts<Each, detail::indices_below<Count>, Chain>;
+using elements = detail::elements<Each, detail::indices_below<Count>, Chain>;
 template <class Seed, bool Seeded> using left_fold = detail::chained<Seed, Seeded, true>;
 template <class Seed, bool Seeded> using right_fold = detail::chained<Seed, Seeded, false>;
-
-/// Steps the elements, and is their guard.
-template <class Elements, class Each, class Frame> class expansion {
-public:
-  DECORO_HD DECORO_INLINE expansion(Elements &storage, Each &each, Frame &frame,
-                                    visit &current) noexcept
-      : elements_(storage), each_(each), frame_(frame), visit_(current) {}
-  expansion(const expansion &) = delete;
-  expansion &operator=(const expansion &) = delete;
-
-  DECORO_HD DECORO_INLINE ~expansion() noexcept(false) {
-    if (!visit_.parked)
-      unwind(typename Elements::all{});
-  }
-
-  /// Goes on from the current element. Returns what the body must, if one of them suspends.
-  DECORO_HD DECORO_INLINE next run(unsigned label) {
-    if (!visit_.resume())
-      return done;
-    frame_.label = static_cast<decltype(frame_.label)>(label);
-    return run(typename Elements::all{});
-  }
-
-private:
-  template <std::size_t... Indices> DECORO_HD DECORO_INLINE next run(detail::indices<Indices...>) {
-    next result = not_suspended;
-    static_cast<void>((advance<Indices>(result) && ...));
-    return result;
-  }
-
-  template <std::size_t Index> DECORO_HD DECORO_INLINE auto make() {
-    return elements_.template with_waiting<Index>(each_, detail::index<Index>{});
-  }
-
-  template <std::size_t Index> DECORO_HD DECORO_INLINE bool advance(next &result) {
-    if (elements_.current != Index)
-      return true;
-    auto &state = elements_.template at<Index>();
-    // An exception has already unwound the element that it leaves.
-    detail::rollback thrown([&state] { state.label = 0; });
-    const next reached = make<Index>().body(state, visit{state.label});
-    thrown.keep = true;
-    if (reached.why == suspended || reached.why == transferred) {
-      visit_.parked = true;
-      result = reached;
-      return false;
-    }
-    ++elements_.current;
-    return true;
-  }
-
-  template <std::size_t... Indices>
-  DECORO_HD DECORO_INLINE void unwind(detail::indices<Indices...>) {
-    (unwind<sizeof...(Indices) - 1 - Indices>(), ...);
-  }
-
-  template <std::size_t Index> DECORO_HD DECORO_INLINE void unwind() {
-    if (auto &state = elements_.template at<Index>(); state.label != 0)
-      make<Index>().body(state, visit{state.label, true});
-  }
-
-  Elements &elements_;
-  Each &each_;
-  Frame &frame_;
-  visit &visit_;
-};
 
 } // namespace decoro
 

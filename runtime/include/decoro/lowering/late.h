@@ -3,11 +3,13 @@
 // A closure or a local class cannot be named in the frame struct, which comes before the body. Its
 // slot is added where the variable is declared:
 //
-//   auto &done_slot = decoro::extend<0, decltype(done_init())>(f);
-//   auto &more_slot = decoro::extend<1, Local, decltype(done_slot)>(f);    // lies after slot 0
+//   enum : unsigned { done_slot, more_slot };               // before the struct
+//   decoro::emplace<done_slot>(f, [&] { return [] { ... }; });
+//   decoro::extend<more_slot, Local, done_slot>(f);         // lies after done_slot
+//   ::new (decoro::late_slot<more_slot>(f).storage()) Local;
 //
 // Slots of sibling scopes follow the same slot, and so share storage. Temporaries stack up in the
-// same way, by scratch(), in an area of their own after the variables: in `auto x = co_await y` the
+// same way, in a *scratch* area of their own after the variables: in `auto x = co_await y` the
 // awaiter's type is known first and it dies first, and would otherwise leave a hole below x.
 //
 // Each use defines a friend function whose return type tells where the slot lies. The frame's size
@@ -18,7 +20,7 @@
 #ifndef DECORO_LOWERING_LATE_H
 #define DECORO_LOWERING_LATE_H
 
-#include <decoro/core.h>
+#include <decoro/lowering/cleanups.h>
 
 DECORO_WRAPPERS_BEGIN
 
@@ -29,6 +31,10 @@ DECORO_WRAPPERS_BEGIN
 #endif
 
 namespace decoro {
+
+/// In place of the slot that a late slot goes after.
+inline constexpr unsigned first = ~0U;
+
 namespace detail {
 
 /// A slot at `Offset` from the frame, or from the start of the scratch area.
@@ -47,15 +53,6 @@ template <class Frame, std::size_t Number> struct late_key {
   friend DECORO_HD auto late_type(late_key);
 };
 
-template <class Frame, std::size_t Number, class Slot, bool Scratch, class Before>
-struct late_definition {
-  using first = std::conditional_t<Scratch, nothing, fields_of<Frame>>;
-  using before =
-      std::conditional_t<std::is_void<Before>::value, first, std::remove_reference_t<Before>>;
-  using type = placed<Slot, Scratch, round_up(before::end, alignof(Slot))>;
-  friend DECORO_HD auto late_type(late_key<Frame, Number>) { return static_cast<type *>(nullptr); }
-};
-
 /// Declared only. A slot in a discarded arm of `if constexpr` is never defined, and takes no room.
 template <class Frame, std::size_t Number,
           class Pointer = decltype(late_type(late_key<Frame, Number>{}))>
@@ -63,7 +60,19 @@ DECORO_HD Pointer find_late(int);
 template <class Frame, std::size_t Number> DECORO_HD nothing *find_late(...);
 
 template <class Frame, std::size_t Number>
-using late = std::remove_pointer_t<decltype(detail::find_late<Frame, Number>(0))>;
+using late_slot = std::remove_pointer_t<decltype(detail::find_late<Frame, Number>(0))>;
+
+template <class Frame, unsigned Before, bool Scratch> struct ends_at {
+  static constexpr std::size_t end = late_slot<Frame, Before>::end;
+};
+template <class Frame> struct ends_at<Frame, first, true> : nothing {};
+template <class Frame> struct ends_at<Frame, first, false> : fields_of<Frame> {};
+
+template <class Frame, std::size_t Number, class Slot, bool Scratch, unsigned Before>
+struct late_definition {
+  using type = placed<Slot, Scratch, round_up(ends_at<Frame, Before, Scratch>::end, alignof(Slot))>;
+  friend DECORO_HD auto late_type(late_key<Frame, Number>) { return static_cast<type *>(nullptr); }
+};
 
 template <class... Slots> DECORO_HD constexpr std::size_t area_end(bool scratch) {
   const std::size_t ends[] = {0, (Slots::in_scratch == scratch ? Slots::end : 0)...};
@@ -84,14 +93,14 @@ template <class... Slots> DECORO_HD constexpr std::size_t area_alignment(bool sc
 template <class Frame, class = indices_below<Frame::late_slots>> struct late_areas;
 template <class Frame, std::size_t... Numbers> struct late_areas<Frame, indices<Numbers...>> {
   static constexpr std::size_t scratch =
-      round_up(larger(fields_of<Frame>::end, area_end<late<Frame, Numbers>...>(false)),
-               area_alignment<late<Frame, Numbers>...>(true));
-  static constexpr std::size_t end = scratch + area_end<late<Frame, Numbers>...>(true);
+      round_up(larger(fields_of<Frame>::end, area_end<late_slot<Frame, Numbers>...>(false)),
+               area_alignment<late_slot<Frame, Numbers>...>(true));
+  static constexpr std::size_t end = scratch + area_end<late_slot<Frame, Numbers>...>(true);
   static constexpr std::size_t alignment =
-      larger(alignof(Frame), larger(area_alignment<late<Frame, Numbers>...>(false),
-                                    area_alignment<late<Frame, Numbers>...>(true)));
+      larger(alignof(Frame), larger(area_alignment<late_slot<Frame, Numbers>...>(false),
+                                    area_alignment<late_slot<Frame, Numbers>...>(true)));
   /// For a debugger: where the scratch area starts, and each slot.
-  using late_types = void(text<static_cast<int>(scratch)> *, late<Frame, Numbers> *...);
+  using late_types = void(text<static_cast<int>(scratch)> *, late_slot<Frame, Numbers> *...);
 };
 
 /// Valid once the body has been instantiated.
@@ -113,24 +122,47 @@ template <class Placed, class Frame> DECORO_HD DECORO_INLINE Placed &locate(Fram
 
 } // namespace detail
 
-/// Adds slot `Number` for a variable, after the late variable `Before` if there is one.
-template <std::size_t Number, class T, class Before = void, std::size_t Align = 1, class Frame>
-DECORO_HD DECORO_INLINE auto &extend(Frame &frame) noexcept {
-  using definition = detail::late_definition<Frame, Number, slot<T, Align>, false, Before>;
-  return detail::locate<typename definition::type>(frame);
+/// Slot `Number`, for code after the place that added it.
+template <unsigned Number, class Frame> DECORO_HD DECORO_INLINE auto &late(Frame &frame) noexcept {
+  return detail::locate<detail::late_slot<Frame, Number>>(frame);
 }
 
-/// Adds slot `Number` for a temporary, after the late temporary `Before` if there is one.
-template <std::size_t Number, class T, class Before = void, class Frame>
-DECORO_HD DECORO_INLINE auto &scratch(Frame &frame) noexcept {
-  using definition = detail::late_definition<Frame, Number, slot<T>, true, Before>;
-  return detail::locate<typename definition::type>(frame);
+/// Adds slot `Number` for a variable, after the late variable `Before`.
+template <unsigned Number, class T, unsigned Before = first, std::size_t Align = 1, class Frame>
+DECORO_HD DECORO_INLINE auto extend(Frame &) noexcept {
+  static_cast<void>(sizeof(detail::late_definition<Frame, Number, owner<T, Number, Align>, false, Before>));
+}
+/// The same for a temporary, after the late temporary `Before`.
+template <unsigned Number, class T, unsigned Before = first, class Frame>
+DECORO_HD DECORO_INLINE auto extend_scratch(Frame &) noexcept {
+  static_cast<void>(sizeof(detail::late_definition<Frame, Number, owner<T, Number>, true, Before>));
 }
 
-/// Slot `Number`, for code after the block that added it.
-template <std::size_t Number, class Frame>
-DECORO_HD DECORO_INLINE auto &extension(Frame &frame) noexcept {
-  return detail::locate<detail::late<Frame, Number>>(frame);
+/// Adds a slot for what `init` returns, and builds that in it.
+DECORO_EITHER_SIDE
+template <unsigned Number, unsigned Before = first, bool Scratch = false, class Frame, class Init>
+DECORO_HD DECORO_INLINE auto &emplace(Frame &frame, Init init) {
+  using definition = detail::late_definition<Frame, Number, owner<decltype(init()), Number>, Scratch, Before>;
+  auto &added = detail::locate<typename definition::type>(frame);
+  added.build(init);
+  return added;
+}
+template <unsigned Number, unsigned Before = first, class Frame, class Init>
+DECORO_HD DECORO_INLINE auto &emplace_scratch(Frame &frame, Init init) {
+  return decoro::emplace<Number, Before, true>(frame, init);
+}
+
+/// Stands for a slot that may be added further down, or never. It is looked up after the whole body.
+template <unsigned Number, class Frame> struct late_owner {
+  template <class Alive> DECORO_HD DECORO_INLINE void destroy_in([[maybe_unused]] Alive &alive) {
+    if constexpr (!detail::is_same<detail::late_slot<Frame, Number>, detail::nothing>)
+      alive.destroy_any(decoro::late<Number>(frame));
+  }
+  Frame &frame;
+};
+template <unsigned Number, class Frame>
+DECORO_HD DECORO_INLINE late_owner<Number, Frame> later(Frame &frame) noexcept {
+  return {frame};
 }
 
 } // namespace decoro

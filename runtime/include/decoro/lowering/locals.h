@@ -57,29 +57,6 @@ template <class T> inline unbuilt<T> unbuilt_object;
 
 } // namespace detail
 
-/// On the stack, for a reference that is last used before a suspension in its scope. A resume binds
-/// the name again on its way past, and gets storage that holds no object.
-template <class Reference> class brief_slot {
-public:
-  DECORO_HD DECORO_INLINE Reference get() noexcept {
-    return bound_ ? target_.get() : static_cast<Reference>(*spare_);
-  }
-  DECORO_HD DECORO_INLINE void bind(Reference target) noexcept {
-    target_.bind(static_cast<Reference>(target));
-    bound_ = true;
-  }
-  DECORO_EITHER_SIDE
-  template <class Init> DECORO_HD DECORO_INLINE void build(Init init) { bind(init()); }
-  DECORO_HD DECORO_INLINE void destroy() noexcept {}
-
-  using type = Reference;
-
-private:
-  slot<Reference> target_;
-  slot<std::remove_reference_t<Reference>> spare_;
-  bool bound_ = false;
-};
-
 /// Lets a new-expression initialise an array as a declaration does, from a string literal too.
 template <class Slot> struct array_in {
   declared<Slot> elements;

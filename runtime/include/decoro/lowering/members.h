@@ -20,17 +20,41 @@ template <class Reference> struct reference_member {
 } // namespace detail
 
 /// A member of an aggregate that is being built, as a slot.
-template <class T> DECORO_HD DECORO_INLINE slot<std::remove_cv_t<T>> &piece(T &member) noexcept {
-  const volatile void *address = __builtin_addressof(member);
+template <class T> DECORO_HD DECORO_INLINE slot<std::remove_cv_t<T>> &member(T &object) noexcept {
+  const volatile void *address = __builtin_addressof(object);
   return *static_cast<slot<std::remove_cv_t<T>> *>(const_cast<void *>(address));
 }
 
 /// The same for a reference, which has no address of its own.
 template <class Reference, class Whole>
-DECORO_HD DECORO_INLINE auto reference_piece(Whole &whole, std::size_t offset) noexcept {
+DECORO_HD DECORO_INLINE auto reference_member(Whole &whole, std::size_t offset) noexcept {
   return detail::reference_member<Reference>{
-      detail::object_at<void>(piece(whole).storage(), offset)};
+      detail::object_at<void>(decoro::member(whole).storage(), offset)};
 }
+
+/// Destroys a member that has been built, unless the whole is complete by then.
+class member_guard {
+public:
+  /// Where the member of a pack's element is guarded, `incomplete` stands for dismiss().
+  template <class T>
+  DECORO_HD explicit member_guard(slot<T> &built, const bool *incomplete = nullptr) noexcept
+      : slot_(&built), destroy_(&destroy<T>), incomplete_(incomplete) {}
+  member_guard(const member_guard &) = delete;
+  member_guard &operator=(const member_guard &) = delete;
+
+  DECORO_HD ~member_guard() {
+    if (slot_ && (!incomplete_ || *incomplete_))
+      destroy_(slot_);
+  }
+  DECORO_HD void dismiss() noexcept { slot_ = nullptr; }
+
+private:
+  template <class T> DECORO_HD static void destroy(void *built) { static_cast<slot<T> *>(built)->destroy(); }
+
+  void *slot_;
+  void (*destroy_)(void *);
+  const bool *incomplete_;
+};
 
 /// The storage of `new T(...)`, which is allocated before the initialiser is evaluated
 /// ([expr.new]/19). It is freed again unless the object gets built.

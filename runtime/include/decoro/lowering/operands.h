@@ -102,6 +102,8 @@ using movable = std::conditional_t<std::is_lvalue_reference<Declared>::value ||
                                        std::is_volatile<std::remove_reference_t<Declared>>::value,
                                    Declared &, Declared &&>;
 
+template <class T> DECORO_HD DECORO_INLINE const T &as_const(T &object) noexcept { return object; }
+
 } // namespace decoro
 
 DECORO_WRAPPERS_END

@@ -38,6 +38,10 @@ using begin_of = std::decay_t<decltype(decoro::range_begin(detail::probe::lvalue
 template <class Range>
 using end_of = std::decay_t<decltype(decoro::range_end(detail::probe::lvalue<Range>()))>;
 
+/// What an iterator gives, and what `auto` makes of that.
+template <class Range> using reference_of = decltype(*detail::probe::lvalue<begin_of<Range>>());
+template <class Range> using element_of = std::decay_t<reference_of<Range>>;
+
 } // namespace decoro
 
 DECORO_WRAPPERS_END

@@ -77,7 +77,7 @@ template <class Machine, class Promise> struct proved : make_known<Promise, 16, 
 template <class Machine, class Promise>
 struct direct<Machine, Promise, as_leaf> : proved<Machine, Promise> {};
 template <class Machine, class Promise>
-struct direct<Machine, Promise, as_stage> : proved<Machine, Promise> {};
+struct direct<Machine, Promise, as_relay> : proved<Machine, Promise> {};
 
 /// What destroy() comes to, for a caller that knows the machine. It names each entry that the frame
 /// may have, because the optimiser cannot see which is stored.
@@ -87,12 +87,7 @@ template <class Machine> DECORO_INLINE DECORO_ENTRY(destroy_directly, address) n
     if (frame.destroy_entry == detail::stored(&Machine::template release<>))
       Machine::template release<typename Machine::shortcut>(address);
   } else if (frame.destroy_entry == detail::stored(Machine::first_destroy_entry())) {
-    if constexpr (Machine::takes_requests)
-      Machine::entries::enter(detail::with_request(address, destroy_request));
-    else if constexpr (Machine::visits)
-      frame.destroy_entry = nullptr, Machine::enter(address);
-    else
-      Machine::release_unfinished(address);
+    Machine::release_unfinished(address);
   } else if (frame.destroy_entry == detail::stored(&Machine::template release<>)) {
     Machine::release(address);
   } else if constexpr (!Machine::final_edge::stateless) {

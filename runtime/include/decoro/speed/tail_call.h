@@ -18,9 +18,8 @@ template <class Machine> struct transfer {
     const request asked = detail::request_in(argument);
     void *const pointer = detail::without_request(argument);
     // As a tail call, this spares a small body from saving registers.
-    if constexpr (!Machine::visits && Machine::initial_edge::stateless)
-      if (DECORO_UNLIKELY(asked == destroy_request))
-        return Machine::release(pointer);
+    if (DECORO_UNLIKELY(asked == destroy_request))
+      return Machine::release_unfinished(pointer);
     void *const target =
         Machine::step(asked & step_request ? *static_cast<void **>(pointer) : pointer, asked);
     if (asked & step_request)
