@@ -73,7 +73,8 @@ void Facts::noteJump(const Stmt &statement) {
   } else if (const auto *address = dyn_cast<AddrLabelExpr>(&statement)) {
     entries_.emplace_back(source_.indexOf(address->getLabel()->getStmt()->getIdentLoc()), 0);
   } else if (const auto *choice = dyn_cast<SwitchStmt>(&statement)) {
-    for (const SwitchCase *label = choice->getSwitchCaseList(); label; label = label->getNextSwitchCase())
+    for (const SwitchCase *label = choice->getSwitchCaseList(); label;
+         label = label->getNextSwitchCase())
       entries_.emplace_back(source_.indexOf(label->getKeywordLoc()), at);
     breakable_ = at;
   } else {
@@ -101,7 +102,8 @@ void Facts::scanWritten(const Stmt *statement, bool inExpression) {
     return scanWritten(await.operand.core, inExpression);
   }
   const llvm::SaveAndRestore breakable(breakable_), loops(loop_);
-  if (isa<GotoStmt, BreakStmt, ContinueStmt, AddrLabelExpr, SwitchStmt, ForStmt, CXXForRangeStmt, WhileStmt, DoStmt>(statement))
+  if (isa<GotoStmt, BreakStmt, ContinueStmt, AddrLabelExpr, SwitchStmt, ForStmt, CXXForRangeStmt,
+          WhileStmt, DoStmt>(statement))
     noteJump(*statement);
   if (inExpression && isa<CoreturnStmt, BreakStmt, ContinueStmt, GotoStmt, LabelStmt>(statement))
     jumps_.push_back(source_.indexOf(statement->getBeginLoc()));

@@ -20,7 +20,8 @@ public:
   explicit MentionFinder(Mentions &found) : found_(found), body_(found.body_) {}
 
   bool VisitDeclRefExpr(const DeclRefExpr *name) override {
-    const TokenIndex token = mention(name->getLocation(), name->getDecl(), isInside_ ? Need::Name : Need::Object);
+    const TokenIndex token =
+        mention(name->getLocation(), name->getDecl(), isInside_ ? Need::Name : Need::Object);
     if (!isInside_ && name->isNonOdrUse() == NOUR_None && !isUnevaluated_)
       found_.evaluations_[name->getDecl()].push_back(token);
     return true;
@@ -37,14 +38,20 @@ public:
     return true;
   }
 
-  bool VisitDecltypeTypeLoc(DecltypeTypeLoc type) override { return asksType(type.getUnderlyingExpr()); }
+  bool VisitDecltypeTypeLoc(DecltypeTypeLoc type) override {
+    return asksType(type.getUnderlyingExpr());
+  }
   bool VisitVarDecl(const VarDecl *variable) override {
     const AutoType *placeholder = variable->getType()->getContainedAutoType();
     return !placeholder || !placeholder->isDecltypeAuto() || asksType(variable->getInit());
   }
   /// Whether these move depends on how the name was declared.
-  bool VisitCoreturnStmt(const CoreturnStmt *result) override { return mayMove(result->getOperand()); }
-  bool VisitCXXThrowExpr(const CXXThrowExpr *thrown) override { return mayMove(thrown->getSubExpr()); }
+  bool VisitCoreturnStmt(const CoreturnStmt *result) override {
+    return mayMove(result->getOperand());
+  }
+  bool VisitCXXThrowExpr(const CXXThrowExpr *thrown) override {
+    return mayMove(thrown->getSubExpr());
+  }
 
   bool TraverseTypeLoc(TypeLoc type, bool withQualifier = true) override {
     const llvm::SaveAndRestore inner(isUnevaluated_, true);
@@ -99,13 +106,16 @@ Mentions::Mentions(const Body &body) : body_(body) {
 
   const ArrayRef<MacroCall> calls = body.source.transcript().calls;
   const TokenRange range = body.coroutine.body;
-  for (const MacroCall *call = llvm::partition_point(calls, [range](const MacroCall &each) { return each.tokens.begin <= range.begin; });
+  for (const MacroCall *call = llvm::partition_point(
+           calls, [range](const MacroCall &each) { return each.tokens.begin <= range.begin; });
        call != calls.end() && call->tokens.begin < range.end; ++call)
-    for (StringRef rest = Lexer::getSourceText(CharSourceRange::getTokenRange(call->spelled), body.ast.getSourceManager(), body.ast.getLangOpts());
+    for (StringRef rest = Lexer::getSourceText(CharSourceRange::getTokenRange(call->spelled),
+                                               body.ast.getSourceManager(), body.ast.getLangOpts());
          !rest.empty();) {
       rest = rest.drop_until(isIdentifierByte);
       const StringRef word = rest.take_while(isIdentifierByte);
-      if (declarations_.contains(word) && !body.facts.hasSteps(call->tokens) && !body.facts.returnsIn(call->tokens))
+      if (declarations_.contains(word) && !body.facts.hasSteps(call->tokens) &&
+          !body.facts.returnsIn(call->tokens))
         inMacroText_[word].push_back(call->tokens.begin);
       rest = rest.drop_front(word.size());
     }
@@ -119,8 +129,10 @@ bool Mentions::isInCopiedMacro(TokenIndex token) const {
 
 bool Mentions::isHidden(TokenIndex token, const Variable &variable, StringRef name) const {
   const auto &namesakes = declarations_.find(name)->second;
-  return std::any_of(namesakes.lower_bound(variable.scope.begin), namesakes.upper_bound(std::max(token, variable.scope.begin)),
-                     [token](const auto &each) { return each.second && token < each.second->scope.end; });
+  return std::any_of(
+      namesakes.lower_bound(variable.scope.begin),
+      namesakes.upper_bound(std::max(token, variable.scope.begin)),
+      [token](const auto &each) { return each.second && token < each.second->scope.end; });
 }
 
 Bind::Name Mentions::of(const Variable &variable, const ValueDecl &name) const {
@@ -129,12 +141,16 @@ Bind::Name Mentions::of(const Variable &variable, const ValueDecl &name) const {
   found.name = name.getName();
   found.isUnique = declarations_.find(found.name)->second.size() == 1;
   // The `decltype` of an object's name, and its uses as a constant, are edited away.
-  const bool isObject = isa<VarDecl>(name) && !name.getType()->isReferenceType() && !name.getType()->isDependentType();
-  const TokenRange scope{variable.decl->isCXXForRangeDecl() || isa<BindingDecl>(name) ? variable.scope.begin : variable.name + 1,
+  const bool isObject = isa<VarDecl>(name) && !name.getType()->isReferenceType() &&
+                        !name.getType()->isDependentType();
+  const TokenRange scope{variable.decl->isCXXForRangeDecl() || isa<BindingDecl>(name)
+                             ? variable.scope.begin
+                             : variable.name + 1,
                          variable.scope.end};
   for (const TokenIndex token : body_.variables.mentionsOf(found.name, scope)) {
     const auto known = mentions_.find(token);
-    if (known == mentions_.end() ? isHidden(token, variable, found.name) : known->second.decl != &name)
+    if (known == mentions_.end() ? isHidden(token, variable, found.name)
+                                 : known->second.decl != &name)
       continue;
     const Need need = known == mentions_.end() ? Need::Name : known->second.need;
     if (isObject && need == Need::Type && source.kind(token - 2) == tok::kw_decltype)
@@ -145,7 +161,9 @@ Bind::Name Mentions::of(const Variable &variable, const ValueDecl &name) const {
     if (source.kind(token + 1) == tok::period)
       found.beforeDot.push_back(token);
     if (source.kind(token - 1) == tok::slash ||
-        llvm::is_contained({tok::period, tok::arrow, tok::l_paren, tok::l_square, tok::plusplus, tok::minusminus}, source.kind(token + 1)))
+        llvm::is_contained(
+            {tok::period, tok::arrow, tok::l_paren, tok::l_square, tok::plusplus, tok::minusminus},
+            source.kind(token + 1)))
       found.beforePostfix.push_back(token);
   }
   if (const auto calls = inMacroText_.find(found.name); calls != inMacroText_.end()) {
@@ -167,14 +185,16 @@ bool Mentions::isPortable(const Code &code, const Variable &variable) const {
     const auto next = namesakes->second.lower_bound(variable.scope.begin);
     return next != namesakes->second.end() && next->first < variable.scope.end;
   };
-  return !body_.variables.usesNamespace() && llvm::none_of(code.pieces(), [&](const Code::Piece &piece) {
-    return (piece.kind == Code::Kind::Name && isDeclaredAgain(piece.text)) ||
-           llvm::any_of(llvm::seq(piece.range.begin, piece.range.end), [&](TokenIndex token) {
-             const auto known = mentions_.find(token);
-             const bool isDeclaration = known != mentions_.end() && !known->second.decl;
-             return !isDeclaration && isDeclaredAgain(body_.source.name(token));
-           });
-  });
+  return !body_.variables.usesNamespace() &&
+         llvm::none_of(code.pieces(), [&](const Code::Piece &piece) {
+           return (piece.kind == Code::Kind::Name && isDeclaredAgain(piece.text)) ||
+                  llvm::any_of(
+                      llvm::seq(piece.range.begin, piece.range.end), [&](TokenIndex token) {
+                        const auto known = mentions_.find(token);
+                        const bool isDeclaration = known != mentions_.end() && !known->second.decl;
+                        return !isDeclaration && isDeclaredAgain(body_.source.name(token));
+                      });
+         });
 }
 
 } // namespace decoro

@@ -16,7 +16,9 @@ public:
   /// The uses of a variable, or of one `name` of a structured binding. It has no stand-in yet.
   Bind::Name of(const Variable &variable, const clang::ValueDecl &name) const;
   /// Where it is evaluated for certain.
-  std::vector<TokenIndex> evaluationsOf(const clang::ValueDecl &name) const { return evaluations_.lookup(&name); }
+  std::vector<TokenIndex> evaluationsOf(const clang::ValueDecl &name) const {
+    return evaluations_.lookup(&name);
+  }
   /// Whether the names in `code` mean throughout the variable's scope what they mean at its
   /// declaration.
   bool isPortable(const Code &code, const Variable &variable) const;

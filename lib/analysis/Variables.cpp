@@ -25,7 +25,8 @@ constexpr std::size_t spillLimit = 8;
 /// where there is no optimiser.
 constexpr std::size_t topLimit = 16;
 
-/// Whether the reference only has an address, which is of no use after the last mention of its name.
+/// Whether the reference only has an address, which is of no use after the last mention of its
+/// name.
 bool isMereAddress(const VarDecl *reference) {
   if (!reference->getInit())
     return false;
@@ -51,7 +52,8 @@ bool isBodyOf(const Stmt *child, const Stmt *parent) {
 
 const VarDecl *conditionVariableOf(const Stmt &statement) {
   return llvm::TypeSwitch<const Stmt *, const VarDecl *>(&statement)
-      .Case<IfStmt, SwitchStmt, WhileStmt, ForStmt>([](const auto *each) { return each->getConditionVariable(); })
+      .Case<IfStmt, SwitchStmt, WhileStmt, ForStmt>(
+          [](const auto *each) { return each->getConditionVariable(); })
       .Default(nullptr);
 }
 
@@ -77,12 +79,16 @@ bool isPlainData(const VarDecl *decl) {
 
 bool mayRunAtScopeEnd(const VarDecl &decl, const Facts &facts, const Certainty &certainty) {
   const ArrayRef<const VarDecl *> versions = facts.versionsOf(decl);
-  return decl.hasAttr<CleanupAttr>() || versions.empty() || llvm::any_of(versions, [&](const VarDecl *version) {
-    const QualType type = version->getType().getNonReferenceType();
-    return !(version->getType()->isReferenceType() && isMereAddress(version) && !extendsTemporary(version->getInit())) &&
-           (type.isDestructedType() || !certainty.ofType(type) || extendsTemporary(version->getInit()) ||
-            (isa<DecompositionDecl>(version) && callsGet(version) && !isStandardTuple(type, true)));
-  });
+  return decl.hasAttr<CleanupAttr>() || versions.empty() ||
+         llvm::any_of(versions, [&](const VarDecl *version) {
+           const QualType type = version->getType().getNonReferenceType();
+           return !(version->getType()->isReferenceType() && isMereAddress(version) &&
+                    !extendsTemporary(version->getInit())) &&
+                  (type.isDestructedType() || !certainty.ofType(type) ||
+                   extendsTemporary(version->getInit()) ||
+                   (isa<DecompositionDecl>(version) && callsGet(version) &&
+                    !isStandardTuple(type, true)));
+         });
 }
 
 Variables::Variables(const Coroutine &coroutine, const Source &source, const Facts &facts,
@@ -139,10 +145,13 @@ Variables::Variables(const Coroutine &coroutine, const Source &source, const Fac
                          (decl->getType()->isDependentType() ||
                           decl->getType().isTrivialType(decl->getASTContext()));
   }
-  const auto isAtTop = [](const auto &each) { return each.second.hoistable && each.second.inTheWay; };
+  const auto isAtTop = [](const auto &each) {
+    return each.second.hoistable && each.second.inTheWay;
+  };
   if (static_cast<std::size_t>(llvm::count_if(variables_, isAtTop)) > topLimit)
     for (auto &[decl, variable] : variables_)
-      variable.hoistable &= variable.spills || (!variable.crosses && decl->getType()->isScalarType());
+      variable.hoistable &=
+          variable.spills || (!variable.crosses && decl->getType()->isScalarType());
   keepSources();
   findConstantUses();
 }

@@ -72,7 +72,9 @@ public:
   /// `decl` is a local or a parameter.
   const Variable &of(const clang::VarDecl &decl) const { return variables_.find(&decl)->second; }
   /// Whether an unqualified `name` stands in `range`, which is within the body.
-  bool mentions(llvm::StringRef name, TokenRange range) const { return !mentionsOf(name, range).empty(); }
+  bool mentions(llvm::StringRef name, TokenRange range) const {
+    return !mentionsOf(name, range).empty();
+  }
   llvm::ArrayRef<TokenIndex> mentionsOf(llvm::StringRef name, TokenRange range) const;
   /// Whether a lambda names the variable in its captures.
   bool isCaptured(const clang::VarDecl &decl) const { return captured_.contains(&decl); }

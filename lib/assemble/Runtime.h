@@ -17,7 +17,6 @@ namespace decoro {
 /// name that the output uses goes, or changes its meaning.
 inline constexpr unsigned outputFormat = 2;
 
-
 class Runtime {
 public:
   Runtime(const Source &source, const Options &options);

@@ -124,10 +124,11 @@ private:
       if (const Conditional *other = wanted_->firstOther(
               source, relianceOf(source, result.edits, outline, job_.options).conditionals))
         strayed = other->tests.front().printToString(compiler.getSourceManager());
-    const std::vector<std::string> headers(result.runtimeHeaders.begin(), result.runtimeHeaders.end());
+    const std::vector<std::string> headers(result.runtimeHeaders.begin(),
+                                           result.runtimeHeaders.end());
     // What is explained is parsed again, in the input's place.
-    assembly =
-        assemble(source, result.edits, outline, job_.options, job_.view ? job_.input : job_.output, headers);
+    assembly = assemble(source, result.edits, outline, job_.options,
+                        job_.view ? job_.input : job_.output, headers);
     if (diagnostics.hasErrorOccurred())
       return;
     if (llvm::Error error = job_.view ? describe(result, outline, source) : format(result))

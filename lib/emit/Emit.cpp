@@ -28,21 +28,27 @@ public:
     const Code resume = emitResume(machine_, machine_, options_, words_);
     open(markOf(machine_, Mark::Begin) + "{");
     code_ += Code::unplaced();
-    line(Code::note("For debuggers, which need the line of each label and where each variable is alive. It also turns off the warnings that only generated code would earn.") +
-         (machine_.takesPragmas ? "DECORO_COROUTINE(" : "DECORO_ABOUT(") + metadataOf(machine_) + ")");
+    line(Code::note("For debuggers, which need the line of each label and where each variable is "
+                    "alive. It also turns off the warnings that only generated code would earn.") +
+         (machine_.takesPragmas ? "DECORO_COROUTINE(" : "DECORO_ABOUT(") + metadataOf(machine_) +
+         ")");
     code_ += frame(machine_.variesByUnit ? fingerprint(resume) : "");
-    line(Code::origin(machine_.origin) + Code::note("Each call runs the body from the label to the next suspension.") +
-         "auto " + names_.resume + " = " + words_.spell(resume, machine_.attributes) + ";");
+    line(Code::origin(machine_.origin) +
+         Code::note("Each call runs the body from the label to the next suspension.") + "auto " +
+         names_.resume + " = " + words_.spell(resume, machine_.attributes) + ";");
     start();
     code_ += Code::unplaced();
     if (machine_.takesPragmas)
       line("DECORO_END");
-    code_ += Code::origin(machine_.body.end - 1) + Code::dedent() + markOf(machine_, Mark::End) + "}";
+    code_ +=
+        Code::origin(machine_.body.end - 1) + Code::dedent() + markOf(machine_, Mark::End) + "}";
     return words_.spell(code_);
   }
 
 private:
-  Code frame(const std::string &suffix) const { return emitFrame(machine_, suffix, machine_.packing, options_, words_); }
+  Code frame(const std::string &suffix) const {
+    return emitFrame(machine_, suffix, machine_.packing, options_, words_);
+  }
 
   /// Two translation units that lower a template differently must not share its frame's type: the
   /// linker would pair one's layout with the other's body.
@@ -58,12 +64,16 @@ private:
   void start() {
     Code fields = names_.frameType, arguments = names_.resume;
     for (const StartArgument &argument : machine_.arguments) {
-      fields += argument.copy ? ", &" + names_.frameType + "::" + machine_.slots[*argument.copy].name : ", nullptr";
+      fields += argument.copy
+                    ? ", &" + names_.frameType + "::" + machine_.slots[*argument.copy].name
+                    : ", nullptr";
       arguments += ", " + argument.value;
     }
     line(Code::origin(machine_.origin) +
-         Code::note("Allocates the frame, copies the parameters into it, builds the promise, gets the return object and awaits initial_suspend() ([dcl.fct.def.coroutine]).") +
-         markOf(machine_, Mark::Start) + "return " + words_.runtime("start<") + fields + ">(" + arguments + ");");
+         Code::note("Allocates the frame, copies the parameters into it, builds the promise, gets "
+                    "the return object and awaits initial_suspend() ([dcl.fct.def.coroutine]).") +
+         markOf(machine_, Mark::Start) + "return " + words_.runtime("start<") + fields + ">(" +
+         arguments + ");");
   }
 
   const Machine &machine_;

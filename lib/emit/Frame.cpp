@@ -5,7 +5,6 @@
 #include "emit/Lines.h"
 #include "emit/Marks.h"
 
-
 #include "llvm/ADT/StringExtras.h"
 
 namespace decoro {
@@ -72,16 +71,20 @@ private:
       if (slot.home == Slot::Home::Late)
         names.emplace_back(slot.name);
     if (!names.empty())
-      line(Code::note("The body adds these slots, whose types cannot be named here.") + "enum : unsigned { " + llvm::join(names, ", ") + " };");
+      line(Code::note("The body adds these slots, whose types cannot be named here.") +
+           "enum : unsigned { " + llvm::join(names, ", ") + " };");
   }
 
   void state() {
     code_ += Code::origin(machine_.origin) + Code::unplaced();
     if (machine_.declaresMembers)
-      line(Code::note("Which suspension the coroutine is at. Zero is the start.") + labelType() + " label;");
+      line(Code::note("Which suspension the coroutine is at. Zero is the start.") + labelType() +
+           " label;");
     if (machine_.bits != 0)
-      line(Code::note("A bit for each object that has to be destroyed, which is set while it is alive.") +
-           words_.runtime("alive<", "cleanups") + std::to_string(machine_.bits) + "> " + names_.alive + ";");
+      line(Code::note(
+               "A bit for each object that has to be destroyed, which is set while it is alive.") +
+           words_.runtime("alive<", "cleanups") + std::to_string(machine_.bits) + "> " +
+           names_.alive + ";");
   }
 
   void unwind() {
@@ -89,12 +92,16 @@ private:
       return;
     const std::vector<SlotId> newestFirst(machine_.owners.rbegin(), machine_.owners.rend());
     code_ += Code::origin(machine_.body.end - 1) +
-             Code::note("For destroy(), and for an exception that leaves the body: what is alive dies, newest first.");
+             Code::note("For destroy(), and for an exception that leaves the body: what is alive "
+                        "dies, newest first.");
     const bool isShort = newestFirst.size() <= listLength;
     const Code head = "void " + names_.unwind + "() {";
     isShort ? void(code_ += head + " ") : open(head);
-    for (llvm::ArrayRef<SlotId> rest = newestFirst; !rest.empty(); rest = rest.drop_front(std::min(rest.size(), listLength)))
-      line(names_.alive + ".destroy_any(" + words_.listOf(machine_, rest.take_front(listLength), Vocabulary::Finding::InStruct) + (isShort ? "); }" : ");"));
+    for (llvm::ArrayRef<SlotId> rest = newestFirst; !rest.empty();
+         rest = rest.drop_front(std::min(rest.size(), listLength)))
+      line(names_.alive + ".destroy_any(" +
+           words_.listOf(machine_, rest.take_front(listLength), Vocabulary::Finding::InStruct) +
+           (isShort ? "); }" : ");"));
     if (!isShort)
       close("}");
     code_ += Code::unplaced();
@@ -131,8 +138,9 @@ private:
   /// Where generic lambdas nest, GCC cannot convert an enumerator that has no fixed type.
   void constants() {
     if (options_.maxFrameSize != 0 && !machine_.result)
-      line(Code::note("A larger frame is a compile error.") + "using size_limit = " +
-           words_.runtime("frame_limit<", "layout") + std::to_string(options_.maxFrameSize) + "U>;");
+      line(Code::note("A larger frame is a compile error.") +
+           "using size_limit = " + words_.runtime("frame_limit<", "layout") +
+           std::to_string(options_.maxFrameSize) + "U>;");
     if (machine_.lateSlots != 0)
       line(Code::note("The frame has room for them after its fields.") +
            "enum : unsigned { late_slots = " + std::to_string(machine_.lateSlots) + " };");

@@ -22,9 +22,11 @@ std::string metadataOf(const Machine &machine) {
         variables.push_back(slot.variable + (place == slot.variable ? "" : "=" + place) + ":" +
                             std::to_string(alive.first) + "-" + std::to_string(alive.last));
   }
-  return  stringLiteral(machine.title) + ", " + stringLiteral(machine.file) +
-         ", " + stringLiteral(lines) + ", " + stringLiteral(llvm::join(variables, " ")) +
-         (machine.inlinable == Inlinable::No ? ", not_inlinable" : machine.inlinable == Inlinable::AsLeaf ? ", as_leaf" : ", as_relay");
+  return stringLiteral(machine.title) + ", " + stringLiteral(machine.file) + ", " +
+         stringLiteral(lines) + ", " + stringLiteral(llvm::join(variables, " ")) +
+         (machine.inlinable == Inlinable::No       ? ", not_inlinable"
+          : machine.inlinable == Inlinable::AsLeaf ? ", as_leaf"
+                                                   : ", as_relay");
 }
 
 } // namespace decoro

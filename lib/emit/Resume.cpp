@@ -7,7 +7,6 @@
 #include "emit/Marks.h"
 #include "emit/Statements.h"
 
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -18,20 +17,24 @@ namespace {
 
 class ResumeWriter : Lines {
 public:
-  ResumeWriter(const Machine &machine, const Machine &coroutine, const Options &options, const Vocabulary &words)
-      : machine_(machine), coroutine_(coroutine), names_(machine.names), options_(options), words_(words), routes_(machine.routes) {}
+  ResumeWriter(const Machine &machine, const Machine &coroutine, const Options &options,
+               const Vocabulary &words)
+      : machine_(machine), coroutine_(coroutine), names_(machine.names), options_(options),
+        words_(words), routes_(machine.routes) {}
 
   Code write() {
     nameWaypoints(machine_.steps);
     Code parameters = names_.frameType + " &" + names_.frame;
     if (!machine_.packParameter.empty())
       parameters += ", " + machine_.packParameter;
-    open(lambdaHead(parameters) + (machine_.staysApart ? " __attribute__((__noinline__)) -> " : " -> ") +
+    open(lambdaHead(parameters) +
+         (machine_.staysApart ? " __attribute__((__noinline__)) -> " : " -> ") +
          words_.runtime(machine_.mayTransfer || machine_.result ? "next {" : "outcome {"));
     for (const Step &step : machine_.prologue)
       line(Code::note(step.note) + *lineOf(step, machine_, words_));
     if (!waypoints_.empty())
-      line(Code::note("Says where a resume is heading, while it takes more than one jump.") + words_.runtime("visit ", "visit") + names_.visit + ";");
+      line(Code::note("Says where a resume is heading, while it takes more than one jump.") +
+           words_.runtime("visit ", "visit") + names_.visit + ";");
     code_ += markOf(machine_, Mark::Resume, 0);
     firstDispatch();
     steps(machine_.steps);
@@ -45,17 +48,22 @@ private:
     for (const Step &step : list) {
       const auto *scope = step.as<Scope>();
       if (routes_.waypoints.contains(&step)) {
-        const std::string &prefix = !scope ? (step.as<ElementMaker>() ? names_.packLabel : names_.declarationLabel)
-                                    : scope->kind == Scope::Kind::Try ? names_.tryLabel : names_.branchLabel;
+        const std::string &prefix =
+            !scope ? (step.as<ElementMaker>() ? names_.packLabel : names_.declarationLabel)
+            : scope->kind == Scope::Kind::Try ? names_.tryLabel
+                                              : names_.branchLabel;
         waypoints_[&step] = prefix + std::to_string(++counts_[prefix]);
       }
-      for (const Scope::Arm &arm : scope ? llvm::ArrayRef(scope->arms) : llvm::ArrayRef<Scope::Arm>())
+      for (const Scope::Arm &arm :
+           scope ? llvm::ArrayRef(scope->arms) : llvm::ArrayRef<Scope::Arm>())
         nameWaypoints(arm.steps);
     }
   }
 
   std::string jump(const Leg &leg) const {
-    return "goto " + (leg.stop ? waypoints_.at(leg.stop) : names_.resumeLabel + std::to_string(leg.first)) + ";";
+    return "goto " +
+           (leg.stop ? waypoints_.at(leg.stop) : names_.resumeLabel + std::to_string(leg.first)) +
+           ";";
   }
 
   static std::string casesOf(const Leg &leg) {
@@ -81,7 +89,10 @@ private:
   void firstDispatch() {
     if (routes_.atTop.empty())
       return;
-    line(Code::note("A resume jumps to the suspension that it left from. At the start the label is zero.") + "switch (" + names_.frame + ".label) {");
+    line(
+        Code::note(
+            "A resume jumps to the suspension that it left from. At the start the label is zero.") +
+        "switch (" + names_.frame + ".label) {");
     for (const Leg &leg : routes_.atTop)
       if (leg.stop)
         line(casesOf(leg) + names_.visit + ".label = " + names_.frame + ".label; " + jump(leg));
@@ -94,9 +105,11 @@ private:
     const std::string heading = names_.visit + ".label";
     code_ += Code::note("The resume goes on towards its suspension.");
     if (legs.size() == 1)
-      return line("if (" + (legs[0].stop ? heading : names_.visit + ".arrives()") + ") " + jump(legs[0]) + (legs[0].stop ? Code() : describe(legs[0].first)));
+      return line("if (" + (legs[0].stop ? heading : names_.visit + ".arrives()") + ") " +
+                  jump(legs[0]) + (legs[0].stop ? Code() : describe(legs[0].first)));
     // Listing the widest leg's labels at every waypoint would take quadratic space.
-    const Leg &widest = *llvm::max_element(legs, [](const Leg &a, const Leg &b) { return a.last - a.first < b.last - b.first; });
+    const Leg &widest = *llvm::max_element(
+        legs, [](const Leg &a, const Leg &b) { return a.last - a.first < b.last - b.first; });
     const bool hasDefault = widest.last - widest.first > listLength;
     line("switch (" + heading + ") {");
     if (hasDefault)
@@ -120,11 +133,13 @@ private:
       }
       code_ += Code::origin(step.origin);
       if (routes_.waypoints.contains(&step))
-        label(Code::note("No jump may pass or enter what follows, so a resume stops here first.") + waypoints_.at(&step) + ":");
+        label(Code::note("No jump may pass or enter what follows, so a resume stops here first.") +
+              waypoints_.at(&step) + ":");
       if (!step.note.empty())
         code_ += Code::note(step.note);
       isGuarded_ |= step.as<TryGuard>() != nullptr;
-      print(step, std::all_of(&step + 1, list.data() + list.size(), [](const Step &later) { return later.kind() == StepKind::Comment; }));
+      print(step, std::all_of(&step + 1, list.data() + list.size(),
+                              [](const Step &later) { return later.kind() == StepKind::Comment; }));
     }
   }
 
@@ -148,17 +163,22 @@ private:
 
   Code destroying(llvm::ArrayRef<SlotId> slots, bool ifAlive) const {
     return names_.frame + "." + names_.alive + (ifAlive ? ".destroy_any(" : ".destroy(") +
-           words_.listOf(machine_, slots, ifAlive ? Vocabulary::Finding::Later : Vocabulary::Finding::Now) + ")";
+           words_.listOf(machine_, slots,
+                         ifAlive ? Vocabulary::Finding::Later : Vocabulary::Finding::Now) +
+           ")";
   }
 
   void print(const Destroy &destroy) {
-    for (llvm::ArrayRef<SlotId> rest = destroy.slots; !rest.empty(); rest = rest.drop_front(std::min(rest.size(), listLength)))
+    for (llvm::ArrayRef<SlotId> rest = destroy.slots; !rest.empty();
+         rest = rest.drop_front(std::min(rest.size(), listLength)))
       line(destroying(rest.take_front(listLength), destroy.ifAlive) + ";");
   }
 
   /// `rest` is what a `continue` goes on with.
   Code afterContinue(const Scope &loop, const Code &rest) const {
-    return loop.leftByContinue.empty() ? rest : destroying(loop.leftByContinue, /*ifAlive=*/true) + (rest.empty() ? rest : ", " + rest);
+    return loop.leftByContinue.empty() ? rest
+                                       : destroying(loop.leftByContinue, /*ifAlive=*/true) +
+                                             (rest.empty() ? rest : ", " + rest);
   }
 
   Code headOf(const Scope &scope, const Scope::Arm &arm) const {
@@ -170,7 +190,8 @@ private:
     if (scope.kind == Scope::Kind::While && scope.leftByContinue.empty())
       return "while (" + scope.test + ") ";
     if (scope.kind == Scope::Kind::While || scope.kind == Scope::Kind::For)
-      return "for (" + (scope.init.empty() ? ";" : *lineOf(scope.init.front(), machine_, words_)) + spaced(scope.test) + ";" + spaced(afterContinue(scope, scope.next)) + ") ";
+      return "for (" + (scope.init.empty() ? ";" : *lineOf(scope.init.front(), machine_, words_)) +
+             spaced(scope.test) + ";" + spaced(afterContinue(scope, scope.next)) + ") ";
     return scope.isBraces() ? Code() : arm.head + " ";
   }
 
@@ -181,7 +202,8 @@ private:
       open(headOf(scope, arm) + "{");
       steps(arm.steps);
     }
-    close(scope.kind == Scope::Kind::Do ? "} while (" + afterContinue(scope, scope.test) + ");" : "}");
+    close(scope.kind == Scope::Kind::Do ? "} while (" + afterContinue(scope, scope.test) + ");"
+                                        : "}");
   }
 
   /// Inside a `try`, its guard is told that the objects are to live on.
@@ -198,24 +220,34 @@ private:
     switch (suspension.kind) {
     case Suspension::Kind::Always:
       return line(Code::note("Control returns to whoever resumed the coroutine ([expr.await]).") +
-                  leaveWith(suspension.suspend.empty() ? suspended : words_.runtime("suspend(") + suspension.suspend + ")"));
+                  leaveWith(suspension.suspend.empty()
+                                ? suspended
+                                : words_.runtime("suspend(") + suspension.suspend + ")"));
     case Suspension::Kind::Void:
-      return line(Code::note("Unless the awaiter has its result, it gets the handle, and control returns to the resumer ([expr.await]).") +
+      return line(Code::note("Unless the awaiter has its result, it gets the handle, and control "
+                             "returns to the resumer ([expr.await]).") +
                   unless + leaveWith(suspension.suspend + ", " + suspended, /*isComma=*/true));
     case Suspension::Kind::Bool:
-      return line(Code::note("Unless the awaiter has its result, it gets the handle, and says whether control returns to the resumer ([expr.await]).") +
-                  "if (" + (unready.empty() ? unready : unready + " && ") + suspension.suspend + ") " + leaveWith(suspended));
+      return line(Code::note("Unless the awaiter has its result, it gets the handle, and says "
+                             "whether control returns to the resumer ([expr.await]).") +
+                  "if (" + (unready.empty() ? unready : unready + " && ") + suspension.suspend +
+                  ") " + leaveWith(suspended));
     case Suspension::Kind::Transfer:
-      return line(Code::note("Unless the awaiter has its result, it gets the handle, and names the coroutine that runs next ([expr.await]).") +
+      return line(Code::note("Unless the awaiter has its result, it gets the handle, and names the "
+                             "coroutine that runs next ([expr.await]).") +
                   unless + leaveWith(words_.runtime("transfer_to(") + suspension.suspend + ")"));
     case Suspension::Kind::Any:
-      return line(Code::note("Unless the awaiter has its result, it gets the handle, and says what runs next ([expr.await]).") +
-                  unless + "if (auto " + names_.next + " = " + words_.runtime("await_suspend(") + suspension.suspend + ", " + coroutine_.names.frame + ")) " + leaveWith(names_.next));
+      return line(Code::note("Unless the awaiter has its result, it gets the handle, and says what "
+                             "runs next ([expr.await]).") +
+                  unless + "if (auto " + names_.next + " = " + words_.runtime("await_suspend(") +
+                  suspension.suspend + ", " + coroutine_.names.frame + ")) " +
+                  leaveWith(names_.next));
     }
   }
 
   void setLabel(unsigned number) {
-    line(markOf(machine_, Mark::Suspend, number) + names_.frame + ".label = " + std::to_string(number) + ";");
+    line(markOf(machine_, Mark::Suspend, number) + names_.frame +
+         ".label = " + std::to_string(number) + ";");
   }
   void land(unsigned number, bool isLast) {
     code_ += markOf(machine_, Mark::Resume, number) + Code::note("A resume lands here.");
@@ -227,12 +259,15 @@ private:
     // A loop whose awaiter is ready keeps its locals in registers.
     const bool isNested = !suspension.spills.empty() && !unready.empty();
     if (isNested)
-      open(Code::note("The coroutine suspends only if the awaiter has no result yet ([expr.await]).") + "if (" + unready + ") {");
+      open(Code::note(
+               "The coroutine suspends only if the awaiter has no result yet ([expr.await]).") +
+           "if (" + unready + ") {");
     std::vector<Code> reloads;
     for (const SlotId id : suspension.spills) {
       const Slot &slot = machine_.slots[id];
       const Code field = objectIn({machine_.number, id});
-      line(Code::note("The local is saved, because the body is about to return.") + field + " = " + slot.variable + ";");
+      line(Code::note("The local is saved, because the body is about to return.") + field + " = " +
+           slot.variable + ";");
       // A parameter is read at the top of the body.
       if (slot.role != Slot::Role::Parameter)
         reloads.push_back(slot.variable + " = " + field + ";");
@@ -249,15 +284,17 @@ private:
   void print(const Expansion &expansion) {
     setLabel(expansion.label);
     land(expansion.label, /*isLast=*/false);
-    line(Code::note("The next element goes on from where it is.") + "if (auto " + names_.next + " = " + membersOf({machine_.number, expansion.slot}) + "run(" + expansion.maker + ")) " + leaveWith(names_.next));
+    line(Code::note("The next element goes on from where it is.") + "if (auto " + names_.next +
+         " = " + membersOf({machine_.number, expansion.slot}) + "run(" + expansion.maker + ")) " +
+         leaveWith(names_.next));
   }
 
   void print(const ElementMaker &maker) {
     const Machine &element = coroutine_.numbered(maker.machine);
     open("auto " + maker.name + " = " + lambdaHead(maker.parameters) + " {");
     code_ += emitFrame(element, "", coroutine_.packing, options_, words_);
-    line(Code::origin(element.origin) + "return " + words_.runtime("make_element<", "expansion") + element.names.frameType + ">(" +
-         emitResume(element, coroutine_, options_, words_) + ");");
+    line(Code::origin(element.origin) + "return " + words_.runtime("make_element<", "expansion") +
+         element.names.frameType + ">(" + emitResume(element, coroutine_, options_, words_) + ");");
     close("};");
   }
 
@@ -274,7 +311,8 @@ private:
 
 } // namespace
 
-Code emitResume(const Machine &machine, const Machine &coroutine, const Options &options, const Vocabulary &words) {
+Code emitResume(const Machine &machine, const Machine &coroutine, const Options &options,
+                const Vocabulary &words) {
   return ResumeWriter(machine, coroutine, options, words).write();
 }
 

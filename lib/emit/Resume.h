@@ -9,7 +9,8 @@ namespace decoro {
 
 /// `machine` is the `coroutine` itself, or one of its elements. The terms in the result are not yet
 /// spelled, and its last line is left open.
-Code emitResume(const Machine &machine, const Machine &coroutine, const Options &options, const Vocabulary &words);
+Code emitResume(const Machine &machine, const Machine &coroutine, const Options &options,
+                const Vocabulary &words);
 
 } // namespace decoro
 

@@ -10,7 +10,8 @@ namespace {
 class LineWriter {
 public:
   LineWriter(const Machine &machine, const Vocabulary &words)
-      : machine_(machine), names_(machine.names), words_(words), alive_(names_.frame + "." + names_.alive) {}
+      : machine_(machine), names_(machine.names), words_(words),
+        alive_(names_.frame + "." + names_.alive) {}
 
   static Code write(const Statement &statement) { return statement.code; }
   static Code write(const Bind &bind) { return bind.declared + " = " + bind.object + ";"; }
@@ -18,7 +19,9 @@ public:
   Code write(const Adopt &adopt) const { return alive_ + ".add(" + slot(adopt.slot) + ");"; }
 
   Code write(const Exit &exit) const {
-    return "return " + words_.runtime(exit.kind == Exit::Kind::FlowsOff ? "flowed_off;" : exit.kind == Exit::Kind::Ending ? "ending;" : "done;");
+    return "return " + words_.runtime(exit.kind == Exit::Kind::FlowsOff ? "flowed_off;"
+                                      : exit.kind == Exit::Kind::Ending ? "ending;"
+                                                                        : "done;");
   }
 
   Code write(const Declare &declare) const {
@@ -28,35 +31,45 @@ public:
     Code rest = after(added);
     if (!added.alignment.empty())
       rest += (rest.empty() ? ", " + words_.runtime("first") : "") + ", " + added.alignment;
-    return words_.runtime(added.isScratch ? "extend_scratch<" : "extend<", "late") + added.name + ", " + added.type + rest + ">(" + names_.frame + ");";
+    return words_.runtime(added.isScratch ? "extend_scratch<" : "extend<", "late") + added.name +
+           ", " + added.type + rest + ">(" + names_.frame + ");";
   }
 
   Code write(const Build &build) const {
     const bool isOwner = build.slot && machine_.slots[*build.slot].bit;
     if (build.how == Build::How::Emplace) {
       const Slot &added = machine_.slots[*build.slot];
-      const Code call = words_.runtime(added.isScratch ? "emplace_scratch<" : "emplace<", "late") + added.name + after(added) + ">(" + names_.frame + ", " + build.value + ")";
+      const Code call = words_.runtime(added.isScratch ? "emplace_scratch<" : "emplace<", "late") +
+                        added.name + after(added) + ">(" + names_.frame + ", " + build.value + ")";
       return isOwner ? alive_ + ".add(" + call + ");" : call + ";";
     }
     return withPacks(machine_, isOwner ? owning(build) : building(build)) + ";";
   }
 
   Code write(const Guard &guard) const {
-    return words_.runtime("guard ", "cleanups") + guard.name + "{" + slot(guard.slot) + (guard.flag ? ", " + objectIn(*guard.flag) : Code()) + "};";
+    return words_.runtime("guard ", "cleanups") + guard.name + "{" + slot(guard.slot) +
+           (guard.flag ? ", " + objectIn(*guard.flag) : Code()) + "};";
   }
 
   Code write(const TryGuard &guard) const {
-    return words_.runtime("try_guard ", "visit") + names_.tryGuard + "{" + names_.visit + ", [&] { " + alive_ + ".destroy_any(" +
+    return words_.runtime("try_guard ", "visit") + names_.tryGuard + "{" + names_.visit +
+           ", [&] { " + alive_ + ".destroy_any(" +
            words_.listOf(machine_, guard.slots, Vocabulary::Finding::Later) + "); }};";
   }
 
 private:
   Code slot(SlotId id) const { return named(SlotRef{machine_.number, id}); }
-  std::string after(const Slot &late) const { return late.after ? ", " + machine_.slots[*late.after].name : ""; }
-  static Code placed(const Build &build) { return "::new (" + build.target + ".storage()) " + build.value; }
+  std::string after(const Slot &late) const {
+    return late.after ? ", " + machine_.slots[*late.after].name : "";
+  }
+  static Code placed(const Build &build) {
+    return "::new (" + build.target + ".storage()) " + build.value;
+  }
 
   static Code building(const Build &build) {
-    const auto call = [&](const char *member) { return build.target + member + "(" + build.value + ")"; };
+    const auto call = [&](const char *member) {
+      return build.target + member + "(" + build.value + ")";
+    };
     switch (build.how) {
     case Build::How::Assign:
       return build.target + " = " + build.value;
@@ -111,7 +124,9 @@ std::optional<Code> lineOf(const Step &step, const Machine &machine, const Vocab
   std::string captures;
   for (const std::string &name : step.captures)
     captures += ", &" + name + " = " + name;
-  return mapPieces(*code, [&](const Code::Piece &piece) { return termIn(piece) == TermKind::Captures ? captures : Code(piece); });
+  return mapPieces(*code, [&](const Code::Piece &piece) {
+    return termIn(piece) == TermKind::Captures ? captures : Code(piece);
+  });
 }
 
 } // namespace decoro

@@ -6,7 +6,8 @@
 
 namespace decoro {
 
-/// The step as C++, unless it is a scope, a suspension, a list of objects or the maker of a machine.
+/// The step as C++, unless it is a scope, a suspension, a list of objects or the maker of a
+/// machine.
 std::optional<Code> lineOf(const Step &step, const Machine &machine, const Vocabulary &words);
 
 } // namespace decoro

@@ -204,11 +204,16 @@ Word wordFor(Helper helper) {
     return {"DECORO_FIND_NATIVE", "statics", Unqualified};
   case Helper::FoundNative:
     return {"DECORO_FOUND_NATIVE", "statics", Unqualified};
-  case Helper::ReferenceOf: return {"reference_of", "ranges"};
-  case Helper::ElementOf: return {"element_of", "ranges"};
-  case Helper::MemberGuard: return {"member_guard", "members"};
-  case Helper::AsConst: return {"as_const", "operands"};
-  case Helper::Dismiss: return {"dismiss", core, Unqualified};
+  case Helper::ReferenceOf:
+    return {"reference_of", "ranges"};
+  case Helper::ElementOf:
+    return {"element_of", "ranges"};
+  case Helper::MemberGuard:
+    return {"member_guard", "members"};
+  case Helper::AsConst:
+    return {"as_const", "operands"};
+  case Helper::Dismiss:
+    return {"dismiss", core, Unqualified};
   case Helper::Get:
     return {"get", core, Unqualified};
   }
@@ -231,16 +236,19 @@ std::string Vocabulary::standard(llvm::StringRef name) const {
 
 Code Vocabulary::typeOf(const Slot &slot) const {
   const bool isAligned = !slot.alignment.empty() && slot.role != Slot::Role::Parameter;
-  return (slot.bit ? runtime("owner<", "cleanups") + slot.type + ", " + std::to_string(*slot.bit) : runtime("slot<") + slot.type) +
+  return (slot.bit ? runtime("owner<", "cleanups") + slot.type + ", " + std::to_string(*slot.bit)
+                   : runtime("slot<") + slot.type) +
          (isAligned ? ", " + slot.alignment : Code()) + ">";
 }
 
-Code Vocabulary::listOf(const Machine &machine, llvm::ArrayRef<SlotId> slots, Finding finding) const {
+Code Vocabulary::listOf(const Machine &machine, llvm::ArrayRef<SlotId> slots,
+                        Finding finding) const {
   const bool inStruct = finding == Finding::InStruct;
   return joined(llvm::map_range(slots, [&](SlotId id) {
     const Slot &slot = machine.slots[id];
     if (slot.home == Slot::Home::Late && finding != Finding::Now)
-      return runtime("later<", "late") + slot.name + ">(" + (inStruct ? "*this" : machine.names.frame) + ")";
+      return runtime("later<", "late") + slot.name + ">(" +
+             (inStruct ? "*this" : machine.names.frame) + ")";
     return inStruct ? slot.name : spell({machine.number, id});
   }));
 }
@@ -250,7 +258,9 @@ std::string Vocabulary::spell(SlotRef ref) const {
   const Slot &slot = machine.slots[ref.id];
   if (slot.home == Slot::Home::Field)
     return machine.names.frame + "." + slot.name;
-  return slot.home == Slot::Home::Stack ? slot.name : runtime("late<", "late") + slot.name + ">(" + machine.names.frame + ")";
+  return slot.home == Slot::Home::Stack
+             ? slot.name
+             : runtime("late<", "late") + slot.name + ">(" + machine.names.frame + ")";
 }
 
 Code Vocabulary::spell(const Code::Piece &piece, const Code &attributes) const {

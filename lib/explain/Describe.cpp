@@ -145,11 +145,14 @@ private:
     addBuiltIn(promiseName, "promise", "it lives as long as the frame, where any handle finds it",
                0, final_);
     addBuiltIn(labelName, "runtime", "it says which suspension the coroutine is at", 0, final_ - 1);
+    if (machine_.bits != 0)
+      addBuiltIn(machine_.names.alive.c_str(), "runtime", "it has a bit for each object that has to be destroyed", 0, final_ - 1);
     for (const Slot &slot : machine_.slots) {
       if (slot.home == Slot::Home::Stack)
         continue;
       Member &member = entry_.members.emplace_back(
-          Member{slot.name, slot.variable, nameOf(slot.role), slot.type.empty() ? "auto" : text(slot.type), slot.reason});
+          Member{slot.name, slot.variable, nameOf(slot.role),
+                 slot.type.empty() ? "auto" : text(slot.type), slot.reason});
       if (slot.home == Slot::Home::Late)
         member.lateNumber = slot.lateNumber;
       if (!slot.origin.empty())

@@ -15,7 +15,8 @@ llvm::Expected<std::string> formatListing(const Assembly &assembly,
       clang::format::getStyle("file", input, "LLVM", assembly.text);
   if (!style)
     return style.takeError();
-  style->StatementMacros.insert(style->StatementMacros.end(), {"DECORO_COROUTINE", "DECORO_ABOUT", "DECORO_END"});
+  style->StatementMacros.insert(style->StatementMacros.end(),
+                                {"DECORO_COROUTINE", "DECORO_ABOUT", "DECORO_END"});
 
   llvm::StringMap<clang::tooling::Range> lines;
   llvm::StringRef rest = assembly.text;

@@ -99,7 +99,8 @@ private:
 
   std::string print(QualType type) const {
     const Specialization *elements = specializationOf(type);
-    if (elements && elements->getDeclContext()->Equals(detail_) && elements->getName() == "elements")
+    if (elements && elements->getDeclContext()->Equals(detail_) &&
+        elements->getName() == "elements")
       return "(a frame for each element)";
     PrintingPolicy policy = policy_;
     // The scope of a closure or a local class is a function that the lowering made.
@@ -138,7 +139,7 @@ private:
   void addSlot(const Member *member, std::uint64_t offset, QualType holder) {
     SmallVector<QualType> objects;
     const Specialization *slot = specializationOf(holder);
-    if (!slot)
+    if (!slot || slot->getTemplateArgs()[0].getKind() == TemplateArgument::Integral)
       objects.push_back(holder);
     else if (const TemplateArgument &held = slot->getTemplateArgs()[0];
              held.getKind() != TemplateArgument::Pack)

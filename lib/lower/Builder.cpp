@@ -80,7 +80,9 @@ Steps Builder::collect(llvm::function_ref<void()> fill) {
 
 Steps Builder::takeStatementAfter(std::size_t count) {
   Steps taken;
-  if (size() == count + 1 && llvm::is_contained({StepKind::Expression, StepKind::Declaration, StepKind::Object}, steps_->back().kind())) {
+  if (size() == count + 1 &&
+      llvm::is_contained({StepKind::Expression, StepKind::Declaration, StepKind::Object},
+                         steps_->back().kind())) {
     taken.push_back(std::move(steps_->back()));
     steps_->pop_back();
   }
@@ -155,9 +157,9 @@ bool Builder::mayReuse(SlotRef ref) const {
 }
 
 void Builder::addGuard(Guard guard) {
-  newestAlive_ = std::max(newestAlive_, ranks_.try_emplace(guard.slot, ranks_.size() + 1).first->second);
-  add(std::move(guard),
-      "It is destroyed at the end of this scope, or on an exception.");
+  newestAlive_ =
+      std::max(newestAlive_, ranks_.try_emplace(guard.slot, ranks_.size() + 1).first->second);
+  add(std::move(guard), "It is destroyed at the end of this scope, or on an exception.");
 }
 
 void Builder::own(SlotRef ref, Lifetime lifetime, bool needsDestruction) {
@@ -170,8 +172,7 @@ void Builder::own(SlotRef ref, Lifetime lifetime, bool needsDestruction) {
     addGuard({name, ref.id, condition_});
   }
   if (lifetime == Lifetime::Beyond)
-    open_.back().survivors.push_back(
-        {ref.id, std::move(name), condition_});
+    open_.back().survivors.push_back({ref.id, std::move(name), condition_});
   else if (lifetime == Lifetime::FullExpression)
     open_.back().hasCleanups |= needsDestruction;
 }
@@ -187,8 +188,8 @@ void Builder::dismiss(const Survivor &survivor, Steps &steps) const {
   // Nothing can go wrong between the last step and the closing brace.
   if (const auto *last = steps.back().as<Guard>(); last && last->slot == survivor.slot)
     return steps.pop_back();
-  steps.push_back(
-      {Dismiss{survivor.guard, survivor.slot}, origin, "It outlives the temporaries of its initialiser."});
+  steps.push_back({Dismiss{survivor.guard, survivor.slot}, origin,
+                   "It outlives the temporaries of its initialiser."});
 }
 
 std::vector<Builder::Survivor> Builder::enclose(TokenRange range, llvm::function_ref<Ending()> fill,
@@ -214,15 +215,16 @@ std::vector<Builder::Survivor> Builder::enclose(TokenRange range, llvm::function
   }
   for (const Survivor &survivor : llvm::reverse(expression.survivors))
     dismiss(survivor, steps);
-  addScope(scopeOf(Scope::Kind::Enclosure, std::move(steps)), "Temporaries live to the end of the full-expression, which this block "
-                          "stands for ([class.temporary]).");
+  addScope(scopeOf(Scope::Kind::Enclosure, std::move(steps)),
+           "Temporaries live to the end of the full-expression, which this block "
+           "stands for ([class.temporary]).");
   for (const Survivor &survivor : expression.survivors) {
-    if (const Slot &kept = machine_.slots[survivor.slot]; kept.home == Slot::Home::Late && (!lastVariable_ || *lastVariable_ < survivor.slot))
+    if (const Slot &kept = machine_.slots[survivor.slot];
+        kept.home == Slot::Home::Late && (!lastVariable_ || *lastVariable_ < survivor.slot))
       lastVariable_ = survivor.slot;
     if (!survivor.guard.empty())
-      addGuard({survivor.guard,
-                survivor.slot,
-                survivor.condition ? survivor.condition : condition_});
+      addGuard(
+          {survivor.guard, survivor.slot, survivor.condition ? survivor.condition : condition_});
   }
   return expression.survivors;
 }

@@ -40,7 +40,9 @@ public:
   void addAll(Steps steps);
   /// Adds a declaration at the top of the body.
   void addAtTop(Step::What what, std::string note);
-  void addScope(Scope scope, std::string note = {}) { add({std::move(scope), origin, std::move(note)}); }
+  void addScope(Scope scope, std::string note = {}) {
+    add({std::move(scope), origin, std::move(note)});
+  }
   /// Adds the comments that stand before a token.
   void comments(TokenIndex before);
   /// Puts braces round what was added after the first `count` steps.
@@ -116,19 +118,18 @@ private:
     SlotId slot;
     std::string guard;
     Condition condition;
-    
   };
   struct Open {
     TokenRange range;
     std::size_t suspensionsLeft = 0;
-    
+
     bool hasCleanups = false;
     std::vector<Survivor> survivors;
   };
 
   std::vector<Survivor> enclose(TokenRange range, llvm::function_ref<Ending()> fill, bool always);
   void dismiss(const Survivor &survivor, Steps &steps) const;
-  
+
   void addGuard(Guard guard);
   std::string fieldName(const std::string &wanted);
 
@@ -137,7 +138,8 @@ private:
   Steps *steps_;
 
   std::vector<Open> open_;
-  /// For each slot with a guard, how many had one before it; and the most of that among those alive.
+  /// For each slot with a guard, how many had one before it; and the most of that among those
+  /// alive.
   llvm::DenseMap<SlotId, unsigned> ranks_;
   unsigned newestAlive_ = 0;
   std::vector<std::pair<TokenRange, SlotId>> spills_;

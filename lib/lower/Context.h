@@ -2,10 +2,10 @@
 #ifndef DECORO_LOWER_CONTEXT_H
 #define DECORO_LOWER_CONTEXT_H
 
+#include "analysis/Mentions.h"
 #include "machine/Machine.h"
 #include "source/Edits.h"
 #include "spell/Site.h"
-#include "analysis/Mentions.h"
 
 namespace decoro {
 

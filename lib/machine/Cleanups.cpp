@@ -24,13 +24,15 @@ bool findOwners(const Steps &steps, llvm::DenseSet<SlotId> &owned) {
       for (const Scope::Arm &arm : scope->arms)
         leaves |= findOwners(arm.steps, owned);
     else
-      leaves |= step.label() != 0 || (step.as<Exit>() && step.as<Exit>()->kind == Exit::Kind::Element);
+      leaves |=
+          step.label() != 0 || (step.as<Exit>() && step.as<Exit>()->kind == Exit::Kind::Element);
   return leaves;
 }
 
 bool declares(const Step &step) {
-  return step.kind() == StepKind::Declaration || step.kind() == StepKind::Object ||
-         step.kind() == StepKind::Replayed || (step.kind() == StepKind::Inert && !step.as<Declare>());
+  return step.kind() == StepKind::Definition || step.kind() == StepKind::Declaration || step.kind() == StepKind::Object ||
+         step.kind() == StepKind::Replayed ||
+         (step.kind() == StepKind::Inert && !step.as<Declare>());
 }
 
 bool hasRole(const Step &step, Statement::Role role) {
@@ -39,7 +41,8 @@ bool hasRole(const Step &step, Statement::Role role) {
 
 /// Whether control cannot go on after the last step.
 bool endsInJump(const Steps &steps) {
-  const auto last = llvm::find_if(llvm::reverse(steps), [](const Step &step) { return step.kind() != StepKind::Comment; });
+  const auto last = llvm::find_if(
+      llvm::reverse(steps), [](const Step &step) { return step.kind() != StepKind::Comment; });
   return last != steps.rend() && (last->as<Exit>() || hasRole(*last, Statement::Role::Jump));
 }
 
@@ -60,7 +63,8 @@ public:
 
   void run() {
     std::optional<Step> last;
-    if (const auto *exit = machine_.steps.back().as<Exit>(); exit && exit->kind == Exit::Kind::FlowsOff) {
+    if (const auto *exit = machine_.steps.back().as<Exit>();
+        exit && exit->kind == Exit::Kind::FlowsOff) {
       last = std::move(machine_.steps.back());
       machine_.steps.pop_back();
     }
@@ -110,15 +114,18 @@ private:
 
   void land(Steps &steps, llvm::ArrayRef<Alive> sources, Alive target, TokenIndex origin) const {
     if (const Destroy left = leftBy(sources, target); !left.slots.empty())
-      steps.push_back({Destroy{left.slots, /*ifAlive=*/true}, origin, "A jump may have left these alive ([stmt.jump])."});
+      steps.push_back({Destroy{left.slots, /*ifAlive=*/true}, origin,
+                       "A jump may have left these alive ([stmt.jump])."});
   }
 
   /// Destroys what is newer than `target` before a jump, if nothing on the stack has to go first.
   bool destroyBefore(Steps &steps, Alive target, unsigned stackObjects, TokenIndex origin) const {
-    if (alive_ != target && (stackObjects != stackObjects_ || nodes_[alive_].depth - nodes_[target].depth > listLimit))
+    if (alive_ != target &&
+        (stackObjects != stackObjects_ || nodes_[alive_].depth - nodes_[target].depth > listLimit))
       return false;
     if (alive_ != target)
-      append(steps, {leftBy(alive_, target), origin, "Leaving their scope destroys these ([stmt.jump])."});
+      append(steps,
+             {leftBy(alive_, target), origin, "Leaving their scope destroys these ([stmt.jump])."});
     return true;
   }
 
@@ -128,8 +135,9 @@ private:
     const auto target = llvm::find_if(llvm::reverse(targets_), [kind](const Target &each) {
       return each.isLoop || kind == Jump::Kind::Break;
     });
-    if (target == targets_.rend() || (hasRole(step, Statement::Role::Jump) && kind == Jump::Kind::Break &&
-                                      destroyBefore(before, target->alive, target->stackObjects, step.origin)))
+    if (target == targets_.rend() ||
+        (hasRole(step, Statement::Role::Jump) && kind == Jump::Kind::Break &&
+         destroyBefore(before, target->alive, target->stackObjects, step.origin)))
       return;
     (kind == Jump::Kind::Break ? target->breaks : target->continues).push_back(alive_);
   }
@@ -164,15 +172,16 @@ private:
     place(block.steps, origin);
     if (!inside.empty())
       block.steps.insert(block.steps.begin(), {TryGuard{{inside.rbegin(), inside.rend()}}, origin,
-                          "These die before a handler runs ([except.ctor])."});
+                                               "These die before a handler runs ([except.ctor])."});
   }
 
   void place(Step step, Steps &steps) {
     Scope &scope = *step.as<Scope>();
     const TokenIndex origin = step.origin;
     // A handler has its exception, and the head of a loop may declare objects.
-    const bool holdsObjects = scope.kind == Scope::Kind::Try || scope.kind == Scope::Kind::RangeFor ||
-                              (!scope.init.empty() && scope.init.front().kind() == StepKind::Object);
+    const bool holdsObjects =
+        scope.kind == Scope::Kind::Try || scope.kind == Scope::Kind::RangeFor ||
+        (!scope.init.empty() && scope.init.front().kind() == StepKind::Object);
     const llvm::SaveAndRestore objects(stackObjects_, stackObjects_ + (holdsObjects ? 1 : 0));
     const bool isTarget = scope.isLoop() || scope.kind == Scope::Kind::Switch;
     if (isTarget)
@@ -225,7 +234,8 @@ private:
         noteJumps(step, placed);
         if (step.label() != 0)
           machine_.states[step.label() - 1].newest = alive_;
-        if (auto *exit = step.as<Exit>(); exit && exit->kind == Exit::Kind::Done && !destroyBefore(placed, 0, 0, step.origin))
+        if (auto *exit = step.as<Exit>();
+            exit && exit->kind == Exit::Kind::Done && !destroyBefore(placed, 0, 0, step.origin))
           exit->kind = Exit::Kind::Ending;
         if (guard || step.kind() == StepKind::Object) {
           firstObject = firstObject.value_or(placed.size());
@@ -242,7 +252,9 @@ private:
         end = placed.back().origin;
       if (firstObject)
         enclose(placed, *firstObject, "These are newer than the frame's objects, and die first.");
-      append(placed, {std::move(last), end, "Their scope or their full-expression ends here ([stmt.jump], [class.temporary])."});
+      append(placed,
+             {std::move(last), end,
+              "Their scope or their full-expression ends here ([stmt.jump], [class.temporary])."});
     }
     steps = std::move(placed);
     alive_ = outer;
@@ -286,7 +298,8 @@ void placeCleanups(Machine &machine, llvm::ArrayRef<Jump> jumps) {
   findOwners(machine.steps, owned);
   Placer(machine, jumps, owned).run();
   // A late slot has the bit of its own number.
-  const bool ownsLate = llvm::any_of(machine.owners, [&](SlotId id) { return machine.slots[id].home == Slot::Home::Late; });
+  const bool ownsLate = llvm::any_of(
+      machine.owners, [&](SlotId id) { return machine.slots[id].home == Slot::Home::Late; });
   machine.bits = ownsLate ? machine.lateSlots : 0;
   for (const SlotId id : machine.owners) {
     Slot &slot = machine.slots[id];

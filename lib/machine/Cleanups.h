@@ -1,7 +1,8 @@
 //===- Cleanups.h - Where objects are destroyed ---------------------------===//
 //
-// The lowering gives each object a guard in its scope. A guard that a resume would have to pass cannot
-// stay. Its object gets a bit in the frame, and is destroyed by a step wherever its scope ends:
+// The lowering gives each object a guard in its scope. A guard that a resume would have to pass
+// cannot stay. Its object gets a bit in the frame, and is destroyed by a step wherever its scope
+// ends:
 //
 //   while (more()) {                 while (more()) {
 //     build line;  guard line;         build line;

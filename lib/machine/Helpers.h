@@ -102,7 +102,7 @@ enum class Helper : std::uint8_t {
 
   // Members of the above, which follow a `.`, `->` or `::`
   Get,
-  
+
   Dismiss,
   Storage,
   Build,
@@ -137,9 +137,11 @@ enum class Helper : std::uint8_t {
 
 constexpr const char *runtimeNamespace = "decoro";
 /// What a frame struct inherits or needs to name, and what it may declare besides its fields.
-constexpr const char *inheritedMembers[] = {
-    "promise",      "handle", "resume_entry", "destroy_entry",  "result_type",
-    "promise_type", "frame", "header", "unwind", "unwind_", "decoro_about", "decoro_inlinable", "decoro_metadata",       runtimeNamespace, "std"};
+constexpr const char *inheritedMembers[] = {"promise",         "handle",         "resume_entry",
+                                            "destroy_entry",   "result_type",    "promise_type",
+                                            "frame",           "header",         "unwind",
+                                            "unwind_",         "decoro_about",   "decoro_inlinable",
+                                            "decoro_metadata", runtimeNamespace, "std"};
 constexpr const char *ownMembers[] = {"label", "size_limit", "late_slots", "result_slot"};
 
 } // namespace decoro

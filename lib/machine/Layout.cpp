@@ -88,7 +88,8 @@ std::pair<Layout, std::uint64_t> arrange(const Machine &machine, Sharing sharing
   std::vector<Group> groups = share(machine, sharing);
   llvm::sort(groups, [](const Group &a, const Group &b) { return a.members[0] < b.members[0]; });
   // The bits of the owners follow the label.
-  groups.push_back({{}, {}, layout.labelBytes + llvm::divideCeil(machine.bits, 8), layout.labelBytes});
+  groups.push_back(
+      {{}, {}, layout.labelBytes + llvm::divideCeil(machine.bits, 8), layout.labelBytes});
   llvm::stable_sort(groups, [](const Group &a, const Group &b) { return a.align > b.align; });
 
   std::uint64_t offset = machine.baseSize;

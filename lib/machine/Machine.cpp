@@ -2,10 +2,10 @@
 
 #include "machine/Machine.h"
 
-#include "machine/Layout.h"
-#include "machine/Verify.h"
 #include "machine/Cleanups.h"
+#include "machine/Layout.h"
 #include "machine/Names.h"
+#include "machine/Verify.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -46,8 +46,10 @@ void complete(Machine &machine, bool fieldsShare) {
 
 std::vector<SlotId> aliveAt(const Machine &machine, const State &state, std::size_t most) {
   std::vector<SlotId> slots;
-  for (std::size_t each = state.newest; each != 0 && slots.size() != most; each = machine.living[each].older)
-    if (const SlotId id = machine.living[each].slot; !machine.slots[id].isRuledOutAt(state.expression.begin))
+  for (std::size_t each = state.newest; each != 0 && slots.size() != most;
+       each = machine.living[each].older)
+    if (const SlotId id = machine.living[each].slot;
+        !machine.slots[id].isRuledOutAt(state.expression.begin))
       slots.push_back(id);
   return slots;
 }
@@ -56,7 +58,8 @@ std::vector<Jump> jumpsOutOf(const Step &step, llvm::ArrayRef<Jump> jumps) {
   std::vector<Jump> found;
   for (const Code *code : step.codes())
     for (const Code::Piece &piece : code->pieces())
-      for (const Jump *jump = llvm::partition_point(jumps, [&](const Jump &each) { return each.at < piece.range.begin; });
+      for (const Jump *jump = llvm::partition_point(
+               jumps, [&](const Jump &each) { return each.at < piece.range.begin; });
            jump != jumps.end() && piece.range.contains(jump->at); ++jump)
         if (!piece.range.contains(jump->target))
           found.push_back(*jump);

@@ -181,7 +181,8 @@ struct Machine {
 void complete(Machine &machine, bool fieldsShare);
 
 /// The objects that destroy() may find at that state, newest first, up to `most` of them.
-std::vector<SlotId> aliveAt(const Machine &machine, const State &state, std::size_t most = SIZE_MAX);
+std::vector<SlotId> aliveAt(const Machine &machine, const State &state,
+                            std::size_t most = SIZE_MAX);
 
 /// The jumps in the step's own code that leave it.
 std::vector<Jump> jumpsOutOf(const Step &step, llvm::ArrayRef<Jump> jumps);

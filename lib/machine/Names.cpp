@@ -54,7 +54,8 @@ private:
       if (const auto *scope = step.as<Scope>())
         for (const Scope::Arm &arm : scope->arms) {
           inside |= findBinds(arm.steps);
-          hasLabel |= llvm::any_of(arm.steps, [this](const Step &each) { return entered_.contains(&each); });
+          hasLabel |= llvm::any_of(arm.steps,
+                                   [this](const Step &each) { return entered_.contains(&each); });
         }
       if (inside || hasLabel)
         entered_.insert(&step);
@@ -93,7 +94,9 @@ private:
     const auto tail = llvm::find_if(llvm::reverse(steps), isEntered).base();
     for (auto step = steps.begin(); step != steps.end(); ++step) {
       const bool isClosed = step->kind() == StepKind::Expression || step->as<Scope>();
-      const Room room = step >= tail ? Room::Tail : isClosed && !isEntered(*step) ? Room::Braces : Room::None;
+      const Room room = step >= tail                    ? Room::Tail
+                        : isClosed && !isEntered(*step) ? Room::Braces
+                                                        : Room::None;
       findUses(*step, {nullptr, 0, {}, &*step, &steps, room}, !isEntered(*step));
       if (auto *scope = step->as<Scope>(); scope && isEntered(*step))
         for (Scope::Arm &arm : scope->arms)
@@ -112,26 +115,33 @@ private:
     const TokenRange own{token, token + 1};
     if (termIn(piece) != TermKind::Object)
       return {own, name.standIn};
-    const bool seesNext = llvm::all_of(uses, [token](const Use *use) { return use->copy.contains(token + 1); });
+    const bool seesNext =
+        llvm::all_of(uses, [token](const Use *use) { return use->copy.contains(token + 1); });
     if (seesNext && llvm::binary_search(name.beforeDot, token))
       return {{token, token + 2}, membersOf(*slotReadBy(piece))};
     const bool isAlone = llvm::any_of(uses, [own](const Use *use) { return use->copy == own; });
-    return {own, isAlone || llvm::binary_search(name.beforePostfix, token) ? "(" + name.standIn + ")" : name.standIn};
+    return {own, isAlone || llvm::binary_search(name.beforePostfix, token)
+                     ? "(" + name.standIn + ")"
+                     : name.standIn};
   }
 
   void decide(const Moved &moved, Edits &edits) {
-    if (llvm::any_of(moved.uses, [](const Use &use) { return use.room == Room::None && needsName(use); }))
+    if (llvm::any_of(moved.uses,
+                     [](const Use &use) { return use.room == Room::None && needsName(use); }))
       return;
     taken_.insert(moved.step);
     llvm::DenseSet<const void *> bound;
     for (const Use &use : moved.uses)
-      if (use.room == Room::Tail ? bound.insert(use.list).second : needsName(use) && bound.insert(use.step).second)
+      if (use.room == Room::Tail ? bound.insert(use.list).second
+                                 : needsName(use) && bound.insert(use.step).second)
         before_[use.step].push_back({*moved.step, use.room});
 
     std::map<TokenIndex, std::vector<const Use *>> byToken;
     for (const Use &use : moved.uses)
       byToken[use.token].push_back(&use);
-    const auto lacksName = [&](const Use *use) { return use->room != Room::Tail && !bound.contains(use->step); };
+    const auto lacksName = [&](const Use *use) {
+      return use->room != Room::Tail && !bound.contains(use->step);
+    };
     for (const auto &[token, uses] : byToken)
       if (llvm::any_of(uses, lacksName)) {
         edits.push_back(standInFor(token, uses));
@@ -146,7 +156,8 @@ private:
       for (Step &first : scope->init)
         dropCapture(first, name, false);
       for (Scope::Arm &arm : scope->arms)
-        for (Step &inner : withInner ? llvm::MutableArrayRef(arm.steps) : llvm::MutableArrayRef<Step>())
+        for (Step &inner :
+             withInner ? llvm::MutableArrayRef(arm.steps) : llvm::MutableArrayRef<Step>())
           dropCapture(inner, name, true);
     }
     if (const auto *maker = step.as<ElementMaker>())
@@ -167,7 +178,9 @@ private:
       const std::size_t first = rebuilt.size();
       const std::vector<Placed> binds = before_.lookup(&step);
       for (const Placed &placed : llvm::reverse(binds)) {
-        if (placed.room == Room::Tail && !llvm::all_of(placed.bind.as<Bind>()->names, std::mem_fn(&Bind::Name::isUnique)) && declaresLater(steps, step))
+        if (placed.room == Room::Tail &&
+            !llvm::all_of(placed.bind.as<Bind>()->names, std::mem_fn(&Bind::Name::isUnique)) &&
+            declaresLater(steps, step))
           opened.push_back(rebuilt.size() + 1);
         rebuilt.push_back(placed.bind);
         rebuilt.back().origin = step.origin;
@@ -183,7 +196,8 @@ private:
 
   static bool declaresLater(const Steps &steps, const Step &step) {
     return std::any_of(&step, steps.data() + steps.size(), [](const Step &later) {
-      return !llvm::is_contained({StepKind::Expression, StepKind::Comment, StepKind::Control}, later.kind());
+      return !llvm::is_contained({StepKind::Expression, StepKind::Comment, StepKind::Control},
+                                 later.kind());
     });
   }
 

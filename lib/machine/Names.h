@@ -1,13 +1,13 @@
 //===- Names.h - Names that no resume has to stop for ---------------------===//
 //
-// No jump may pass the declaration of a reference. So a Bind with a label in its scope is taken out,
-// and each use of its names is served in one of three ways:
+// No jump may pass the declaration of a reference. So a Bind with a label in its scope is taken
+// out, and each use of its names is served in one of three ways:
 //
 //   const auto &url = *it;        f.url.bind(*it);
 //   log(url);                     log(*f.url);                                  a stand-in
-//   CHECK(url != "");             { const auto &url = *f.url; CHECK(url != ""); }   bound for one step
-//   co_await pause;               ...
-//   send(url);                    const auto &url = *f.url;                     bound after the last label
+//   CHECK(url != "");             { const auto &url = *f.url; CHECK(url != ""); }   bound for one
+//   step co_await pause;               ... send(url);                    const auto &url = *f.url;
+//   bound after the last label
 //                                 send(url);
 //
 // A macro, a lambda and `decltype` need the name itself. If one of those is in the head of a

@@ -1,7 +1,7 @@
 //===- Routes.h - How a resume gets from the top of the body to its label -===//
 //
-// One `goto` does it where C++ allows. But no jump may enter a `try` or an `if constexpr`, or pass the
-// lambda of a pack. A resume then stops at a *waypoint* just before, runs on, and jumps again.
+// One `goto` does it where C++ allows. But no jump may enter a `try` or an `if constexpr`, or pass
+// the lambda of a pack. A resume then stops at a *waypoint* just before, runs on, and jumps again.
 //
 //===----------------------------------------------------------------------===//
 #ifndef DECORO_MACHINE_ROUTES_H

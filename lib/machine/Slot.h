@@ -28,7 +28,7 @@ struct Slot {
   std::string variable;
   Role role = Role::Temporary;
   Home home = Home::Field;
-  
+
   Code type;
   /// The alignment that the variable or its typedef asks for, if any.
   Code alignment;

@@ -51,7 +51,7 @@ std::vector<const Code *> Step::codes() const {
     for (const Scope::Arm &arm : scope->arms)
       all.push_back(&arm.head);
     for (const Step &first : scope->init)
- llvm::append_range(all, first.codes());
+      llvm::append_range(all, first.codes());
     all.insert(all.end(), {&scope->test, &scope->next});
   }
   return all;

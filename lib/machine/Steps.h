@@ -18,13 +18,14 @@ using Steps = std::vector<Step>;
 /// What a step means for a resume that has to get past it.
 enum class StepKind : std::uint8_t {
   Expression,  ///< Runs once, and declares nothing.
+  Definition,  ///< Declares types or statics, and a jump may pass it.
   Declaration, ///< Runs once, and no resume lands in its scope.
   Object,      ///< The same, and a destructor may run as that scope is left.
-  Comment,    ///< The user's comments and blank lines.
-  Replayed,   ///< A declaration that no jump may pass, so a resume runs it again on its way.
-  Inert,      ///< Does nothing at run time, and a jump may pass it.
-  Label,      ///< A `case` or a named label, with its colon.
-  Control     ///< A resume may have to enter it.
+  Comment,     ///< The user's comments and blank lines.
+  Replayed,    ///< A declaration that no jump may pass, so a resume runs it again on its way.
+  Inert,       ///< Does nothing at run time, and a jump may pass it.
+  Label,       ///< A `case` or a named label, with its colon.
+  Control      ///< A resume may have to enter it.
 };
 
 /// The user's own text, or what is left of an expression.
@@ -44,7 +45,7 @@ struct Statement {
 /// Declares a slot that is no field.
 struct Declare {
   SlotId slot = 0;
-  };
+};
 
 /// Gives a slot, or one member of its object, a value.
 struct Build {
@@ -149,7 +150,7 @@ struct Scope {
   };
   Kind kind = Kind::Block;
   std::vector<Arm> arms;
-  
+
   std::optional<SlotRef> flag;
   Steps init; ///< One step at most.
   Code test, next;
@@ -166,11 +167,11 @@ struct Scope {
 struct Suspension {
   unsigned label = 0;
   enum class Kind : std::uint8_t {
-    Always,   ///< std::suspend_always. `suspend` is its operand, if that is yet to be evaluated.
-    Void,     ///< This and the next two are what `suspend`, the call of await_suspend(), returns.
+    Always, ///< std::suspend_always. `suspend` is its operand, if that is yet to be evaluated.
+    Void,   ///< This and the next two are what `suspend`, the call of await_suspend(), returns.
     Bool,
     Transfer,
-    Any       ///< That differs between instantiations, and `suspend` is the awaiter.
+    Any ///< That differs between instantiations, and `suspend` is the awaiter.
   };
   Kind kind = Kind::Always;
   Code ready = {}, suspend = {};
@@ -196,7 +197,8 @@ struct Expansion {
 };
 
 struct Step {
-  using What = std::variant<Statement, Declare, Build, Bind, Guard, Dismiss, Adopt, Destroy, TryGuard, Exit, Scope, Suspension, ElementMaker, Expansion>;
+  using What = std::variant<Statement, Declare, Build, Bind, Guard, Dismiss, Adopt, Destroy,
+                            TryGuard, Exit, Scope, Suspension, ElementMaker, Expansion>;
 
   What what;
   /// The token whose line the step belongs to.

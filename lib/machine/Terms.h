@@ -33,7 +33,7 @@ enum class TermKind : std::uint8_t {
   Value,
   Members,
   Promise,
-  Handle, ///< The coroutine's own.
+  Handle,         ///< The coroutine's own.
   Pack,           ///< The slots of a kept pack.
   Captures,       ///< Where a lambda may need more captures than `&`.
   Attributes,     ///< Where a lambda takes the attributes of the coroutine.

@@ -194,7 +194,8 @@ std::optional<Code> spellForField(ArrayRef<TypeIn> all, const Site &site) {
   if (instances.empty() || instances.size() != site.coroutine.instances.size())
     return std::nullopt;
   for (const bool prefersParameters : {true, false})
-    if (Spelling text = Unifier(site, false).spell(all, prefersParameters); text && site.isEarly(*text))
+    if (Spelling text = Unifier(site, false).spell(all, prefersParameters);
+        text && site.isEarly(*text))
       return text;
   return std::nullopt;
 }

@@ -31,8 +31,8 @@ std::optional<Code> spellForAll(llvm::ArrayRef<TypeIn> all, const Site &site);
 /// One that is valid before the body too, and so can be a field's. It is in terms of the template's
 /// parameters where it can be.
 std::optional<Code> spellForField(llvm::ArrayRef<TypeIn> all, const Site &site);
-/// A spelling for where nothing else will do. It may use the library's reserved names, or choose by the
-/// template's arguments.
+/// A spelling for where nothing else will do. It may use the library's reserved names, or choose by
+/// the template's arguments.
 std::optional<Code> spellAtAnyCost(llvm::ArrayRef<TypeIn> all, const Site &site);
 
 } // namespace decoro

@@ -28,7 +28,9 @@ bool Site::isTaken(StringRef name, bool fromInside) const {
 }
 
 std::string Site::firstFree(ArrayRef<StringRef> wanted, bool reachesInside) {
-  const auto *free = llvm::find_if(wanted, [this](StringRef name) { return !isTaken(name) && !speller.isTemplateParameter(name); });
+  const auto *free = llvm::find_if(wanted, [this](StringRef name) {
+    return !isTaken(name) && !speller.isTemplateParameter(name);
+  });
   std::string name = freshName(free == wanted.end() ? wanted.front() : *free);
   if (!reachesInside)
     own_.insert(name);

@@ -25,8 +25,8 @@ public:
   /// `base`, or else `base_2` and so on: a name that means nothing in the coroutine yet. It depends
   /// on the coroutine's own text alone, so every translation unit picks the same one.
   std::string freshName(llvm::StringRef base);
-  /// The first of `wanted` that is free. The coroutines written in this one may take it again, unless
-  /// it `reachesInside` them.
+  /// The first of `wanted` that is free. The coroutines written in this one may take it again,
+  /// unless it `reachesInside` them.
   std::string firstFree(llvm::ArrayRef<llvm::StringRef> wanted, bool reachesInside = false);
   /// `base_1`, `base_2` and so on.
   std::string numberedName(llvm::StringRef base);

@@ -10,7 +10,6 @@
 #include "clang/Sema/SemaInternal.h"
 #include "clang/Sema/Template.h"
 
-
 #include <functional>
 
 using namespace clang;
@@ -141,9 +140,9 @@ std::vector<TypeSpeller::Binding> TypeSpeller::bindingsOf(Sema &sema,
     const auto *invented = written->getType().getNonReferenceType()->getAs<TemplateTypeParmType>();
     if (invented && invented->getDecl() && invented->getDecl()->isImplicit() &&
         written->getIdentifier())
-      bindings.push_back(
-          {standard("remove_reference_t<") + Code::name("decltype") + "(" + Code::name(written->getName().str()) + ")>",
-           TemplateArgument(actual->getType().getNonReferenceType())});
+      bindings.push_back({standard("remove_reference_t<") + Code::name("decltype") + "(" +
+                              Code::name(written->getName().str()) + ")>",
+                          TemplateArgument(actual->getType().getNonReferenceType())});
   }
   return bindings;
 }
@@ -172,7 +171,8 @@ std::vector<Code> TypeSpeller::testsFor(Sema &sema,
   std::vector<std::pair<Code, std::vector<Code>>> columns;
   const auto columnOf = [&](const Code &name) -> std::vector<Code> & {
     const auto found = llvm::find_if(columns, [&](const auto &each) { return each.first == name; });
-    return found == columns.end() ? columns.emplace_back(name, std::vector<Code>()).second : found->second;
+    return found == columns.end() ? columns.emplace_back(name, std::vector<Code>()).second
+                                  : found->second;
   };
   for (const FunctionDecl *instance : instances)
     for (const auto &[name, value] : bindingsOf(sema, *instance))

@@ -124,14 +124,17 @@ Code finderOf(const Context &context, bool isAlwaysCalled) {
 }
 
 bool hasLambda(const Code &code) {
-  return llvm::any_of(code.pieces(), [](const Code::Piece &piece) { return termIn(piece) == TermKind::Captures; });
+  return llvm::any_of(code.pieces(),
+                      [](const Code::Piece &piece) { return termIn(piece) == TermKind::Captures; });
 }
 
 /// What await_suspend() returns, if that is alike in every instance.
 Suspension::Kind kindOf(ArrayRef<Use> calls) {
   const auto kinds = llvm::map_range(calls, [](const Use &call) {
     const QualType type = call.core->getType();
-    return type->isVoidType() ? Suspension::Kind::Void : type->isBooleanType() ? Suspension::Kind::Bool : Suspension::Kind::Transfer;
+    return type->isVoidType()      ? Suspension::Kind::Void
+           : type->isBooleanType() ? Suspension::Kind::Bool
+                                   : Suspension::Kind::Transfer;
   });
   return !calls.empty() && llvm::all_equal(kinds) ? *kinds.begin() : Suspension::Kind::Any;
 }
@@ -250,26 +253,40 @@ Value Awaits::awaiterOf(Value awaitable, const Await &await, ValueFacts &known) 
 }
 
 /// For std::suspend_always, or else std::suspend_never.
-void Awaits::suspendTrivially(bool always, const Value &awaiter, const ValueFacts &known, TokenRange range) {
+void Awaits::suspendTrivially(bool always, const Value &awaiter, const ValueFacts &known,
+                              TokenRange range) {
   const Expr &sample = *known.uses.front().core;
   const auto *call = dyn_cast<CallExpr>(&sample);
   const Code code = builder_.withPacks(awaiter.code);
   const bool isEvaluated = known.dependent || call ||
-      (!awaiter.stable && !(isBareList(sample.IgnoreParenCasts()) && !sample.HasSideEffects(context_.ast)));
-  const bool isCertain = context_.options.tracked ||
-      (!known.dependent && (!call || (call->getDirectCallee() && context_.variables.certainty.holds(call->getDirectCallee()->getLocation()))));
+                           (!awaiter.stable && !(isBareList(sample.IgnoreParenCasts()) &&
+                                                 !sample.HasSideEffects(context_.ast)));
+  const bool isCertain =
+      context_.options.tracked ||
+      (!known.dependent &&
+       (!call || (call->getDirectCallee() &&
+                  context_.variables.certainty.holds(call->getDirectCallee()->getLocation()))));
   std::optional<Suspension> step;
   if (always)
     step = builder_.suspension(range);
   const char *note = "The awaiter has no state, and need not be kept.";
-  if (step && isEvaluated && step->spills.empty() && !builder_.hasPack(code)  && !hasLambda(code))
+  if (step && isEvaluated && step->spills.empty() && !builder_.hasPack(code) && !hasLambda(code))
     step->suspend = code;
   else if (isEvaluated && !isCertain)
-    builder_.add(StepKind::Expression, Helper::Expect + "<" + context_.standard(always ? "suspend_always" : "suspend_never") + ">(" + code + ");", note);
+    builder_.add(StepKind::Expression,
+                 Helper::Expect + "<" +
+                     context_.standard(always ? "suspend_always" : "suspend_never") + ">(" + code +
+                     ");",
+                 note);
   else if (isEvaluated)
-    builder_.add(StepKind::Expression, call && !call->hasUnusedResultAttr(context_.ast) && !known.dependent ? code + ";" : "static_cast<void>(" + code + ");", note);
+    builder_.add(StepKind::Expression,
+                 call && !call->hasUnusedResultAttr(context_.ast) && !known.dependent
+                     ? code + ";"
+                     : "static_cast<void>(" + code + ");",
+                 note);
   if (step)
-    builder_.add({std::move(*step), range.begin, "The label records where the coroutine is suspended."});
+    builder_.add(
+        {std::move(*step), range.begin, "The label records where the coroutine is suspended."});
 }
 
 Value Awaits::suspend(const Expr *written) {
@@ -294,7 +311,7 @@ Value Awaits::suspend(const Await &await) {
   SlotRequest request{"awaiter", Slot::Role::Awaiter, true, std::nullopt, {}};
   known.range = range;
   awaiter = keeper_.keep(std::move(awaiter), known, Demand::Everything, request);
-  
+
   const auto defaultsOf = [&](StringRef member, StringRef before) {
     return writeLocations(callsOf(await, member), range, before, context_);
   };
@@ -304,16 +321,20 @@ Value Awaits::suspend(const Await &await) {
   Suspension step = builder_.suspension(range);
   step.ready = answersWithClass(await.uses) ? "static_cast<bool>(" + ready + ")" : ready;
   step.kind = suspends.size() == await.uses.size() ? kindOf(suspends) : Suspension::Kind::Any;
-  builder_.machine().mayTransfer |= step.kind == Suspension::Kind::Transfer || step.kind == Suspension::Kind::Any;
-  const auto suspendWith = [&](const Code &handle) { return awaiter.members() + "await_suspend(" + handle + more + ")"; };
+  builder_.machine().mayTransfer |=
+      step.kind == Suspension::Kind::Transfer || step.kind == Suspension::Kind::Any;
+  const auto suspendWith = [&](const Code &handle) {
+    return awaiter.members() + "await_suspend(" + handle + more + ")";
+  };
   if (step.kind != Suspension::Kind::Any) {
     step.suspend = suspendWith(term(TermKind::Handle));
   } else if (more.empty()) {
     step.suspend = awaiter.lvalue();
   } else {
     const std::string handle = context_.freshName("handle");
-    step.suspend = Helper::Suspending + "(" + lambdaHead("auto " + handle) + " -> decltype(auto) { return " +
-                   suspendWith(Helper::Move + "(" + handle + ")") + "; })";
+    step.suspend = Helper::Suspending + "(" + lambdaHead("auto " + handle) +
+                   " -> decltype(auto) { return " + suspendWith(Helper::Move + "(" + handle + ")") +
+                   "; })";
   }
   // A handle would convert to bool too.
   if (step.kind == Suspension::Kind::Bool && !context_.options.tracked &&
@@ -323,7 +344,8 @@ Value Awaits::suspend(const Await &await) {
        })))
     step.suspend = Helper::AsAuto + "<bool>(" + step.suspend + ")";
   builder_.add({std::move(step), range.begin,
-                "The label is set first: once await_suspend() runs, the frame may be resumed or destroyed."});
+                "The label is set first: once await_suspend() runs, the frame may be resumed or "
+                "destroyed."});
   builder_.passSuspensions(1);
   return {awaiter.members() + "await_resume(" + defaultsOf("await_resume", "") + ")"};
 }

@@ -24,7 +24,8 @@ public:
   Value suspend(const Await &await);
 
 private:
-  void suspendTrivially(bool always, const Value &awaiter, const ValueFacts &known, TokenRange range);
+  void suspendTrivially(bool always, const Value &awaiter, const ValueFacts &known,
+                        TokenRange range);
   Value keepForRuntime(const Value &value, const ValueFacts &known);
   Value awaitableOf(const Await &await, ValueFacts &known);
   Value awaiterOf(Value awaitable, const Await &await, ValueFacts &known);

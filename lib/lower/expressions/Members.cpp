@@ -23,8 +23,6 @@ Code slotAt(const Code &path) { return Helper::MemberSlot + "(" + path + ")"; }
 
 } // namespace
 
-
-
 Value Members::keepMemberwise(const Expr *core, const SlotRequest &request, bool split) {
   SmallVector<QualType> types;
   for (const Use &use : context_.facts.usesOf(core))
@@ -129,20 +127,23 @@ void Members::buildElements(const Expr *core, const Code &array, bool split) {
   dismissMembers(guards);
 }
 
-SlotRef Members::guardMember(const Code &member, TokenRange origin, std::optional<SlotRef> incomplete) {
-  Storage storage = storageFor({context_.ast.getConstantArrayType(context_.ast.VoidPtrTy, llvm::APInt(32, 3), nullptr, ArraySizeModifier::Normal, 0)},
-                               /*dependent=*/true, context_);
+SlotRef Members::guardMember(const Code &member, TokenRange origin,
+                             std::optional<SlotRef> incomplete) {
+  Storage storage =
+      storageFor({context_.ast.getConstantArrayType(context_.ast.VoidPtrTy, llvm::APInt(32, 3),
+                                                    nullptr, ArraySizeModifier::Normal, 0)},
+                 /*dependent=*/true, context_);
   storage.type = named(Helper::MemberGuard);
   storage.early = true;
   storage.way = Storage::Way::Elide;
   SlotRequest request = keeper_.temporaryRequest();
   request.name = "member";
-  const Code guard = Helper::MemberGuard + "(" + member + (incomplete ? ", &" + objectIn(*incomplete) : Code()) + ")";
+  const Code guard = Helper::MemberGuard + "(" + member +
+                     (incomplete ? ", &" + objectIn(*incomplete) : Code()) + ")";
   return *keeper_.store({guard}, storage, origin, request).slot;
 }
 
-void Members::buildMember(const Code &name, const Operand &written, const Expr *list,
-                          bool split) {
+void Members::buildMember(const Code &name, const Operand &written, const Expr *list, bool split) {
   if (needs_.isMemberwise(unparenthesized(written.core), split))
     return buildMemberwise(unparenthesized(written.core), name, split);
   const bool isArray = llvm::any_of(context_.facts.usesOf(written.core), [](const Use &use) {
@@ -163,7 +164,8 @@ void Members::initializeMember(const Code &name, const Code &value, bool isArray
 
 void Members::dismissMembers(ArrayRef<SlotRef> guards) {
   for (const SlotRef guard : guards)
-    builder_.add(StepKind::Expression, membersOf(guard) + Helper::Dismiss + "();", "The whole object is complete, and owns its members.");
+    builder_.add(StepKind::Expression, membersOf(guard) + Helper::Dismiss + "();",
+                 "The whole object is complete, and owns its members.");
 }
 
 } // namespace decoro

@@ -24,7 +24,8 @@ private:
   void buildMember(const Code &member, const Operand &written, const clang::Expr *list, bool split);
   void initializeMember(const Code &member, const Code &value, bool isArray);
   /// The guard is dismissed once the whole is complete, or else when `incomplete` is cleared.
-  SlotRef guardMember(const Code &member, TokenRange origin, std::optional<SlotRef> incomplete = {});
+  SlotRef guardMember(const Code &member, TokenRange origin,
+                      std::optional<SlotRef> incomplete = {});
   void dismissMembers(llvm::ArrayRef<SlotRef> guards);
 };
 

@@ -1,8 +1,8 @@
 //===- Packs.cpp - Pack expansions ----------------------------------------===//
 //
 // A pattern that has steps is lowered once, into a machine of its own, in which each pack is
-// replaced by its element at `index`. <decoro/lowering/expansion.h> runs one such machine for each element. The
-// residual gets the results back as a pack:
+// replaced by its element at `index`. <decoro/lowering/expansion.h> runs one such machine for each
+// element. The residual gets the results back as a pack:
 //
 //   before:  f(co_await tasks...)
 //   after:   elements->apply([&](auto &...kept) { return f(kept.get()...); })
@@ -89,10 +89,11 @@ SlotRef Packs::runElements(const Expr &pattern, Element element, const Chain *ch
     const Value value =
         Packs(inner.walk).lateResult(element(inner, index), range, inner.keeper.temporaryRequest());
     machine.result = inner.builder.slot(*value.slot).lateNumber;
-    inner.builder.add(Exit{Exit::Kind::Element}, "The element's temporaries live on, to the end of the full-expression.");
+    inner.builder.add(Exit{Exit::Kind::Element},
+                      "The element's temporaries live on, to the end of the full-expression.");
     return Ending::Closed;
   });
-  
+
   inner.builder.finish();
 
   builder_.add({maker, range.begin, "Each element of the pack runs a machine of its own."});
@@ -103,15 +104,16 @@ SlotRef Packs::runElements(const Expr &pattern, Element element, const Chain *ch
   slot.life = builder_.expressionRange();
   slot.origin = range;
   slot.reason = "it holds the state of each element of `" + context_.source.text(range) + "...`";
-  
+
   const SlotRef all = builder_.addSlot(std::move(slot), /*early=*/false, Lifetime::FullExpression);
-  
+
   builder_.when({}, [&] {
     builder_.add(Build{Build::How::Reset, named(all), chain ? named(chain->seed) : Code(), all.id},
                  "No element has started yet.");
   });
-   builder_.machine().mayTransfer = true;
-  builder_.when({}, [&] { builder_.own(all, Lifetime::FullExpression, /*needsDestruction=*/true); });
+  builder_.machine().mayTransfer = true;
+  builder_.when({},
+                [&] { builder_.own(all, Lifetime::FullExpression, /*needsDestruction=*/true); });
   builder_.add({Expansion{builder_.addState(range), maker.name, all.id}, range.begin,
                 "The elements run in order, and any of them may suspend the coroutine."});
   if (evaluatesPattern)

@@ -37,7 +37,8 @@ bool isStaticMember(const Use &use) {
 }
 
 bool isVector(const Storage &storage) {
-  return !storage.samples.empty() && llvm::all_of(storage.samples, [](QualType type) { return type->isVectorType(); });
+  return !storage.samples.empty() &&
+         llvm::all_of(storage.samples, [](QualType type) { return type->isVectorType(); });
 }
 
 /// `init` names the lambda that returns the value, if there is one.
@@ -95,7 +96,7 @@ Slot Keeper::slotFor(const Storage &storage, TokenRange origin, const SlotReques
                                         : context_.firstFree({request.name});
   slot.role = request.role;
   slot.home = request.crosses ? Slot::Home::Field : Slot::Home::Stack;
-  
+
   slot.life = request.life.value_or(builder_.expressionRange());
   slot.origin = origin;
   slot.type = storage.type;
@@ -118,16 +119,20 @@ Value Keeper::store(const Value &value, const Storage &storage, TokenRange origi
   Code lambda;
   std::string init;
   if (storage.type.empty())
-    lambda = storage.decays ? returning(builder_.withPacks(value.code, "auto"))
-                            : returning(builder_.withPacks("(" + value.code + ")"), "decltype(auto)");
-  const bool emplaces = !lambda.empty() && isLate && storage.prefix.empty() && storage.way != Storage::Way::Elide && !isVector(storage);
+    lambda = storage.decays
+                 ? returning(builder_.withPacks(value.code, "auto"))
+                 : returning(builder_.withPacks("(" + value.code + ")"), "decltype(auto)");
+  const bool emplaces = !lambda.empty() && isLate && storage.prefix.empty() &&
+                        storage.way != Storage::Way::Elide && !isVector(storage);
   if (!lambda.empty() && !emplaces) {
     init = context_.freshName(slot.name + "_init");
-    builder_.add(StepKind::Replayed, "auto " + init + " = " + lambda + ";", "The lambda gives the operand's type, and later its value.");
+    builder_.add(StepKind::Replayed, "auto " + init + " = " + lambda + ";",
+                 "The lambda gives the operand's type, and later its value.");
     slot.type = storage.prefix + "decltype(" + init + "())" + storage.suffix;
   }
   const SlotRef ref = builder_.addSlot(std::move(slot), storage.early, lifetime);
-  builder_.add(emplaces ? Build{Build::How::Emplace, {}, lambda, ref.id} : buildOf(ref, value, storage, init, context_.ast),
+  builder_.add(emplaces ? Build{Build::How::Emplace, {}, lambda, ref.id}
+                        : buildOf(ref, value, storage, init, context_.ast),
                request.role == Slot::Role::Awaiter
                    ? "The awaiter lives until the end of the full-expression."
                    : "This is evaluated first, and waits in a slot until it is used.");

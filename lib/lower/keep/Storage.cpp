@@ -37,8 +37,10 @@ bool mayChangeType(const Expr *core, const Certainty &certainty) {
       !callee->getDeclaredReturnType()->getContainedDeducedType())
     return false;
   // The element of a range changes with its iterator, which has a check of its own.
-  if (const auto *element = dyn_cast_if_present<CXXOperatorCallExpr>(call); element && isStandard(*callee))
-    if (const auto *iterator = dyn_cast<DeclRefExpr>(element->getArg(0)->IgnoreImpCasts()); iterator && iterator->getDecl()->isImplicit())
+  if (const auto *element = dyn_cast_if_present<CXXOperatorCallExpr>(call);
+      element && isStandard(*callee))
+    if (const auto *iterator = dyn_cast<DeclRefExpr>(element->getArg(0)->IgnoreImpCasts());
+        iterator && iterator->getDecl()->isImplicit())
       return false;
   return !isa<CXXConstructExpr, ExplicitCastExpr>(core) && !certainty.ofExpression(core);
 }
@@ -47,19 +49,26 @@ bool mayChangeType(const Expr *core, const Certainty &certainty) {
 bool findField(Storage &storage, const ValueFacts &known, bool asItIs, const Site &site) {
   const ArrayRef<QualType> types = storage.samples;
   const auto all = [types](auto test) { return llvm::all_of(types, test); };
-  const bool areScalars = all([](QualType type) { return type->isScalarType() && !type.hasQualifiers(); });
+  const bool areScalars =
+      all([](QualType type) { return type->isScalarType() && !type.hasQualifiers(); });
   const bool areReferences = all([](QualType type) { return type->isReferenceType(); });
-  const bool areNew = asItIs && all([](QualType type) { return type->isRecordType() || type->isScalarType(); });
+  const bool areNew =
+      asItIs && all([](QualType type) { return type->isRecordType() || type->isScalarType(); });
   SmallVector<TypeIn> spelled;
   for (const auto &[type, use] : llvm::zip(types, known.uses))
     spelled.push_back({type, use.instance});
   const std::optional<Code> type = asItIs && !known.type.empty() ? known.type
-                                   : areScalars || areReferences || areNew ? spellForField(spelled, site) : std::nullopt;
+                                   : areScalars || areReferences || areNew
+                                       ? spellForField(spelled, site)
+                                       : std::nullopt;
   if (!type)
     return false;
   storage.type = *type;
   storage.early = true;
-  storage.way = areReferences ? Way::Bind : areScalars ? Way::Assign : areNew ? Way::Elide : Way::Convert;
+  storage.way = areReferences ? Way::Bind
+                : areScalars  ? Way::Assign
+                : areNew      ? Way::Elide
+                              : Way::Convert;
   storage.needsDestruction = !areScalars && !areReferences && !all([&](QualType each) {
     return site.options.tracked && !each.isDestructedType();
   });
@@ -128,9 +137,10 @@ Storage coreStorage(const ValueFacts &known, ArrayRef<Plan> plans, const Site &s
   const bool isField = known.dependent && findField(storage, known, asItIs, site);
   if (mustNotBeReturned(known.uses, site))
     storage.way = Way::Elide;
-  storage.isChecked = (isField && !site.options.tracked) || llvm::any_of(known.uses, [&](const Use &use) {
-    return mayChangeType(unparenthesized(use.core), site.variables.certainty);
-  });
+  storage.isChecked =
+      (isField && !site.options.tracked) || llvm::any_of(known.uses, [&](const Use &use) {
+        return mayChangeType(unparenthesized(use.core), site.variables.certainty);
+      });
   if (!asItIs && !decayed && pinned && !isField) {
     storage.prefix = Helper::Pinned + "<";
     storage.suffix = ">";

@@ -28,7 +28,8 @@ bool isAlwaysReference(const VarDecl &decl, const Facts &facts) {
 }
 
 Code asStatic(const VarDecl &decl, const Declarator &declarator) {
-  return Code(decl.isConstexpr() ? "static constexpr " : "static ") + declarator.type(decl.getName().str()) +
+  return Code(decl.isConstexpr() ? "static constexpr " : "static ") +
+         declarator.type(decl.getName().str()) +
          (declarator.form == Declarator::Form::Copy ? " = " : "") + declarator.initializer + ";";
 }
 
@@ -70,7 +71,7 @@ void Declarations::declareAnonymousUnion(const Variable &variable, TokenRange st
 void Declarations::declaration(const DeclStmt &written, TokenRange range) {
   SmallVector<const VarDecl *> variables;
   bool inTheWay = false;
-  StepKind kind = StepKind::Declaration;
+  StepKind kind = StepKind::Definition;
   for (const Decl *decl : written.decls())
     if (const auto *variable = dyn_cast<VarDecl>(decl); variable && variable->hasLocalStorage()) {
       variables.push_back(variable);
@@ -172,7 +173,7 @@ bool Declarations::declareInPlace(const Variable &variable, const Declarator &de
     checkConstant(decl);
   } else if (variable.constant && !variable.escapes) {
     builder_.add(StepKind::Inert, asStatic(decl, declarator),
-"This table never changes, so one copy serves every frame.");
+                 "This table never changes, so one copy serves every frame.");
   } else if (mayRebuild(variable, declarator)) {
     builder_.addAtTop(Statement{StepKind::Replayed, declarator.with(declarator.initializer)},
                       "This is larger than the parameters in it, so each resume builds it again.");
@@ -191,16 +192,22 @@ void Declarations::declareConstant(const Variable &variable, const Declarator &d
   const Code written = declarator.with(declarator.initializer);
   // A lambda cannot name a static among its captures.
   if (!context_.variables.isCaptured(decl) && !decl.hasAttr<AlignedAttr>() && decl.getIdentifier())
-    builder_.add(StepKind::Inert, asStatic(decl, declarator), "A constant is not saved. It is static, so that a resume can jump past it.");
+    builder_.add(StepKind::Inert, asStatic(decl, declarator),
+                 "A constant is not saved. It is static, so that a resume can jump past it.");
   else if (variable.hoistable && !variable.inConstexprArm && !builder_.machine().result &&
-           !context_.mentions(declarator.type() + declarator.initializer, [this](StringRef name) { return context_.variables.localNames().contains(name); }) &&
+           !context_.mentions(
+               declarator.type() + declarator.initializer,
+               [this](StringRef name) { return context_.variables.localNames().contains(name); }) &&
            !context_.variables.usesNamespace() && objects_.takeNameAtTop(decl.getName()))
-    builder_.addAtTop(Statement{StepKind::Replayed, written}, "A constant is not saved: each resume declares it again.");
+    builder_.addAtTop(Statement{StepKind::Replayed, written},
+                      "A constant is not saved: each resume declares it again.");
   else
-    builder_.add(StepKind::Replayed, written, "A constant is not saved: each resume declares it again.");
+    builder_.add(StepKind::Replayed, written,
+                 "A constant is not saved: each resume declares it again.");
 }
 
-/// A `const` is left out of the frame only because its initialiser is a constant, so that has to stay one.
+/// A `const` is left out of the frame only because its initialiser is a constant, so that has to
+/// stay one.
 void Declarations::checkConstant(const VarDecl &decl) {
   const ArrayRef<const VarDecl *> versions = context_.facts.versionsOf(decl);
   if (decl.isConstexpr() || decl.getType()->isReferenceType() ||

@@ -25,7 +25,8 @@ struct Initializer {
 
 /// For a declaration that stays as the user wrote it.
 inline StepKind kindOf(const clang::VarDecl &decl, const Body &body) {
-  return mayRunAtScopeEnd(decl, body.facts, body.variables.certainty) ? StepKind::Object : StepKind::Declaration;
+  return mayRunAtScopeEnd(decl, body.facts, body.variables.certainty) ? StepKind::Object
+                                                                      : StepKind::Declaration;
 }
 
 } // namespace decoro

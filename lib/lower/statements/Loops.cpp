@@ -50,8 +50,9 @@ Scope loopOf(Scope::Kind kind, Code test, Steps body, Code next = {}) {
 
 void Loops::leaveUnless(const Expr *test, const DeclStmt *variable, TokenIndex begin) {
   const auto leaveIfNot = [this](const Code &holds) {
-    builder_.add(Statement{StepKind::Expression, "if (!" + holds + ") break;", Statement::Role::MayBreak},
-                 "The loop's condition has steps of its own, so it is tested in the body.");
+    builder_.add(
+        Statement{StepKind::Expression, "if (!" + holds + ") break;", Statement::Role::MayBreak},
+        "The loop's condition has steps of its own, so it is tested in the body.");
   };
   builder_.origin = begin;
   if (variable) {
@@ -86,23 +87,27 @@ void Loops::whileLoop(const WhileStmt &written) {
                         context_.indexOf(written.getRParenLoc())};
   const DeclStmt *variable = written.getConditionVariableDeclStmt();
   if (!variable && !context_.facts.hasSteps(test))
-    return builder_.addScope(loopOf(Scope::Kind::While, test, statements_.bodyOf(written.getBody(), test.end + 1)));
+    return builder_.addScope(
+        loopOf(Scope::Kind::While, test, statements_.bodyOf(written.getBody(), test.end + 1)));
   builder_.addScope(loopOf(Scope::Kind::While, "true", builder_.collect([&] {
-    leaveUnless(written.getCond(), variable, test.begin);
-    statements_.statementsOf(written.getBody(), test.end + 1);
-  })), "The condition has steps, so it has moved into the body.");
+                      leaveUnless(written.getCond(), variable, test.begin);
+                      statements_.statementsOf(written.getBody(), test.end + 1);
+                    })),
+                    "The condition has steps, so it has moved into the body.");
 }
 
 void Loops::doLoop(const DoStmt &written) {
   const TokenIndex body = context_.indexOf(written.getDoLoc()) + 1;
   const TokenRange tail{context_.indexOf(written.getWhileLoc()), context_.syntax.endOf(&written)};
   if (!context_.facts.hasSteps(tail))
-    return builder_.addScope(loopOf(Scope::Kind::Do, TokenRange{tail.begin + 2, tail.end - 2}, statements_.bodyOf(written.getBody(), body)));
+    return builder_.addScope(loopOf(Scope::Kind::Do, TokenRange{tail.begin + 2, tail.end - 2},
+                                    statements_.bodyOf(written.getBody(), body)));
   builder_.addScope(loopOf(Scope::Kind::While, "true", builder_.collect([&] {
-    builder_.scoped([&] { statements_.statementsOf(written.getBody(), body); });
-    continueLabel(written.getBody());
-    leaveUnless(written.getCond(), nullptr, tail.begin);
-  })), "The condition has steps, so it has moved into the body.");
+                      builder_.scoped([&] { statements_.statementsOf(written.getBody(), body); });
+                      continueLabel(written.getBody());
+                      leaveUnless(written.getCond(), nullptr, tail.begin);
+                    })),
+                    "The condition has steps, so it has moved into the body.");
 }
 
 void Loops::forLoop(const ForStmt &written) {
@@ -128,17 +133,17 @@ void Loops::forLoop(const ForStmt &written) {
   if (!movesNext)
     loop.next = next;
   builder_.origin = keyword;
-  loop.arms.push_back(
-      {{}, builder_.collect([&] {
-         if (movesTest)
-           leaveUnless(written.getCond(), variable, test.begin);
-         if (!movesNext)
-           return statements_.statementsOf(written.getBody(), close + 1);
-         builder_.scoped([&] { statements_.statementsOf(written.getBody(), close + 1); });
-         continueLabel(written.getBody());
-         builder_.origin = next.begin;
-         statements_.expressionStatement(written.getInc());
-       })});
+  loop.arms.push_back({{}, builder_.collect([&] {
+                         if (movesTest)
+                           leaveUnless(written.getCond(), variable, test.begin);
+                         if (!movesNext)
+                           return statements_.statementsOf(written.getBody(), close + 1);
+                         builder_.scoped(
+                             [&] { statements_.statementsOf(written.getBody(), close + 1); });
+                         continueLabel(written.getBody());
+                         builder_.origin = next.begin;
+                         statements_.expressionStatement(written.getInc());
+                       })});
   builder_.add({std::move(loop), keyword});
 }
 
@@ -173,19 +178,26 @@ std::optional<Code> Loops::rangeTypeOf(const CXXForRangeStmt &written) const {
     types.push_back({version.statement->getRangeInit()->getType(), version.instance});
   if (types.empty() || whole.getType()->isVoidType())
     return std::nullopt;
-  return whole.isTypeDependent() ? spellForField(types, context_) : context_.speller.spell(whole.getType());
+  return whole.isTypeDependent() ? spellForField(types, context_)
+                                 : context_.speller.spell(whole.getType());
 }
 
 /// `urls_begin`, for a range that ends in the name `urls`.
-SlotRequest Loops::requestFor(const CXXForRangeStmt &written, StringRef what, TokenRange life) const {
+SlotRequest Loops::requestFor(const CXXForRangeStmt &written, StringRef what,
+                              TokenRange life) const {
   const Expr *core = unparenthesized(operandAt(written.getRangeInit()).core);
   if (const auto *call = dyn_cast<CallExpr>(core); call && !isa<CXXOperatorCallExpr>(call))
     core = call->getCallee()->IgnoreParenImpCasts();
-  const StringRef range = isa<DeclRefExpr, MemberExpr, CXXDependentScopeMemberExpr, OverloadExpr>(core)
-                              ? context_.source.name(context_.indexOf(core->getExprLoc())).trim('_') : "";
+  const StringRef range =
+      isa<DeclRefExpr, MemberExpr, CXXDependentScopeMemberExpr, OverloadExpr>(core)
+          ? context_.source.name(context_.indexOf(core->getExprLoc())).trim('_')
+          : "";
   const StringRef stem = range.empty() ? written.getLoopVariable()->getName().trim('_') : range;
-  return {.name = stem.empty() ? what.str() : (stem + "_" + what).str(), .role = Slot::Role::Variable,
-          .crosses = true, .life = life, .isNumbered = stem.empty()};
+  return {.name = stem.empty() ? what.str() : (stem + "_" + what).str(),
+          .role = Slot::Role::Variable,
+          .crosses = true,
+          .life = life,
+          .isNumbered = stem.empty()};
 }
 
 Value Loops::rangeIndex(const CXXForRangeStmt &written, std::uint64_t length) {
@@ -222,7 +234,8 @@ Value Loops::rangeIterator(const CXXForRangeStmt &written, const Value &range, b
   storage.needsDestruction |= llvm::any_of(types, [this](QualType type) {
     return !type->isScalarType() && !context_.variables.certainty.ofType(type);
   });
-  if (const std::optional<Code> spelled = rangeTypeOf(written); spelled && !awaits && !storage.early) {
+  if (const std::optional<Code> spelled = rangeTypeOf(written);
+      spelled && !awaits && !storage.early) {
     storage.type = (isBegin ? Helper::BeginOf : Helper::EndOf) + "<" + *spelled + ">";
     storage.early = true;
   }
@@ -263,7 +276,9 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
   const TokenRange expression = context_.rangeOf(whole.core);
   builder_.origin = keyword;
   if (!variable.inTheWay && !context_.facts.hasSteps(expression))
-    return builder_.addScope(scopeOf(Scope::Kind::RangeFor, statements_.bodyOf(written.getBody(), close + 1), "for (" + Code(TokenRange{begin, close}) + ")"));
+    return builder_.addScope(scopeOf(Scope::Kind::RangeFor,
+                                     statements_.bodyOf(written.getBody(), close + 1),
+                                     "for (" + Code(TokenRange{begin, close}) + ")"));
 
   // [stmt.ranged]: the range is bound to a reference, which extends its temporaries.
   needs_.noteDeducedFrom(whole.core);
@@ -286,8 +301,10 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
     return Ending::Open;
   });
   if (!variable.inTheWay)
-    return builder_.addScope(scopeOf(Scope::Kind::RangeFor, statements_.bodyOf(written.getBody(), close + 1),
-      "for (" + Code(TokenRange{begin, context_.indexOf(written.getColonLoc())}) + " : " + range.lvalue() + ")"));
+    return builder_.addScope(
+        scopeOf(Scope::Kind::RangeFor, statements_.bodyOf(written.getBody(), close + 1),
+                "for (" + Code(TokenRange{begin, context_.indexOf(written.getColonLoc())}) + " : " +
+                    range.lvalue() + ")"));
 
   const Code first =
       (length ? rangeIndex(written, *length) : rangeIterator(written, range, /*isBegin=*/true))
@@ -310,7 +327,8 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
     for (const Facts::Loop &version : context_.facts.versionsOf(written))
       initializer.known.uses.push_back(
           {operandAt(version.statement->getLoopVariable()->getInit()), version.instance});
-    if (const std::optional<Code> spelled = rangeTypeOf(written); spelled && !length && !awaits && initializer.known.dependent) {
+    if (const std::optional<Code> spelled = rangeTypeOf(written);
+        spelled && !length && !awaits && initializer.known.dependent) {
       initializer.known.type = Helper::ReferenceOf + "<" + *spelled + ">";
       initializer.deduced = Helper::ElementOf + "<" + *spelled + ">";
     }
@@ -331,10 +349,12 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
       return Ending::Closed;
     });
   });
-  builder_.addScope(loopOf(Scope::Kind::For, first + " != " + last, std::move(steps), awaits ? Code() : "++" + first),
-length ? "The length is known, so an index takes the place of two iterators."
-             : "The loop is written out, since its iterators must survive a suspension "
-               "([stmt.ranged]).");
+  builder_.addScope(loopOf(Scope::Kind::For, first + " != " + last, std::move(steps),
+                           awaits ? Code() : "++" + first),
+                    length
+                        ? "The length is known, so an index takes the place of two iterators."
+                        : "The loop is written out, since its iterators must survive a suspension "
+                          "([stmt.ranged]).");
 }
 
 } // namespace decoro

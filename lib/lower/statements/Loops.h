@@ -20,7 +20,8 @@ private:
   void continueLabel(const clang::Stmt *body);
   std::optional<std::uint64_t> lengthOfRange(const clang::CXXForRangeStmt &written) const;
   std::optional<Code> rangeTypeOf(const clang::CXXForRangeStmt &written) const;
-  SlotRequest requestFor(const clang::CXXForRangeStmt &written, llvm::StringRef what, TokenRange life) const;
+  SlotRequest requestFor(const clang::CXXForRangeStmt &written, llvm::StringRef what,
+                         TokenRange life) const;
   Value rangeIndex(const clang::CXXForRangeStmt &written, std::uint64_t length);
   Value rangeIterator(const clang::CXXForRangeStmt &written, const Value &range, bool isBegin);
   Value awaitInLoop(const clang::CXXForRangeStmt &written, const Code &operand, bool isBegin);

@@ -98,10 +98,13 @@ std::optional<Build> buildOf(const Object &object, const Value &value, Context &
     return build(How::Assign, Helper::AsAuto + "<" + object.type + ">(" + value.code + ")");
   // Direct-initialisation does the same for these, and needs no lambda.
   const auto isAlike = [&](const VarDecl *version) {
-    return version->getType()->isScalarType() || (!value.slot && isElided(operandAt(version->getInit())));
+    return version->getType()->isScalarType() ||
+           (!value.slot && isElided(operandAt(version->getInit())));
   };
-  if (object.decl.getTypeSourceInfo()->getType()->getContainedAutoType() && (object.checksDeduction || object.isDependent()) && !value.bare && !object.isArray() &&
-      llvm::all_of(object.versions, isAlike) && !context.ast.getLangOpts().CUDA && !context.hasToken(object.declarator.before, tok::star))
+  if (object.decl.getTypeSourceInfo()->getType()->getContainedAutoType() &&
+      (object.checksDeduction || object.isDependent()) && !value.bare && !object.isArray() &&
+      llvm::all_of(object.versions, isAlike) && !context.ast.getLangOpts().CUDA &&
+      !context.hasToken(object.declarator.before, tok::star))
     return build(How::NewChecked, "auto(" + value.code + ")");
   if (object.checksDeduction)
     return build(How::CallAsAuto, returning(value.code));

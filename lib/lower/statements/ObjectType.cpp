@@ -3,8 +3,8 @@
 #include "lower/statements/Object.h"
 
 #include "lower/preserve/TypeAttributes.h"
-#include "spell/Lists.h"
 #include "spell/CommonType.h"
+#include "spell/Lists.h"
 
 #include "clang/AST/TypeLoc.h"
 #include "llvm/ADT/Sequence.h"
@@ -73,19 +73,27 @@ std::optional<Code> deducedField(const Object &object, const Context &context) {
   const QualType written = object.decl.getTypeSourceInfo()->getType();
   const auto *placeholder = dyn_cast<AutoType>(written.getTypePtr());
   const Expr *core = object.initializer.core;
-  if (!placeholder || placeholder->isDecltypeAuto() || written.isVolatileQualified() || object.isArray() ||
-      (core && isBareList(core)) || object.variable.constant || hasTypeAttributes(object.decl, context))
+  if (!placeholder || placeholder->isDecltypeAuto() || written.isVolatileQualified() ||
+      object.isArray() || (core && isBareList(core)) || object.variable.constant ||
+      hasTypeAttributes(object.decl, context))
     return std::nullopt;
   SmallVector<TypeIn> types;
   for (const VarDecl *version : object.versions)
-    types.push_back({version->getType().getUnqualifiedType(), cast<FunctionDecl>(version->getDeclContext())});
+    types.push_back(
+        {version->getType().getUnqualifiedType(), cast<FunctionDecl>(version->getDeclContext())});
   if (llvm::any_of(types, [](const TypeIn &each) { return each.type->isVectorType(); }))
     return std::nullopt;
-  const std::optional<Code> type = object.initializer.deduced.empty() ? spellForField(types, context) : object.initializer.deduced;
+  const std::optional<Code> type = object.initializer.deduced.empty()
+                                       ? spellForField(types, context)
+                                       : object.initializer.deduced;
   if (!type || !written.isConstQualified())
     return type;
-  return llvm::any_of(types, [](const TypeIn &each) { return each.type->isScalarType() && !each.type->isArithmeticType(); })
-             ? *type + " const" : "const " + *type;
+  return llvm::any_of(types,
+                      [](const TypeIn &each) {
+                        return each.type->isScalarType() && !each.type->isArithmeticType();
+                      })
+             ? *type + " const"
+             : "const " + *type;
 }
 
 } // namespace
@@ -139,7 +147,8 @@ void chooseType(Object &object, Context &context, Builder &builder) {
       object.checksDeduction = isDoubtful && !decl.getType()->isVectorType();
     }
   }
-  if (const std::optional<Code> type = isDeduced && object.isDependent() ? deducedField(object, context) : std::nullopt) {
+  if (const std::optional<Code> type =
+          isDeduced && object.isDependent() ? deducedField(object, context) : std::nullopt) {
     object.type = *type;
     object.isSimpleType = object.early = true;
     object.checksDeduction = object.initializer.deduced.empty();

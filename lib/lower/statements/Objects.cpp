@@ -12,11 +12,11 @@
 #include "lower/statements/Objects.h"
 
 #include "analysis/ByValue.h"
+#include "analysis/Identity.h"
 #include "lower/expressions/Members.h"
 #include "lower/preserve/TypeAttributes.h"
 #include "lower/statements/Object.h"
 #include "lower/statements/References.h"
-#include "analysis/Identity.h"
 
 #include "clang/AST/TypeLoc.h"
 
@@ -26,14 +26,14 @@ namespace decoro {
 namespace {
 
 Bind bindingOf(const Object &object, Context &context) {
-  const bool isConst = object.decl.getType().isConstQualified() && !hasTypeAttributes(object.decl, context);
-  return {Code(isConst ? "const " : "") + referenceTo(object.decl, object.decl.getName().str(), object.type, context),
+  const bool isConst =
+      object.decl.getType().isConstQualified() && !hasTypeAttributes(object.decl, context);
+  return {Code(isConst ? "const " : "") +
+              referenceTo(object.decl, object.decl.getName().str(), object.type, context),
           objectIn(*object.slot)};
 }
 
 } // namespace
-
-
 
 /// A constant whose address may be kept has a slot, as it has natively. What needs a constant
 /// expression names its twin.
@@ -105,8 +105,8 @@ bool Objects::placeAtTop(Object &object) {
   const bool onStack = slot.home == Slot::Home::Stack;
   const bool isLocal = (onStack || object.variable.spills) && object.isAssignable() &&
                        object.isSimpleType && slot.alignment.empty() && !object.variable.escapes;
-  const Form form{context_.flattened(slot.type), context_.flattened(slot.alignment), onStack, isLocal,
- isLocal && object.declarator.form != Declarator::Form::None};
+  const Form form{context_.flattened(slot.type), context_.flattened(slot.alignment), onStack,
+                  isLocal, isLocal && object.declarator.form != Declarator::Form::None};
   const auto [found, isFirst] = hoisted_.try_emplace(name, Hoisted{form, std::nullopt});
   if (found->second.form != form || (found->second.slot && !builder_.mayReuse(*found->second.slot)))
     return false;
@@ -119,10 +119,11 @@ bool Objects::placeAtTop(Object &object) {
     shared = builder_.addSlot(std::move(slot), /*early=*/true, Lifetime::Scope);
   }
   if (isFirst && isLocal)
-    builder_.addAtTop(
-        Statement{StepKind::Replayed, context_.detached(object.type) + " " + name + (form.hasInitializer ? ";" : "{};")},
-        onStack ? "No suspension comes while this is needed, so it stays on the stack."
-                : "A loop uses this, so it is a real local between suspensions.");
+    builder_.addAtTop(Statement{StepKind::Replayed, context_.detached(object.type) + " " + name +
+                                                        (form.hasInitializer ? ";" : "{};")},
+                      onStack
+                          ? "No suspension comes while this is needed, so it stays on the stack."
+                          : "A loop uses this, so it is a real local between suspensions.");
   else if (isFirst)
     builder_.addAtTop(
         Bind{referenceTo(object.decl, name, object.type, context_), objectIn(*shared)},
@@ -180,13 +181,16 @@ void Objects::deduce(Object &object, const Value &initial) {
   const Code lambda =
       returning(builder_.withPacks(returned, result.empty() ? "auto" : result), result);
   const auto isVector = [](const VarDecl *version) { return version->getType()->isVectorType(); };
-  if (object.variable.inTheWay && !object.isArray() && !decl.getType().hasLocalQualifiers() && !decl.hasAttrs() &&
-      !hasTypeAttributes(decl, context_) && llvm::none_of(object.versions, isVector) && !(placeholder && placeholder->isDecltypeAuto()) &&
-      !(object.initializer.core && mustNotBeReturned(context_.facts.usesOf(object.initializer.core), context_))) {
+  if (object.variable.inTheWay && !object.isArray() && !decl.getType().hasLocalQualifiers() &&
+      !decl.hasAttrs() && !hasTypeAttributes(decl, context_) &&
+      llvm::none_of(object.versions, isVector) && !(placeholder && placeholder->isDecltypeAuto()) &&
+      !(object.initializer.core &&
+        mustNotBeReturned(context_.facts.usesOf(object.initializer.core), context_))) {
     object.lambda = lambda;
     return;
   }
-  object.init = context_.freshName((decl.getIdentifier() ? decl.getName().str() : "elements") + "_init");
+  object.init =
+      context_.freshName((decl.getIdentifier() ? decl.getName().str() : "elements") + "_init");
   const Statement declaration{StepKind::Replayed, "auto " + object.init + " = " + lambda + ";"};
   const char *note = "The lambda gives the variable's type, and later its value.";
   // Captured by name, a structured binding would be a reference, and `decltype(auto)` would say so.
@@ -241,11 +245,17 @@ void Objects::bindName(const Object &object) {
   else if (object.variable.skipped)
     context_.replacements[&object.decl] = "(" + objectIn(*object.slot) + ")";
   else
-    builder_.add(References(*this).movable(bindingOf(object, context_), object.variable, [&](const ValueDecl &) -> Code {
-      if (hasTypeAttributes(object.decl, context_))
-        return {};
-      return object.decl.getType().isConstQualified() && object.type.empty() ? Helper::AsConst + "(" + objectIn(*object.slot) + ")" : objectIn(*object.slot);
-    }), "From here on, the name means the object in the slot.");
+    builder_.add(References(*this).movable(bindingOf(object, context_), object.variable,
+                                           [&](const ValueDecl &) -> Code {
+                                             if (hasTypeAttributes(object.decl, context_))
+                                               return {};
+                                             return object.decl.getType().isConstQualified() &&
+                                                            object.type.empty()
+                                                        ? Helper::AsConst + "(" +
+                                                              objectIn(*object.slot) + ")"
+                                                        : objectIn(*object.slot);
+                                           }),
+                 "From here on, the name means the object in the slot.");
 }
 
 void Objects::declareObject(const Variable &variable, const Declarator &declarator,

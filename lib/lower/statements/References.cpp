@@ -28,21 +28,24 @@ Relation relationOf(const VarDecl &decl, const Initializer &initializer, const C
   const QualType written = decl.getTypeSourceInfo()->getType().getNonReferenceType();
   if (hasTypeAttributes(decl, context) || written.isVolatileQualified())
     return Relation::Other;
-  const ArrayRef<Use> uses = initializer.core ? context.facts.usesOf(initializer.core) : ArrayRef<Use>(initializer.known.uses);
+  const ArrayRef<Use> uses = initializer.core ? context.facts.usesOf(initializer.core)
+                                              : ArrayRef<Use>(initializer.known.uses);
   const Relation relation = written.isConstQualified() ? Relation::AddsConst : Relation::Same;
   const bool fits = llvm::all_of(uses, [&](const Use &use) {
     const Plan plan = planFor(use, context.ast, Wanted::Value);
-    const QualType kept = (!plan.later.empty() ? plan.later.back().type : plan.core ? plan.core->type : use.core->getType()).getNonReferenceType();
+    const QualType kept = (!plan.later.empty() ? plan.later.back().type
+                           : plan.core         ? plan.core->type
+                                               : use.core->getType())
+                              .getNonReferenceType();
     const QualType bound = use.outer()->getType();
     return !bound->isFunctionType() &&
            context.ast.hasSameType(bound, relation == Relation::Same ? kept : kept.withConst());
   });
-  return fits && (!uses.empty() || isa<AutoType>(written.getTypePtr())) ? relation : Relation::Other;
+  return fits && (!uses.empty() || isa<AutoType>(written.getTypePtr())) ? relation
+                                                                        : Relation::Other;
 }
 
 } // namespace
-
-
 
 /// GCC binds a reference to a copy of a packed member, and Clang to the member. Each gets its way.
 std::optional<Value> References::bindToPacked(const Initializer &initializer, SlotRequest request) {
@@ -88,7 +91,8 @@ Value References::convertOnce(const Value &value, const Declarator &declarator,
   return keeper_.store(value, storage, declarator.name, kept);
 }
 
-Bind References::movable(Bind bind, const Variable &variable, llvm::function_ref<Code(const ValueDecl &)> standIn) {
+Bind References::movable(Bind bind, const Variable &variable,
+                         llvm::function_ref<Code(const ValueDecl &)> standIn) {
   SmallVector<const ValueDecl *> names{variable.decl};
   if (const auto *decomposed = dyn_cast<DecompositionDecl>(variable.decl))
     names.assign(decomposed->bindings().begin(), decomposed->bindings().end());
@@ -107,46 +111,61 @@ Bind References::movable(Bind bind, const Variable &variable, llvm::function_ref
 }
 
 /// Whether it is certain, before its initialiser is lowered, that every use can take a stand-in.
-bool References::mayStandIn(const Variable &variable, const Declarator &declarator, const Initializer &initializer) const {
+bool References::mayStandIn(const Variable &variable, const Declarator &declarator,
+                            const Initializer &initializer) const {
   const VarDecl &decl = *variable.decl;
   return !isa<DecompositionDecl>(decl) && context_.uses.of(variable, decl).fixed.empty() &&
-         context_.uses.isPortable(declarator.head, variable) && relationOf(decl, initializer, context_) != Relation::Other;
+         context_.uses.isPortable(declarator.head, variable) &&
+         relationOf(decl, initializer, context_) != Relation::Other;
 }
 
-Code References::standInFor(const Variable &variable, const Initializer &initializer, const Value &value) {
+Code References::standInFor(const Variable &variable, const Initializer &initializer,
+                            const Value &value) {
   const VarDecl &decl = *variable.decl;
   Relation relation = relationOf(decl, initializer, context_);
   if (relation == Relation::Other || value.bare)
     return {};
   // A slot that was made for this reference may as well have its type.
   if (value.slot && relation == Relation::AddsConst && !decl.getType()->isDependentType() &&
-      llvm::all_of(context_.facts.versionsOf(decl), [](const VarDecl *version) { return operandAt(version->getInit()).core->isLValue() && !extendsTemporary(version->getInit()); }))
-    if (Slot &slot = builder_.slot(*value.slot); slot.variable == decl.getName() && slot.home != Slot::Home::Late && !slot.needsDestruction)
-      if (const std::optional<Code> type = context_.speller.spell(decl.getType()); type && decl.getType()->isLValueReferenceType()) {
+      llvm::all_of(context_.facts.versionsOf(decl), [](const VarDecl *version) {
+        return operandAt(version->getInit()).core->isLValue() &&
+               !extendsTemporary(version->getInit());
+      }))
+    if (Slot &slot = builder_.slot(*value.slot);
+        slot.variable == decl.getName() && slot.home != Slot::Home::Late && !slot.needsDestruction)
+      if (const std::optional<Code> type = context_.speller.spell(decl.getType());
+          type && decl.getType()->isLValueReferenceType()) {
         slot.type = *type;
         relation = Relation::Same;
       }
-  return relation == Relation::Same ? (isOneToken(value.code) || value.slot ? value.lvalue() : Helper::Lvalue + "(" + value.code + ")")
-                                    : Helper::AsConst + "(" + value.lvalue() + ")";
+  return relation == Relation::Same
+             ? (isOneToken(value.code) || value.slot ? value.lvalue()
+                                                     : Helper::Lvalue + "(" + value.code + ")")
+             : Helper::AsConst + "(" + value.lvalue() + ")";
 }
 
 /// The member, the element or the `std::get` that a name of a structured binding stands for.
-Code References::elementOf(const BindingDecl &binding, const Variable &variable, const Value &whole) const {
+Code References::elementOf(const BindingDecl &binding, const Variable &variable,
+                           const Value &whole) const {
   const auto &decl = *cast<DecompositionDecl>(variable.decl);
   const std::size_t index = llvm::find(decl.bindings(), &binding) - decl.bindings().begin();
-  const bool addsConst = decl.getType()->isReferenceType() && decl.getTypeSourceInfo()->getType().getNonReferenceType().isConstQualified();
+  const bool addsConst =
+      decl.getType()->isReferenceType() &&
+      decl.getTypeSourceInfo()->getType().getNonReferenceType().isConstQualified();
   const Code object = addsConst ? Helper::AsConst + "(" + whole.lvalue() + ")" : whole.lvalue();
   const auto spell = [&](const VarDecl *version) -> Code {
     const QualType type = version->getType().getNonReferenceType();
-    const auto *member = dyn_cast_if_present<MemberExpr>(cast<DecompositionDecl>(version)->bindings()[index]->getBinding());
+    const auto *member = dyn_cast_if_present<MemberExpr>(
+        cast<DecompositionDecl>(version)->bindings()[index]->getBinding());
     const Code members = addsConst ? object + "." : whole.members();
     if (type.isVolatileQualified())
       return {};
     if (type->isArrayType())
       return "(" + object + ")[" + std::to_string(index) + "]";
     if (isStandardTuple(type, true))
-      return type->getAsCXXRecordDecl()->getName() == "pair" ? members + (index == 0 ? "first" : "second")
-                                                             : context_.standard("get<") + std::to_string(index) + ">(" + object + ")";
+      return type->getAsCXXRecordDecl()->getName() == "pair"
+                 ? members + (index == 0 ? "first" : "second")
+                 : context_.standard("get<") + std::to_string(index) + ">(" + object + ")";
     // A header may put the members in another order.
     return member && member->getMemberDecl()->getDeclContext() == type->getAsCXXRecordDecl() &&
                    context_.variables.certainty.holds(member->getMemberDecl()->getLocation())
@@ -194,7 +213,10 @@ void References::declareReference(const Variable &variable, const Declarator &de
           ? context_.speller.spell(decl.getType())
           : std::nullopt;
   const Bind bind{spelled ? *spelled + decl.getName().str() : declarator.head, value.code};
-  builder_.add(movable(bind, variable, [&](const ValueDecl &) { return isPacked ? Code() : standInFor(variable, initializer, value); }),
+  builder_.add(movable(bind, variable,
+                       [&](const ValueDecl &) {
+                         return isPacked ? Code() : standInFor(variable, initializer, value);
+                       }),
                "The name is bound to the object that was found for it.");
 }
 
@@ -207,20 +229,28 @@ void References::bindElements(const Variable &variable, const Declarator &declar
   const bool alwaysCalls = !versions.empty() && llvm::all_of(versions, callsGet);
   const bool isSafe = versions.empty() ? !context_.options.header : bindsAgainSafely(versions);
   if (!variable.inTheWay || (isSafe && (context_.options.shortcuts || !alwaysCalls)))
-    return builder_.add(movable({type + declarator.name, whole.code}, variable, [&](const ValueDecl &name) {
-      return elementOf(cast<BindingDecl>(name), variable, whole);
-    }), note);
+    return builder_.add(movable({type + declarator.name, whole.code}, variable,
+                                [&](const ValueDecl &name) {
+                                  return elementOf(cast<BindingDecl>(name), variable, whole);
+                                }),
+                        note);
 
   const std::string name = context_.numberedName("tuple");
   const std::string alias = context_.freshName(name + "_type");
   const Code forwarded = "(static_cast<" + alias + ">(" + whole.code + "))";
   Code declared = type;
   if (decl.getType()->getContainedAutoType()) {
-    const bool isConst = decl.getTypeSourceInfo()->getType().getNonReferenceType().isConstQualified() && decl.getType()->isReferenceType();
-    const Code object = (isConst ? "const " : "") + context_.standard("remove_reference_t<decltype((") + whole.code + "))>";
-    declared = context_.hasToken(declarator.before, tok::amp) ? object + " &" : isConst ? object + " &&" : "decltype((" + whole.code + ")) &&";
+    const bool isConst =
+        decl.getTypeSourceInfo()->getType().getNonReferenceType().isConstQualified() &&
+        decl.getType()->isReferenceType();
+    const Code object = (isConst ? "const " : "") +
+                        context_.standard("remove_reference_t<decltype((") + whole.code + "))>";
+    declared = context_.hasToken(declarator.before, tok::amp) ? object + " &"
+               : isConst                                      ? object + " &&"
+                                                              : "decltype((" + whole.code + ")) &&";
   }
-  builder_.add(StepKind::Inert, "using " + alias + " = " + declared + ";", "get() is called on the object as this type ([dcl.struct.bind]).");
+  builder_.add(StepKind::Inert, "using " + alias + " = " + declared + ";",
+               "get() is called on the object as this type ([dcl.struct.bind]).");
   if (!alwaysCalls) {
     Value held;
     builder_.fullExpression({variable.scope.begin, variable.scope.begin}, [&] {
@@ -228,7 +258,9 @@ void References::bindElements(const Variable &variable, const Declarator &declar
                            {"elements", Slot::Role::Variable, true, variable.life, {}});
       return Ending::Open;
     });
-    return builder_.add(movable({"auto &" + Code(declarator.name), held.lvalue()}, variable, [](const ValueDecl &) { return Code(); }), note);
+    return builder_.add(movable({"auto &" + Code(declarator.name), held.lvalue()}, variable,
+                                [](const ValueDecl &) { return Code(); }),
+                        note);
   }
   for (const auto &[number, binding] : llvm::enumerate(decl.bindings())) {
     const std::string index = std::to_string(number);
@@ -241,10 +273,11 @@ void References::bindElements(const Variable &variable, const Declarator &declar
           {{}, Slot::Role::Variable, true, variable.life, binding->getName().str()});
       return Ending::Open;
     });
-    Bind bind{element + " &" + binding->getName().str(), held.lvalue(), {context_.uses.of(variable, *binding)}};
+    Bind bind{element + " &" + binding->getName().str(),
+              held.lvalue(),
+              {context_.uses.of(variable, *binding)}};
     bind.names[0].standIn = "static_cast<" + element + " &>(" + held.lvalue() + ")";
-    builder_.add(std::move(bind),
-                 "The binding means what get() returned ([dcl.struct.bind]).");
+    builder_.add(std::move(bind), "The binding means what get() returned ([dcl.struct.bind]).");
     context_.declaredTypes[binding] = element;
   }
 }

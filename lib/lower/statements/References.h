@@ -16,12 +16,15 @@ public:
   void bindElements(const Variable &variable, const Declarator &declarator, const Value &whole);
 
   /// Gives the Bind its names, so that it need not stay in the way. `standIn` may give nothing.
-  Bind movable(Bind bind, const Variable &variable, llvm::function_ref<Code(const clang::ValueDecl &)> standIn);
+  Bind movable(Bind bind, const Variable &variable,
+               llvm::function_ref<Code(const clang::ValueDecl &)> standIn);
 
 private:
-  bool mayStandIn(const Variable &variable, const Declarator &declarator, const Initializer &initializer) const;
+  bool mayStandIn(const Variable &variable, const Declarator &declarator,
+                  const Initializer &initializer) const;
   Code standInFor(const Variable &variable, const Initializer &initializer, const Value &value);
-  Code elementOf(const clang::BindingDecl &binding, const Variable &variable, const Value &whole) const;
+  Code elementOf(const clang::BindingDecl &binding, const Variable &variable,
+                 const Value &whole) const;
   std::optional<Value> bindToPacked(const Initializer &initializer, SlotRequest request);
   Value convertOnce(const Value &value, const Declarator &declarator,
                     const Initializer &initializer, const SlotRequest &request);

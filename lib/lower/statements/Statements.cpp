@@ -30,20 +30,23 @@ bool takesScalar(ArrayRef<Use> calls, const Context &context) {
         !context.variables.certainty.holds(callee->getLocation()))
       return false;
     const QualType type = callee->getParamDecl(0)->getType();
-    const CXXRecordDecl *promise = operandAt(call->getImplicitObjectArgument()).core->getType()->getAsCXXRecordDecl();
+    const CXXRecordDecl *promise =
+        operandAt(call->getImplicitObjectArgument()).core->getType()->getAsCXXRecordDecl();
     const auto own = promise->lookup(callee->getDeclName());
-    return callee->getParent()->lookup(callee->getDeclName()).isSingleResult() && (own.empty() || own.isSingleResult()) &&
-           (promise == callee->getParent() || llvm::any_of(promise->bases(), [callee](const CXXBaseSpecifier &base) {
-              return base.getType()->getAsCXXRecordDecl() == callee->getParent();
-            })) &&
+    return callee->getParent()->lookup(callee->getDeclName()).isSingleResult() &&
+           (own.empty() || own.isSingleResult()) &&
+           (promise == callee->getParent() ||
+            llvm::any_of(promise->bases(),
+                         [callee](const CXXBaseSpecifier &base) {
+                           return base.getType()->getAsCXXRecordDecl() == callee->getParent();
+                         })) &&
            type.getNonReferenceType()->isScalarType() &&
-           (!type->isReferenceType() || (type->isLValueReferenceType() && type.getNonReferenceType().isConstQualified()));
+           (!type->isReferenceType() ||
+            (type->isLValueReferenceType() && type.getNonReferenceType().isConstQualified()));
   });
 }
 
 } // namespace
-
-
 
 void Statements::body() {
   const Stmt &written = writtenBody(*context_.coroutine.pattern);
@@ -69,14 +72,19 @@ void Statements::statement(const Stmt *written, TokenIndex begin) {
     const auto *choice = dyn_cast<SwitchCase>(written);
     const TokenIndex colon = choice ? context_.indexOf(choice->getColonLoc())
                                     : context_.indexOf(written->getBeginLoc()) + 1;
-    builder_.add({Statement{StepKind::Label, TokenRange{begin, colon + 1}, choice ? Statement::Role::None : Statement::Role::NamedLabel},
+    builder_.add({Statement{StepKind::Label, TokenRange{begin, colon + 1},
+                            choice ? Statement::Role::None : Statement::Role::NamedLabel},
                   choice ? begin : colon - 1});
     builder_.comments(colon + 1);
     return statement(choice ? choice->getSubStmt() : cast<LabelStmt>(written)->getSubStmt(),
                      colon + 1);
   }
-  if (context_.facts.suspensionsIn(range) == 0 && !context_.facts.returnsIn(range) && !context_.facts.isEntered(range))
-    return builder_.add(Statement{StepKind::Expression, range, isa<BreakStmt, ContinueStmt, GotoStmt>(written) ? Statement::Role::Jump : Statement::Role::None});
+  if (context_.facts.suspensionsIn(range) == 0 && !context_.facts.returnsIn(range) &&
+      !context_.facts.isEntered(range))
+    return builder_.add(Statement{StepKind::Expression, range,
+                                  isa<BreakStmt, ContinueStmt, GotoStmt>(written)
+                                      ? Statement::Role::Jump
+                                      : Statement::Role::None});
   restructure(written, range);
 }
 
@@ -172,7 +180,10 @@ void Statements::returnStatement(const CoreturnStmt &written) {
   } else {
     builder_.fullExpression(context_.rangeOf(operand.core), [&] {
       const auto evaluate = [&](Demand demand) {
-        const auto moved = takesScalar(calls.uses, context_) && operand.core->getType()->isScalarType() ? std::nullopt : implicitMove(*operand.core, context_);
+        const auto moved =
+            takesScalar(calls.uses, context_) && operand.core->getType()->isScalarType()
+                ? std::nullopt
+                : implicitMove(*operand.core, context_);
         return moved      ? Value{*moved}
                : hasValue ? expressions_.operandValue(operand, demand, keeper_.argumentRequest())
                           : expressions_.flatten(operand.core, /*split=*/true);
@@ -277,7 +288,9 @@ void Statements::switchStatement(const SwitchStmt &written) {
   const Code value = condition(written.getCond(), written.getConditionVariableDeclStmt(), begin,
                                /*isSwitch=*/true);
   builder_.origin = context_.indexOf(written.getSwitchLoc());
-  builder_.addScope(scopeOf(Scope::Kind::Switch, bodyOf(written.getBody(), context_.indexOf(written.getRParenLoc()) + 1), "switch (" + value + ")"));
+  builder_.addScope(scopeOf(Scope::Kind::Switch,
+                            bodyOf(written.getBody(), context_.indexOf(written.getRParenLoc()) + 1),
+                            "switch (" + value + ")"));
 }
 
 void Statements::tryStatement(const CXXTryStmt &written) {

@@ -26,7 +26,8 @@ inline std::vector<std::optional<std::size_t>> unionsOf(const Machine &machine) 
 }
 
 /// Whether two flags are never both set, as they belong to the two arms of one `?:`.
-inline bool excludeEachOther(const Machine &machine, std::optional<SlotRef> a, std::optional<SlotRef> b) {
+inline bool excludeEachOther(const Machine &machine, std::optional<SlotRef> a,
+                             std::optional<SlotRef> b) {
   const auto slot = [&](SlotRef flag) -> const Slot & { return machine.slots[flag.id]; };
   for (; a; a = slot(*a).within)
     for (std::optional<SlotRef> other = b; other; other = slot(*other).within)

@@ -34,8 +34,10 @@ struct Bits {
 class ObjectChecker {
 public:
   ObjectChecker(const Machine &machine, llvm::ArrayRef<Jump> jumps, Faults &faults)
-      : machine_(machine), jumps_(jumps), faults_(faults), unions_(unionsOf(machine)), flags_(machine.slots.size()),
-        now_{llvm::BitVector(machine.slots.size()), llvm::BitVector(machine.slots.size())}, nowhere_{now_.may, now_.must, false} {}
+      : machine_(machine), jumps_(jumps), faults_(faults), unions_(unionsOf(machine)),
+        flags_(machine.slots.size()),
+        now_{llvm::BitVector(machine.slots.size()), llvm::BitVector(machine.slots.size())},
+        nowhere_{now_.may, now_.must, false} {}
 
   void run() {
     walk(machine_.steps);
@@ -46,7 +48,8 @@ public:
       walk(machine_.steps);
     }
     for (const auto &[id, slot] : llvm::enumerate(machine_.slots))
-      if (slot.needsDestruction && !guarded_.contains(id) && !(slot.bit && llvm::is_contained(machine_.owners, id)))
+      if (slot.needsDestruction && !guarded_.contains(id) &&
+          !(slot.bit && llvm::is_contained(machine_.owners, id)))
         fault(id, "has a destructor, and nothing to run it on an exception");
   }
 
@@ -56,16 +59,20 @@ private:
     Bits entry, breaks, continues;
   };
 
-  void fault(SlotId id, const std::string &what) { faults_.insert("`" + machine_.slots[id].name + "` " + what); }
+  void fault(SlotId id, const std::string &what) {
+    faults_.insert("`" + machine_.slots[id].name + "` " + what);
+  }
 
   void begin(SlotId id, bool mayRepeat) {
     if (!now_.isReached)
       return;
     if (now_.may[id] && !mayRepeat)
       fault(id, "is built again while it is alive");
-    for (const SlotId other : unions_[id] ? llvm::ArrayRef(machine_.layout.groups[*unions_[id]]) : llvm::ArrayRef<SlotId>())
+    for (const SlotId other : unions_[id] ? llvm::ArrayRef(machine_.layout.groups[*unions_[id]])
+                                          : llvm::ArrayRef<SlotId>())
       if (other != id && now_.may[other] && !excludeEachOther(machine_, flag_, flags_[other]))
-        fault(id, "is built while `" + machine_.slots[other].name + "` is alive in the same storage");
+        fault(id,
+              "is built while `" + machine_.slots[other].name + "` is alive in the same storage");
     flags_[id] = flag_;
     if (machine_.slots[id].bit) {
       now_.may.set(id);
@@ -96,7 +103,9 @@ private:
   }
 
   void jump(Jump::Kind kind, TokenIndex label) {
-    const auto target = llvm::find_if(llvm::reverse(targets_), [kind](const Target &each) { return each.isLoop || kind == Jump::Kind::Break; });
+    const auto target = llvm::find_if(llvm::reverse(targets_), [kind](const Target &each) {
+      return each.isLoop || kind == Jump::Kind::Break;
+    });
     if (kind == Jump::Kind::Goto)
       labels_.try_emplace(label, nowhere_).first->second.join(now_);
     else if (target != targets_.rend())
@@ -142,7 +151,7 @@ private:
   }
 
   void walk(const Steps &steps) {
-    
+
     for (const Step &step : steps) {
       if (const auto *scope = step.as<Scope>()) {
         walk(*scope);
@@ -158,11 +167,13 @@ private:
         guarded_.insert(guard->slot);
       else if (const auto *statement = step.as<Statement>())
         walk(*statement, step);
-      else if (const auto *exit = step.as<Exit>(); exit && (exit->kind == Exit::Kind::Done || exit->kind == Exit::Kind::FlowsOff))
+      else if (const auto *exit = step.as<Exit>();
+               exit && (exit->kind == Exit::Kind::Done || exit->kind == Exit::Kind::FlowsOff))
         expectNoMore(now_, nowhere_, "as the body ends");
       for (const Jump &each : jumpsOutOf(step, jumps_))
         jump(each.kind, each.target);
-      if (step.as<Exit>() || (step.as<Statement>() && step.as<Statement>()->role == Statement::Role::Jump))
+      if (step.as<Exit>() ||
+          (step.as<Statement>() && step.as<Statement>()->role == Statement::Role::Jump))
         now_ = nowhere_;
     }
   }

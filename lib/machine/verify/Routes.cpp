@@ -15,7 +15,8 @@ namespace {
 
 class RouteChecker {
 public:
-  RouteChecker(const Machine &machine, Faults &faults) : machine_(machine), faults_(faults), seen_(machine.states.size() + 1) {}
+  RouteChecker(const Machine &machine, Faults &faults)
+      : machine_(machine), faults_(faults), seen_(machine.states.size() + 1) {}
 
   void run() {
     running_ = {1, static_cast<unsigned>(machine_.states.size()), nullptr};
@@ -37,7 +38,9 @@ private:
     unsigned time;
   };
 
-  void fault(unsigned label, const std::string &what) { faults_.insert("label " + std::to_string(label) + " " + what); }
+  void fault(unsigned label, const std::string &what) {
+    faults_.insert("label " + std::to_string(label) + " " + what);
+  }
 
   void dispatch(const Dispatch &legs) {
     unsigned next = running_ ? running_->first : 0;
@@ -53,13 +56,15 @@ private:
 
   void arrive(const Flight &flight) {
     if (flight.time < barrier_)
-      fault(flight.leg.first, "is reached by a jump past a declaration, or into a `try` or an `if constexpr`");
+      fault(flight.leg.first,
+            "is reached by a jump past a declaration, or into a `try` or an `if constexpr`");
   }
 
   void walk(const Steps &steps) {
     const llvm::SaveAndRestore inScope(barrier_);
     for (const Step &step : steps) {
-      if (const auto legs = machine_.routes.before.find(&step); legs != machine_.routes.before.end())
+      if (const auto legs = machine_.routes.before.find(&step);
+          legs != machine_.routes.before.end())
         dispatch(legs->second);
       if (const auto flight = toStops_.find(&step); flight != toStops_.end()) {
         arrive(flight->second);
@@ -67,15 +72,18 @@ private:
       }
       const StepKind kind = step.kind();
       const auto *scope = step.as<Scope>();
-      if (running_ && kind != StepKind::Replayed && kind != StepKind::Inert && kind != StepKind::Comment && !(scope && scope->isFenced()))
-        fault(std::exchange(running_, std::nullopt)->first, "is reached through a statement that runs again");
+      if (running_ && kind != StepKind::Replayed && kind != StepKind::Inert &&
+          kind != StepKind::Comment && !(scope && scope->isFenced()))
+        fault(std::exchange(running_, std::nullopt)->first,
+              "is reached through a statement that runs again");
       if (const auto flight = toLabels_.find(step.label()); flight != toLabels_.end()) {
         arrive(flight->second);
         ++seen_[step.label()];
       }
       if (scope)
         walk(*scope);
-      else if (kind == StepKind::Replayed || kind == StepKind::Declaration || kind == StepKind::Object)
+      else if (kind == StepKind::Replayed || kind == StepKind::Declaration ||
+               kind == StepKind::Object)
         barrier_ = ++clock_;
     }
   }
@@ -84,7 +92,11 @@ private:
   void walk(const Scope &scope) {
     std::optional<Leg> left = running_;
     for (const Scope::Arm &arm : scope.arms) {
-      const llvm::SaveAndRestore fence(barrier_, scope.isFenced() || (!scope.init.empty() && scope.init[0].kind() != StepKind::Expression) ? ++clock_ : barrier_);
+      const llvm::SaveAndRestore fence(
+          barrier_,
+          scope.isFenced() || (!scope.init.empty() && scope.init[0].kind() != StepKind::Expression)
+              ? ++clock_
+              : barrier_);
       running_.reset();
       if (const unsigned last = left ? lastLabelIn(arm.steps) : 0; last != 0) {
         running_ = {left->first, last, nullptr};

@@ -17,7 +17,8 @@ namespace {
 class SlotChecker {
 public:
   SlotChecker(const Machine &machine, Faults &faults)
-      : machine_(machine), faults_(faults), unions_(unionsOf(machine)), held_(machine.slots.size()), tenants_(machine.layout.groups.size()) {}
+      : machine_(machine), faults_(faults), unions_(unionsOf(machine)), held_(machine.slots.size()),
+        tenants_(machine.layout.groups.size()) {}
 
   void run() {
     for (const auto &[id, slot] : llvm::enumerate(machine_.slots)) {
@@ -38,7 +39,9 @@ private:
     std::optional<SlotId> overwrittenBy;
   };
 
-  void fault(SlotId id, const std::string &what) { faults_.insert("`" + machine_.slots[id].name + "` " + what); }
+  void fault(SlotId id, const std::string &what) {
+    faults_.insert("`" + machine_.slots[id].name + "` " + what);
+  }
 
   void build(SlotId id) {
     if (!held_[id].isBuilt)
@@ -78,9 +81,11 @@ private:
 
   void read(const Code &code) {
     for (const Code::Piece &piece : code.pieces()) {
-      if (const std::optional<SlotRef> slot = slotReadBy(piece); slot && slot->machine == machine_.number)
+      if (const std::optional<SlotRef> slot = slotReadBy(piece);
+          slot && slot->machine == machine_.number)
         read(slot->id, /*byName=*/false);
-      for (auto each = named_.lower_bound(piece.range.begin); each != named_.end() && piece.range.contains(each->first); ++each)
+      for (auto each = named_.lower_bound(piece.range.begin);
+           each != named_.end() && piece.range.contains(each->first); ++each)
         read(each->second, /*byName=*/true);
     }
   }

@@ -1,9 +1,9 @@
 //===- decoro/quiet.h - Warnings that the original did not earn -----------===//
 //
-// DECORO_COROUTINE and DECORO_END stand round each lowered body. There locals become references that
-// shadow the parameters, declarations move to the frame and leave their typedefs unused, unnamed
-// classes get names, slots of different sizes share an address, and jumps pass objects that an
-// earlier call built.
+// DECORO_COROUTINE and DECORO_END stand round each lowered body. There locals become references
+// that shadow the parameters, declarations move to the frame and leave their typedefs unused,
+// unnamed classes get names, slots of different sizes share an address, and jumps pass objects that
+// an earlier call built.
 //
 //===----------------------------------------------------------------------===//
 
@@ -46,7 +46,7 @@
 // clang-format on
 
 #if defined(__NVCC__)
-#define DECORO_QUIET \
+#define DECORO_QUIET                                                                               \
   DECORO_HOST_BEGIN _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 177, 546, 550, 940")
 #define DECORO_END _Pragma("nv_diagnostic pop") _Pragma("GCC diagnostic pop")
 #else

@@ -34,7 +34,6 @@
 
 #ifdef DECORO_UNSTAMPED
 
-
 #define DECORO_BEGIN                                                                               \
   _Pragma("GCC error \"decoro: this file was lowered by an earlier release; lower it again\"")
 #define DECORO_METADATA(...) DECORO_BEGIN

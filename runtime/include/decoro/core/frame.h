@@ -33,8 +33,6 @@ template <class Result, class Promise> struct frame : header {
   using size_limit = void;                   ///< See <decoro/lowering/layout.h>.
   using decoro_calls = plain_calls<Promise>; ///< See <decoro/lowering/calls.h>.
   enum { late_slots = 0 };                   ///< See <decoro/lowering/late.h>.
-  
-  
 
   // Not trivial, so that the coroutine's own fields may use the padding after the promise.
   DECORO_HD DECORO_INLINE frame() noexcept {}
@@ -54,7 +52,8 @@ template <class Frame> using unwind_ = decltype(lvalue<Frame>().unwind_());
 
 /// Whether the body has objects to destroy: see <decoro/lowering/cleanups.h>.
 template <class Frame>
-inline constexpr bool has_cleanups = probe::valid<probe::unwind, Frame> || probe::valid<probe::unwind_, Frame>;
+inline constexpr bool has_cleanups =
+    probe::valid<probe::unwind, Frame> || probe::valid<probe::unwind_, Frame>;
 
 DECORO_EITHER_SIDE
 template <class Frame> DECORO_HD DECORO_INLINE void unwind([[maybe_unused]] Frame &frame) {

@@ -55,14 +55,14 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
   using described = description<Frame>;
 
   static constexpr bool body_transfers =
- is_same<next, decltype(probe::lvalue<Body>()(probe::lvalue<Frame>(), Packed::get(probe::lvalue<Frame>())...))>;
+      is_same<next, decltype(probe::lvalue<Body>()(probe::lvalue<Frame>(),
+                                                   Packed::get(probe::lvalue<Frame>())...))>;
   static constexpr bool outlives_end = converts_late<typename Frame::result_type, promise_type> &&
                                        !always_suspends<initial_edge, promise_type> &&
                                        !always_suspends<final_edge, promise_type>;
   /// A generator never transfers, so the argument of its entry is always the frame.
-  static constexpr bool takes_requests =
-      body_transfers ||
-      transfers<initial_edge, promise_type> || transfers<final_edge, promise_type> || outlives_end;
+  static constexpr bool takes_requests = body_transfers || transfers<initial_edge, promise_type> ||
+                                         transfers<final_edge, promise_type> || outlives_end;
   /// Whether release() is the destroy entry in every state.
   static constexpr bool always_releases =
       !has_cleanups<Frame> && !takes_requests && initial_edge::stateless && final_edge::stateless;
@@ -91,54 +91,54 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
   /// Runs to the next suspension, or destroys. Returns the frame to transfer to, or null.
   DECORO_EITHER_SIDE
   DECORO_HD DECORO_INLINE static void *step(void *address, request asked) {
-    
+
     Frame &frame = *static_cast<Frame *>(address);
     if (DECORO_UNLIKELY(asked == destroy_request))
       return release_unfinished(address), nullptr;
 #if DECORO_EXCEPTIONS
-      try
+    try
 #endif
-      {
-        if (frame.label == 0)
-          detail::resume_edge<initial_edge>(detail::offset(address, initial_offset));
-        // A generator starts once, and is resumed many times.
-        DECORO_RARE(!takes_requests && frame.label == 0);
-        Body &body = *static_cast<Body *>(detail::offset(address, body_offset));
-        // As an exception passes, the body's objects die before the handler below is entered.
-        unwinder<Frame> thrown{frame};
-        const next result = body(frame, Packed::get(frame)...);
-        if (result.why == ending)
-          detail::unwind(frame);
-        thrown.needed = false;
-        if constexpr (probe::valid<probe::return_void, promise_type>)
-          if (result.why == flowed_off)
-            static_cast<void>(calls::through(*frame.promise).return_void());
-        const bool goes_on = result.why == suspended || result.why == transferred;
-        if (takes_requests ? goes_on : DECORO_LIKELY(goes_on))
-          return result.frame;
-      }
+    {
+      if (frame.label == 0)
+        detail::resume_edge<initial_edge>(detail::offset(address, initial_offset));
+      // A generator starts once, and is resumed many times.
+      DECORO_RARE(!takes_requests && frame.label == 0);
+      Body &body = *static_cast<Body *>(detail::offset(address, body_offset));
+      // As an exception passes, the body's objects die before the handler below is entered.
+      unwinder<Frame> thrown{frame};
+      const next result = body(frame, Packed::get(frame)...);
+      if (result.why == ending)
+        detail::unwind(frame);
+      thrown.needed = false;
+      if constexpr (probe::valid<probe::return_void, promise_type>)
+        if (result.why == flowed_off)
+          static_cast<void>(calls::through(*frame.promise).return_void());
+      const bool goes_on = result.why == suspended || result.why == transferred;
+      if (takes_requests ? goes_on : DECORO_LIKELY(goes_on))
+        return result.frame;
+    }
 #if DECORO_EXCEPTIONS
-      catch (...) {
-        // If this throws, the coroutine counts as being at its final suspension, with no awaiter.
-        frame.resume_entry = nullptr;
-        if constexpr (!always_releases)
-          frame.destroy_entry = detail::stored(&release<>);
-        calls::through(*frame.promise).unhandled_exception();
-      }
+    catch (...) {
+      // If this throws, the coroutine counts as being at its final suspension, with no awaiter.
+      frame.resume_entry = nullptr;
+      if constexpr (!always_releases)
+        frame.destroy_entry = detail::stored(&release<>);
+      calls::through(*frame.promise).unhandled_exception();
+    }
 #endif
     frame.resume_entry = nullptr;
-      if constexpr (!final_edge::stateless)
-        frame.destroy_entry = detail::stored(&release_finished);
-      else if constexpr (!always_releases)
-        frame.destroy_entry = detail::stored(&release<>);
-      shortcut::finish(frame);
-      void *const room = detail::offset(address, final_offset);
-      if (const next last = detail::await_edge<edge_call<promise_type, calls, true>>(frame, room))
-        return last.frame;
-      detail::resume_edge<final_edge>(room);
-      if constexpr (outlives_end)
-        if (asked == start_request)
-          return detail::ended(address);
+    if constexpr (!final_edge::stateless)
+      frame.destroy_entry = detail::stored(&release_finished);
+    else if constexpr (!always_releases)
+      frame.destroy_entry = detail::stored(&release<>);
+    shortcut::finish(frame);
+    void *const room = detail::offset(address, final_offset);
+    if (const next last = detail::await_edge<edge_call<promise_type, calls, true>>(frame, room))
+      return last.frame;
+    detail::resume_edge<final_edge>(room);
+    if constexpr (outlives_end)
+      if (asked == start_request)
+        return detail::ended(address);
     release(address);
     return nullptr;
   }

@@ -65,7 +65,6 @@ DECORO_HD DECORO_INLINE next await_suspend(Awaiter &&awaiter, detail::frame<Resu
     return {transferred, awaiter.await_suspend(own.handle()).address()};
 }
 
-
 } // namespace decoro
 
 #endif // DECORO_CORE_SENTINEL_H

@@ -77,10 +77,16 @@ template <class T, std::size_t Align = 1> struct alignas(detail::slot_alignment<
   using type = T;
 
   DECORO_HD DECORO_INLINE void *storage() noexcept { return bytes; }
-  DECORO_HD DECORO_INLINE T *operator->() noexcept { return static_cast<T *>(static_cast<void *>(bytes)); }
-  DECORO_HD DECORO_INLINE T &operator*() noexcept { return *static_cast<T *>(static_cast<void *>(bytes)); }
+  DECORO_HD DECORO_INLINE T *operator->() noexcept {
+    return static_cast<T *>(static_cast<void *>(bytes));
+  }
+  DECORO_HD DECORO_INLINE T &operator*() noexcept {
+    return *static_cast<T *>(static_cast<void *>(bytes));
+  }
   /// The object as the temporary that it stands for.
-  DECORO_HD DECORO_INLINE T &&get() noexcept { return static_cast<T &&>(*static_cast<T *>(static_cast<void *>(bytes))); }
+  DECORO_HD DECORO_INLINE T &&get() noexcept {
+    return static_cast<T &&>(*static_cast<T *>(static_cast<void *>(bytes)));
+  }
 
   /// Builds the object from what `init` returns, with no copy or move.
   DECORO_EITHER_SIDE

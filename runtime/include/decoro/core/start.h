@@ -93,12 +93,12 @@ begin_frame(parameter_list<Parameters...>, const Body &body, Args &...args) {
 
 /// Starts a coroutine, and returns what its caller gets. `Fields` says where the frame keeps each
 /// of `args`. The last template argument sets off a hook at once, before any resume() needs it.
-template <
-    class Frame, auto... Fields, class Body, class... Args,
-    class Parameters = detail::parameters_of<Fields...>,
-    class Machine =
-        detail::machine<Frame, Body, typename Parameters::all, typename Parameters::packed>,
-    std::size_t = sizeof(detail::direct<Machine, typename Frame::promise_type, Frame::decoro_inlinable>)>
+template <class Frame, auto... Fields, class Body, class... Args,
+          class Parameters = detail::parameters_of<Fields...>,
+          class Machine =
+              detail::machine<Frame, Body, typename Parameters::all, typename Parameters::packed>,
+          std::size_t = sizeof(
+              detail::direct<Machine, typename Frame::promise_type, Frame::decoro_inlinable>)>
 DECORO_HD DECORO_INLINE std::remove_cv_t<typename Frame::result_type> start(const Body &body,
                                                                             Args &&...args) {
   return detail::begin_frame<Machine, Frame>(typename Parameters::all{}, body, args...);

@@ -1,8 +1,8 @@
 //===- decoro/debug/metadata.h - What a debugger needs to read a frame ----===//
 //
-// The first line of each body states its function, its file, the line of each label and the labels at which
-// each variable is alive. The text becomes the name of a type that is never defined, so it reaches
-// the debug information and adds no byte to the program. gdb/decoro_gdb.py reads it there.
+// The first line of each body states its function, its file, the line of each label and the labels
+// at which each variable is alive. The text becomes the name of a type that is never defined, so it
+// reaches the debug information and adds no byte to the program. gdb/decoro_gdb.py reads it there.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,15 +35,15 @@ decoro::detail::text<static_cast<unsigned char>(Bytes)...> *operator""_decoro_te
 
 /// `lines` has the line of each label. `variables` has words such as `n:0-2`, alive from label 0 to
 /// label 2; `n=n_2:1-1`, kept in a field of another name; and `n=0:1-1`, kept in late slot 0.
-#define DECORO_DESCRIPTION(function, file, lines, variables)                                          \
+#define DECORO_DESCRIPTION(function, file, lines, variables)                                       \
   decltype(function "\n" file "\n" lines "\n" variables ""_decoro_text)
 #endif
 
 /// A base of the frame struct, for debuggers and for <decoro/direct.h>. It takes no room.
-#define DECORO_ABOUT(function, file, lines, variables, inlinable) \
-  struct decoro_about { \
-    using decoro_metadata = DECORO_DESCRIPTION(function, file, lines, variables); \
-    enum : int { decoro_inlinable = ::decoro::inlinable }; \
+#define DECORO_ABOUT(function, file, lines, variables, inlinable)                                  \
+  struct decoro_about {                                                                            \
+    using decoro_metadata = DECORO_DESCRIPTION(function, file, lines, variables);                  \
+    enum : int { decoro_inlinable = ::decoro::inlinable };                                         \
   };
 
 #endif // DECORO_DEBUG_METADATA_H

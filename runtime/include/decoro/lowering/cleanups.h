@@ -1,7 +1,7 @@
 //===- decoro/lowering/cleanups.h - Which objects are alive ---------------===//
 //
-// A body returns to suspend, and its objects must live on. So no destructor of the body's own can end
-// them. The frame has a bit for each instead, and the body says where each one begins and ends:
+// A body returns to suspend, and its objects must live on. So no destructor of the body's own can
+// end them. The frame has a bit for each instead, and the body says where each one begins and ends:
 //
 //   f.alive.add(f.line, ::new (f.line.storage()) std::string);
 //   ...
@@ -39,7 +39,9 @@ public:
   template <class Owner, class Built>
   DECORO_HD DECORO_INLINE void add(const Owner &, const volatile Built *) noexcept {
     using type = typename Owner::type;
-    static_assert(detail::is_same<const volatile type, const volatile Built> || std::is_array<type>::value, DECORO_OUTDATED);
+    static_assert(detail::is_same<const volatile type, const volatile Built> ||
+                      std::is_array<type>::value,
+                  DECORO_OUTDATED);
     if constexpr (detail::has_destructor<type>)
       bits_[Owner::byte] |= Owner::bit;
   }
@@ -52,7 +54,8 @@ public:
   /// Destroys objects that are known to be alive, in order.
   template <class... Owners> DECORO_HD DECORO_INLINE void destroy(Owners &...owners) {
     ((detail::has_destructor<typename Owners::type>
-          ? (void(bits_[Owners::byte] &= static_cast<unsigned char>(~Owners::bit)), owners.destroy())
+          ? (void(bits_[Owners::byte] &= static_cast<unsigned char>(~Owners::bit)),
+             owners.destroy())
           : void()),
      ...);
   }
@@ -81,7 +84,8 @@ private:
 template <class Slot> class guard {
 public:
   /// The object may be `built` on some paths only.
-  DECORO_HD DECORO_INLINE explicit guard(Slot &object, bool built = true) noexcept : slot_(object), built_(built) {}
+  DECORO_HD DECORO_INLINE explicit guard(Slot &object, bool built = true) noexcept
+      : slot_(object), built_(built) {}
   guard(const guard &) = delete;
   guard &operator=(const guard &) = delete;
 

@@ -75,11 +75,9 @@ template <class Seed, bool Seeded, bool Left> struct chained {
     else if constexpr (Index == 1 && !Seeded)
       return use(first..., decoro::late<Before::result_slot>(before));
     else if constexpr (Left)
-      return use(first..., decoro::late<0>(before),
-                 decoro::late<Before::result_slot>(before));
+      return use(first..., decoro::late<0>(before), decoro::late<Before::result_slot>(before));
     else
-      return use(first..., decoro::late<Before::result_slot>(before),
-                 decoro::late<0>(before));
+      return use(first..., decoro::late<Before::result_slot>(before), decoro::late<0>(before));
   }
   DECORO_HD DECORO_INLINE seed_type &seed() noexcept { return *seed_address; }
   seed_type *seed_address;
@@ -99,7 +97,7 @@ template <class Each, class Indices, class Chain> struct elements;
 template <class Each, std::size_t... Indices, class Chain>
 struct elements<Each, indices<Indices...>, Chain> : Chain {
   static constexpr std::size_t count = sizeof...(Indices);
-  
+
   template <std::size_t Index>
   using element_at = typename element_before<Each, Chain, Index + 1>::type;
 

@@ -130,7 +130,8 @@ template <unsigned Number, class Frame> DECORO_HD DECORO_INLINE auto &late(Frame
 /// Adds slot `Number` for a variable, after the late variable `Before`.
 template <unsigned Number, class T, unsigned Before = first, std::size_t Align = 1, class Frame>
 DECORO_HD DECORO_INLINE auto extend(Frame &) noexcept {
-  static_cast<void>(sizeof(detail::late_definition<Frame, Number, owner<T, Number, Align>, false, Before>));
+  static_cast<void>(
+      sizeof(detail::late_definition<Frame, Number, owner<T, Number, Align>, false, Before>));
 }
 /// The same for a temporary, after the late temporary `Before`.
 template <unsigned Number, class T, unsigned Before = first, class Frame>
@@ -142,7 +143,8 @@ DECORO_HD DECORO_INLINE auto extend_scratch(Frame &) noexcept {
 DECORO_EITHER_SIDE
 template <unsigned Number, unsigned Before = first, bool Scratch = false, class Frame, class Init>
 DECORO_HD DECORO_INLINE auto &emplace(Frame &frame, Init init) {
-  using definition = detail::late_definition<Frame, Number, owner<decltype(init()), Number>, Scratch, Before>;
+  using definition =
+      detail::late_definition<Frame, Number, owner<decltype(init()), Number>, Scratch, Before>;
   auto &added = detail::locate<typename definition::type>(frame);
   added.build(init);
   return added;
@@ -152,7 +154,8 @@ DECORO_HD DECORO_INLINE auto &emplace_scratch(Frame &frame, Init init) {
   return decoro::emplace<Number, Before, true>(frame, init);
 }
 
-/// Stands for a slot that may be added further down, or never. It is looked up after the whole body.
+/// Stands for a slot that may be added further down, or never. It is looked up after the whole
+/// body.
 template <unsigned Number, class Frame> struct late_owner {
   template <class Alive> DECORO_HD DECORO_INLINE void destroy_in([[maybe_unused]] Alive &alive) {
     if constexpr (!detail::is_same<detail::late_slot<Frame, Number>, detail::nothing>)

@@ -49,7 +49,9 @@ public:
   DECORO_HD void dismiss() noexcept { slot_ = nullptr; }
 
 private:
-  template <class T> DECORO_HD static void destroy(void *built) { static_cast<slot<T> *>(built)->destroy(); }
+  template <class T> DECORO_HD static void destroy(void *built) {
+    static_cast<slot<T> *>(built)->destroy();
+  }
 
   void *slot_;
   void (*destroy_)(void *);

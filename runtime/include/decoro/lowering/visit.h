@@ -33,11 +33,12 @@ struct visit {
   }
 };
 
-/// Destroys the objects of a `try` block that are still alive as it is left, and so before a handler
-/// runs, unless the body leaves to suspend.
+/// Destroys the objects of a `try` block that are still alive as it is left, and so before a
+/// handler runs, unless the body leaves to suspend.
 template <class Unwind> class try_guard {
 public:
-  DECORO_HD DECORO_INLINE try_guard(const visit &current, Unwind unwind) noexcept : visit_(current), unwind_(unwind) {}
+  DECORO_HD DECORO_INLINE try_guard(const visit &current, Unwind unwind) noexcept
+      : visit_(current), unwind_(unwind) {}
   try_guard(const try_guard &) = delete;
   try_guard &operator=(const try_guard &) = delete;
 
