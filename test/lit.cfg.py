@@ -63,16 +63,24 @@ for name in ("gcc8", "gcc15"):
         substitute(f"%{name}", quoted(compiler))
         config.available_features.add(name)
 
+if (cmake := cache / "cmake" / "bin" / "cmake").exists():
+    substitute("%new-cmake", quoted(cmake))
+    config.available_features.add("new-cmake")
+
 PROGRAMS = {
     "arm-none-eabi": "arm-none-eabi-g++",
     "ccache": "ccache",
     "chromium": "chromium",
+    "clang-tidy": "clang-tidy-22",
+    "clangd": "clangd-22",
     "distcc": "distccd",
     "dot": "dot",
     "gdb": "gdb",
+    "meson": "meson",
     "mingw": "x86_64-w64-mingw32-g++-posix",
     "nvcc": "nvcc",
     "qemu": "qemu-system-arm",
+    "qt": "qmake",
     "valgrind": "valgrind",
     "verilator": "verilator",
     "wine": "wine",

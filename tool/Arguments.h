@@ -42,6 +42,10 @@ struct Arguments {
 
   cl::list<std::string> only{"only", cl::value_desc("path"),
                              cl::desc("Lower only this file or folder; may be repeated")};
+  cl::opt<bool> keepIncludes{"keep-includes",
+                             cl::desc("Lower only the input's own coroutines, and copy no header")};
+  cl::list<std::string> sources{"source", cl::Hidden,
+                                cl::desc("For decoro_lower: have --launch lower only these")};
   cl::opt<bool> noLineDirectives{"no-line-directives", cl::desc("Leave #line out of the output")};
   cl::opt<bool> standalone{"standalone",
                            cl::desc("Embed the runtime, so that the output needs no flags")};
@@ -56,11 +60,12 @@ struct Arguments {
 
   cl::list<Warning> silenced{
       "no-warn", cl::CommaSeparated, cl::value_desc("warnings"),
-      cl::desc("Turn off these lifetime warnings"),
+      cl::desc("Turn off these warnings"),
       cl::values(
           warning(Warning::TemporaryClosure, "A lambda coroutine outlives its closure"),
           warning(Warning::TemporaryObject, "A member coroutine outlives its object"),
-          warning(Warning::TemporaryArgument, "A coroutine outlives what a parameter refers to"))};
+          warning(Warning::TemporaryArgument, "A coroutine outlives what a parameter refers to"),
+          warning(Warning::SkippedBranch, "A build might take a branch that is not lowered"))};
 
   cl::opt<explain::View> view{
       "explain", cl::ValueOptional, cl::desc("Write what was built and why, in place of the code"),
@@ -76,6 +81,8 @@ struct Arguments {
 
   cl::opt<bool> launch{"launch", cl::desc("Lower, then run the compiler command that follows")};
   cl::opt<bool> cflags{"cflags", cl::desc("Print the flags that compiling the output needs")};
+  cl::opt<bool> editorFlags{"editor-flags",
+                            cl::desc("Print the flags for clangd and clang-tidy, as a YAML list")};
   cl::opt<bool> version{"version", cl::desc("Print the version")};
   cl::opt<bool> help{"help", cl::desc("Print this text")};
   cl::alias shortHelp{"h", cl::aliasopt(help)};

@@ -4,17 +4,17 @@
 #include "driver/Database.h"
 #include "driver/Installation.h"
 #include "driver/Launcher.h"
+#include "driver/Process.h"
 #include "driver/Run.h"
 #include "driver/System.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/Threading.h"
-
-#include <csignal>
 
 namespace decoro {
 namespace {
@@ -51,12 +51,16 @@ llvm::StringRef misuse(const Arguments &arguments) {
   if (arguments.view.getNumOccurrences() != 0 &&
       (arguments.launch || many || arguments.forward || arguments.annotate || arguments.standalone))
     return "--explain excludes --launch, --out-dir, --forward, --standalone and --annotate";
+  if (arguments.keepIncludes &&
+      (arguments.launch || arguments.forward || arguments.standalone || !arguments.only.empty()))
+    return "--keep-includes excludes --launch, --forward, --standalone and --only";
   if (arguments.launch) {
-    const bool writes = many || named || !arguments.depfile.empty() || arguments.forward;
-    const bool reads =
-        !arguments.inputs.empty() || !arguments.database.empty() || !arguments.compiler.empty();
+    const bool writes = named || !arguments.depfile.empty() || arguments.forward;
+    const bool reads = !arguments.inputs.empty() || !arguments.database.empty();
     return reads || writes ? "--launch takes its files and flags from the command after it" : "";
   }
+  if (llvm::is_contained(arguments.inputs, "-") && (many || !arguments.database.empty()))
+    return "standard input excludes --out-dir and -p";
   if (arguments.inputs.empty() && (!many || arguments.database.empty()))
     return "no input file";
   if (arguments.inputs.size() > 1 && !many)
@@ -80,6 +84,9 @@ llvm::Expected<Options> optionsFrom(const Arguments &arguments) {
   if (arguments.view.getNumOccurrences() == 0)
     options.maxFrameSize = arguments.maxFrameSize;
   options.silenced = {arguments.silenced.begin(), arguments.silenced.end()};
+  // These have the build's own flags, unless the output is for other builds.
+  if ((arguments.launch || !arguments.database.empty()) && !arguments.keepIncludes)
+    options.silenced.push_back(Warning::SkippedBranch);
   for (const std::string &path : arguments.only) {
     llvm::SmallString<256> real;
     if (const std::error_code error = llvm::sys::fs::real_path(path, real))
@@ -108,6 +115,7 @@ llvm::Expected<std::vector<Job>> jobsFrom(const Arguments &arguments, const Opti
   common.output = arguments.output == "-" ? "" : arguments.output.getValue();
   common.depfile = arguments.depfile;
   common.forward = arguments.forward;
+  common.keepsIncludes = arguments.keepIncludes;
   if (arguments.view.getNumOccurrences() != 0)
     common.view = arguments.view.getValue();
   common.picked = {arguments.picked.begin(), arguments.picked.end()};
@@ -136,6 +144,7 @@ llvm::Expected<std::vector<Job>> jobsFrom(const Arguments &arguments, const Opti
     Job &job = jobs.emplace_back(common);
     job.input = input;
     job.language = languageOf(input, dashX ? dashX->value : "").value_or(Language{});
+    job.language.header |= job.keepsIncludes;
     if (!arguments.outDir.empty())
       job.output = absolutePath(absolutePath(input).substr(rootSize), arguments.outDir);
     if (database)
@@ -160,13 +169,22 @@ int dispatch(const Arguments &arguments, const Words &rest) {
     printFlags(runtimeFlags());
     return Done;
   }
+  if (arguments.editorFlags) {
+    Words flags = runtimeFlags();
+    flags.emplace_back(editorFlag);
+    llvm::outs() << llvm::json::Value(llvm::json::Array(flags)) << '\n';
+    return Done;
+  }
   if (const llvm::StringRef why = misuse(arguments); !why.empty())
     return fail(WrongCall, why + "; see 'decoro --help'");
   llvm::Expected<Options> options = optionsFrom(arguments);
   if (!options)
     return fail(WrongCall, options.takeError());
   if (arguments.launch)
-    return launch(rest, *options);
+    return launch(rest, {*options,
+                         arguments.compiler,
+                         arguments.outDir,
+                         {arguments.sources.begin(), arguments.sources.end()}});
 
   llvm::Expected<std::vector<Job>> jobs = jobsFrom(arguments, *options, rest);
   if (!jobs)
@@ -182,7 +200,7 @@ int dispatch(const Arguments &arguments, const Words &rest) {
 int main(int argc, char **argv) {
   const llvm::InitLLVM init(argc, argv);
   llvm::setBugReportMsg("decoro crashed. This is a bug in decoro, whatever the input.\n");
-  std::signal(SIGXFSZ, SIG_IGN); // A write past `ulimit -f` then fails as any other does.
+  decoro::settleSignals();
   // Forgets the hundreds of options that LLVM registers, some of them only when first asked.
   llvm::cl::getRegisteredOptions();
   llvm::cl::ResetCommandLineParser();

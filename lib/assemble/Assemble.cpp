@@ -62,6 +62,8 @@ public:
     return flags;
   }
 
+  std::vector<std::string> copiedHeaders() const { return headers_.absorbedHeaders(); }
+
 private:
   enum class Copy : std::uint8_t { MainFile, Header, SystemHeader };
 
@@ -298,22 +300,25 @@ Assembly unchanged(const SourceManager &sources) {
 
 Assembly assemble(const Source &source, const Edits &edits, const Outline &outline,
                   const Options &options, const std::string &outputPath) {
-  warnOfSkippedCoroutines(source, options);
   const SourceManager &sources = source.preprocessor().getSourceManager();
   const bool includesRuntime =
       llvm::any_of(source.transcript().inclusions, [&](const Inclusion &inclusion) {
         return Runtime(source, options).embeds(inclusion.entry) &&
                sources.getFileEntryRefForID(sources.getFileID(inclusion.hash));
       });
-  if (edits.empty() && !includesRuntime)
+  if (edits.empty() && !includesRuntime) {
+    warnOfSkippedCoroutines(source, {}, options);
     return unchanged(sources);
+  }
 
   Writer writer(sources, options);
   const Reliance reliance = relianceOf(source, edits, outline, options);
-  std::vector<std::string> absorbed =
-      Assembler(source, edits, reliance, options, outputPath, writer).run(reliance.switches);
+  warnOfSkippedCoroutines(source, reliance, options);
+  Assembler assembler(source, edits, reliance, options, outputPath, writer);
+  std::vector<std::string> absorbed = assembler.run(reliance.switches);
   Writer::Result result = writer.finish();
-  return {std::move(result.text), /*changed=*/true, std::move(result.lines), std::move(absorbed)};
+  return {std::move(result.text), /*changed=*/true, std::move(result.lines), std::move(absorbed),
+          assembler.copiedHeaders()};
 }
 
 } // namespace decoro

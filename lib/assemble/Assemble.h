@@ -15,10 +15,11 @@ namespace decoro {
 
 struct Assembly {
   std::string text;
-  bool changed = false;          ///< False when `text` is the input, byte for byte.
-  std::vector<LineOrigin> lines; ///< One for each line of `text`.
+  bool changed = false;            ///< False when `text` is the input, byte for byte.
+  std::vector<LineOrigin> lines{}; ///< One for each line of `text`.
   /// The arguments of `-include` whose files are now part of `text`, so the build must drop them.
-  std::vector<std::string> absorbedIncludes;
+  std::vector<std::string> absorbedIncludes{};
+  std::vector<std::string> copiedHeaders{};
 };
 
 /// `outputPath` is where the text will be compiled from; empty for standard output.

@@ -8,6 +8,7 @@
 #include "llvm/Support/Path.h"
 
 #include <filesystem>
+#include <set>
 
 using namespace clang;
 namespace path = llvm::sys::path;
@@ -49,6 +50,14 @@ void Headers::absorb(FileID file) {
           llvm::any_of(byIncluder_.lookup(inclusion->file), std::mem_fn(&Inclusion::isNext)))
         pending.push_back(inclusion->file);
   }
+}
+
+std::vector<std::string> Headers::absorbedHeaders() const {
+  std::vector<std::string> paths;
+  for (const FileID file : std::set(absorbed_.begin(), absorbed_.end()))
+    if (file != sources_.getMainFileID())
+      paths.push_back(sources_.getFileEntryRefForID(file)->getName().str());
+  return paths;
 }
 
 std::vector<const Inclusion *> Headers::absorbForcedIncludes() {

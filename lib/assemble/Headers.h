@@ -25,6 +25,8 @@ public:
   bool isAbsorbed(clang::FileID file) const { return file.isValid() && absorbed_.contains(file); }
   /// Whether some reading of `file` is copied.
   bool isAbsorbed(clang::FileEntryRef file) const { return absorbedEntries_.contains(file); }
+  /// The paths of those that are copied, in the order in which they are read.
+  std::vector<std::string> absorbedHeaders() const;
 
   /// What the parse did for the directive at `hash`; null if it skipped the directive.
   const Inclusion *inclusionAt(clang::SourceLocation hash) const { return byHash_.lookup(hash); }

@@ -23,6 +23,7 @@ using Words = std::vector<std::string>;
 struct Language {
   bool header = false;
   bool cuda = false;
+  bool preprocessed = false;
 };
 
 /// The language of a file, by the `-x` that precedes it or else by its name; none if not C++.
@@ -35,10 +36,20 @@ std::string includeLine(const std::string &path);
 struct Argument {
   std::string name; ///< The option's usual spelling, as "-o" or "-std="; empty for a file.
   std::string value;
-  Words words;                    ///< As given.
-  bool affectsParse = false;      ///< False for outputs, warnings, the linker's options and so on.
-  std::optional<Language> source; ///< Set for a C++ file.
+  Words words;               ///< As given.
+  bool affectsParse = false; ///< False for outputs, warnings, the linker's options and so on.
+  std::optional<Language> source{}; ///< Set for a C++ file.
+  /// It is written inside -Wp, or after -Xpreprocessor, and that argument has its words too.
+  bool isInner = false;
+  /// It chooses what the command makes, writes or prints, and has no part in what the code means.
+  bool choosesOutput = false;
+
+  bool isFile() const { return name.empty(); }
 };
+
+/// Has clangd and clang-tidy take coroutines, and no compiler since GCC 10 objects to it. The
+/// launcher drops it.
+constexpr llvm::StringLiteral editorFlag = "-Wp,-fcoroutines";
 
 struct Command {
   Words program; ///< The compiler, after wrappers such as ccache. Empty when there are only flags.
@@ -56,8 +67,14 @@ struct Command {
   const Argument *find(llvm::StringRef name) const;
   void prepend(Argument argument) { arguments.insert(arguments.begin(), std::move(argument)); }
   void remove(llvm::StringRef name);
+  /// Removes the arguments that match, inner ones too.
+  void removeIf(llvm::function_ref<bool(const Argument &)> matches);
+  /// Writes the inner arguments anew, after a change to them.
+  void rewrap();
   /// Every word after the program.
   Words words() const;
+  /// Whether the program takes files that are named as C for C++, as g++ does and gcc does not.
+  bool isCxxDriver() const;
   bool isNvcc() const;
   /// Whether a flag of GCC's turns on concepts, whatever the standard.
   bool asksForConcepts() const;

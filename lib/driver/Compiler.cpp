@@ -1,8 +1,8 @@
 #include "driver/Compiler.h"
 
 #include "driver/Installation.h"
+#include "driver/Process.h"
 #include "driver/QueryFlags.h"
-#include "driver/System.h"
 #include "source/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -108,11 +108,11 @@ llvm::Error Compiler::ask(const Words &probes) const {
 }
 
 llvm::Expected<LibraryMacros> Compiler::libraryMacros(const Command &command,
-                                                      const std::string &input) const {
+                                                      llvm::StringRef text) const {
   Words flags = runtimeFlags();
   llvm::append_range(flags, preprocessorFlags(command));
   flags.emplace_back("-dD");
-  llvm::Expected<std::string> output = preprocess(words, flags, includeLine(absolutePath(input)));
+  llvm::Expected<std::string> output = preprocess(words, flags, text);
   if (!output)
     return output.takeError();
 

@@ -50,9 +50,8 @@ struct Compiler {
 
   /// Adds to `answers` the values of probes such as "__has_builtin(x)", in one run.
   llvm::Error ask(const Words &probes) const;
-  /// Has the compiler preprocess `input`, which costs a tenth of a parse.
-  llvm::Expected<LibraryMacros> libraryMacros(const Command &command,
-                                              const std::string &input) const;
+  /// Has the compiler preprocess `text`, which costs a tenth of a parse.
+  llvm::Expected<LibraryMacros> libraryMacros(const Command &command, llvm::StringRef text) const;
 
   bool isKnown() const { return !target.empty(); }
   /// Empty if there is no such predefined macro.

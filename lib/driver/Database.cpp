@@ -31,9 +31,11 @@ llvm::Error Database::complete(Job &job) const {
     if (!path->empty())
       *path = absolutePath(*path);
 
-  const bool compilesOutput = llvm::binary_search(sources_, job.output);
-  const std::vector<tooling::CompileCommand> entries =
-      commands_->getCompileCommands(compilesOutput ? job.output : job.input);
+  std::vector<tooling::CompileCommand> entries;
+  if (!job.output.empty())
+    entries = commands_->getCompileCommands(job.output);
+  if (entries.empty() || !entries.front().Heuristic.empty())
+    entries = commands_->getCompileCommands(job.input);
   if (entries.empty() || (!entries.front().Heuristic.empty() && !job.language.header))
     return llvm::createStringError("'" + path_ + "' has no command for '" + job.input + "'");
   const tooling::CompileCommand &entry = entries.front();
@@ -42,6 +44,10 @@ llvm::Error Database::complete(Job &job) const {
   Words words = entry.CommandLine;
   if (const auto launch = llvm::find(words, "--launch"); launch != words.end())
     words.erase(words.begin(), launch + 1);
+  // CMake writes such a file only as it builds. It names modules, which cannot be lowered anyway.
+  llvm::erase_if(words, [](llvm::StringRef word) {
+    return word.starts_with("@") && word.ends_with(".modmap");
+  });
   llvm::Expected<Command> command = Command::parseLine(words, entry.Directory);
   if (!command)
     return command.takeError();

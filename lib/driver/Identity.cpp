@@ -2,6 +2,7 @@
 
 #include "driver/Installation.h"
 #include "driver/Probes.h"
+#include "driver/System.h"
 #include "source/RawTokens.h"
 
 #include "clang/Frontend/CompilerInvocation.h"
@@ -292,7 +293,8 @@ void Identity::attachTo(Preprocessor &preprocessor) {
 bool Identity::learnLibraryMacros() {
   if (!library_) {
     // If the compiler cannot preprocess the input, the build will say so.
-    library_ = llvm::expectedToOptional(job_.compiler.libraryMacros(job_.command, job_.input));
+    library_ = llvm::expectedToOptional(job_.compiler.libraryMacros(
+        job_.command, job_.text.value_or(includeLine(absolutePath(job_.input)))));
     if (!library_)
       return false;
   }

@@ -2,12 +2,16 @@
 #ifndef DECORO_DRIVER_INSTALLATION_H
 #define DECORO_DRIVER_INSTALLATION_H
 
+#include "driver/Command.h"
+
 #include <string>
 #include <vector>
 
 namespace decoro {
 
 std::string version();
+
+const std::string &executablePath();
 
 /// The Clang driver that the parse poses as.
 const char *clangPath();
@@ -17,6 +21,10 @@ std::vector<std::string> runtimeFolders();
 
 /// The flags that compiling a lowered file needs. The parse takes them too.
 std::vector<std::string> runtimeFlags();
+
+/// Takes out of `command` what those flags give it anyway. It may have another copy of the runtime
+/// from an installed library, and one <coroutine> would hide the standard library's from the other.
+void removeRuntimeFlags(Command &command);
 
 } // namespace decoro
 

@@ -36,6 +36,11 @@ Words trailingFlags(const Job &job) {
   return flags;
 }
 
+/// Without it, the parse would read other code than the compiler does.
+bool isEssential(const Argument &argument) {
+  return llvm::is_contained({"-std=", "-stdlib=", "--target=", "-target", "-I-"}, argument.name);
+}
+
 std::unique_ptr<clang::CompilerInvocation> create(const Job &job, const Words &flags,
                                                   clang::DiagnosticConsumer *consumer) {
   Words words = leadingFlags(job);
@@ -73,10 +78,7 @@ std::unique_ptr<clang::CompilerInvocation> invocationFor(const Job &job, Report 
         continue;
       Words longer = accepted;
       llvm::append_range(longer, argument.words);
-      const llvm::StringRef name = argument.name;
-      const bool isTuning =
-          name.starts_with("-f") || name.starts_with("-m") || job.command.isNvcc();
-      if (!isTuning || create(job, longer, &silence))
+      if ((isEssential(argument) && !job.command.isNvcc()) || create(job, longer, &silence))
         accepted = std::move(longer);
     }
     invocation = create(job, accepted, report == Report::Errors ? nullptr : &silence);

@@ -12,8 +12,13 @@
 
 namespace decoro {
 
+/// What compilers call their standard input.
+constexpr llvm::StringRef standardInput = "<stdin>";
+
 struct Job {
   std::string input;
+  /// Stands for the bytes of the input, which then need not be a file.
+  std::optional<std::string> text;
   Language language;
   std::string output;    ///< Empty for standard output.
   std::string depfile;   ///< Empty for none.
@@ -23,6 +28,8 @@ struct Job {
   Options options;
   /// With nothing to lower, write an #include of the input in place of a copy.
   bool forward = false;
+  /// Lower only the coroutines of the input, and leave each #include as it is written.
+  bool keepsIncludes = false;
   /// Write an explanation in place of the lowered text.
   std::optional<explain::View> view;
   /// The names of the coroutines to explain; empty for all.

@@ -1,14 +1,21 @@
 #include "driver/Launcher.h"
 
-#include "driver/Depfile.h"
+#include "driver/Detect.h"
 #include "driver/Installation.h"
+#include "driver/Outputs.h"
 #include "driver/Pipeline.h"
+#include "driver/Preprocessed.h"
+#include "driver/Process.h"
+#include "driver/Records.h"
 #include "driver/Scratch.h"
 #include "driver/System.h"
+#include "source/Spelling.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Support/xxhash.h"
 
 namespace decoro {
 namespace {
@@ -16,80 +23,21 @@ namespace {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-int compile(const Words &words) {
-  llvm::Expected<int> status = execute(words);
-  return status ? *status : fail(WrongCall, status.takeError());
+Ending compile(const Words &words, std::optional<llvm::StringRef> input = std::nullopt) {
+  llvm::Expected<Ending> ending = execute(words, input);
+  return ending ? *ending : Ending{fail(WrongCall, ending.takeError())};
 }
 
 /// To gcc, though not to g++, a ".h" file is C.
 bool isCxxSource(const Command &command, const Argument &argument) {
-  return argument.source && (path::extension(argument.value) != ".h" || command.find("-x") ||
-                             llvm::StringRef(command.program.back()).contains("++"));
+  return argument.source &&
+         (path::extension(argument.value) != ".h" || command.find("-x") || command.isCxxDriver());
 }
 
-std::string withExtension(llvm::StringRef file, llvm::StringRef extension) {
-  llvm::SmallString<256> result(file);
-  path::replace_extension(result, extension);
-  return result.str().str();
-}
-
-bool makesHeader(const Command &command) {
-  return llvm::any_of(command.arguments, [](const Argument &argument) {
-    return argument.source && argument.source->header;
-  });
-}
-
-/// The file that the compiler makes from `source`.
-std::string objectOf(const Command &command, llvm::StringRef source) {
-  if (const Argument *output = command.find("-o"))
-    return output->value;
-  return makesHeader(command)
-             ? source.str() + ".gch"
-             : withExtension(path::filename(source), command.find("-S") ? "s" : "o");
-}
-
-bool onlyPreprocesses(const Command &command) {
-  return command.find("-E") || command.find("-M") || command.find("-MM");
-}
-
-/// Whether the command makes one file from one file, and links nothing.
-bool isOneToOne(const Command &command) {
-  const auto isFile = [](const Argument &argument) { return argument.name.empty(); };
-  return llvm::count_if(command.arguments, isFile) == 1 && !onlyPreprocesses(command) &&
-         (command.find("-c") || command.find("-S") || makesHeader(command));
-}
-
-/// The file that -o names, if no other command can be writing it.
-std::string uniqueOutputOf(const Command &command) {
-  const Argument *output = command.find("-o");
-  return !output || output->value == "-" || isSpecialFile(output->value) ? "" : output->value;
-}
-
-/// Where the compiler lists the headers of `source`; empty if it does not.
-std::string depfileOf(const Command &command, llvm::StringRef source) {
-  for (const Argument &argument : command.arguments)
-    if (argument.name == "-Wp," && argument.words.front().starts_with("-Wp,-M"))
-      return argument.value;
-  if (!command.find("-MD") && !command.find("-MMD"))
-    return "";
-  const Argument *file = command.find("-MF");
-  return file ? file->value : withExtension(objectOf(command, source), "d");
-}
-
-/// Spells out the -o and the -MF that the compiler, or distcc, would derive from the name of its
-/// one source.
-Command withOutputs(Command command) {
-  if (!isOneToOne(command))
-    return command;
-  const std::string source = command.find("")->value;
-  const auto spellOut = [&](const char *name, const std::string &file) {
-    if (!command.find(name))
-      command.prepend({name, file, {name, file}, false, std::nullopt});
-  };
-  spellOut("-o", objectOf(command, source));
-  if (command.find("-MD") || command.find("-MMD"))
-    spellOut("-MF", depfileOf(command, source));
-  return command;
+/// Whether `source` is standard input or a pipe, which the compiler cannot read after decoro has.
+bool isStream(const std::string &source) {
+  return llvm::is_contained({"-", "/dev/stdin", "/dev/fd/0"}, source) ||
+         fs::get_file_type(source) == fs::file_type::fifo_file;
 }
 
 /// Projects pass -fcoroutines because their code has coroutines, which old compilers never see.
@@ -108,124 +56,252 @@ void dropUnknownCoroutineFlags(Command &command) {
 /// no header, and the parse needs one.
 std::string textBehind(const std::string &file) { return file + ".decoro.h"; }
 
+/// Tells apart the commands that compile `source` at the same time, as well as it can without the
+/// paths that differ between checkouts.
+std::string keyOf(const Command &command, llvm::StringRef source) {
+  std::string key = debugPath(command, source);
+  for (const Argument &argument : command.arguments)
+    if (argument.affectsParse && !llvm::StringRef(argument.value).contains('/'))
+      key += " " + llvm::join(argument.words, " ");
+  return key;
+}
+
+bool isChosen(const LaunchSettings &settings, const Argument &source) {
+  return settings.sources.empty() || llvm::any_of(settings.sources, [&](const std::string &chosen) {
+           return fs::equivalent(chosen, source.value);
+         });
+}
+
 class Launch {
 public:
-  Launch(Command command, Options options) : scratch_(uniqueOutputOf(command)) {
-    job_.command = std::move(command);
-    job_.options = std::move(options);
-  }
+  Launch(Words wrappers, Command command, const LaunchSettings &settings)
+      : settings_(settings), wrappers_(std::move(wrappers)), command_(std::move(command)),
+        scratch_(std::in_place, uniqueOutputOf(withOutputs(command_))) {}
 
-  int run() {
-    if (llvm::Error error = askCompiler())
-      return fail(WrongCall, std::move(error));
-    command_ = job_.command;
-    if (const Argument *file = command_.find("-include-pch"); file && !command_.find("-include"))
-      if (const std::string text = textBehind(file->value); fs::exists(text))
-        job_.command.prepend({"-include", text, {"-include", text}, true, std::nullopt});
+  Ending run() {
+    askCompiler();
     if (!onlyPreprocesses(command_))
       if (const Status status = lowerSources(); status != Done)
-        return status;
-
-    llvm::Expected<Words> words = commandLine();
-    if (!words)
-      return fail(Failed, words.takeError());
-    const int status = compile(*words);
-    // Also after a failure, or the next build would look for the lowered file.
-    const Status mended = fail(Failed, mendDepfiles());
-    return status != 0 ? status : mended;
+        return {status};
+    const HeldSignals held;
+    const Ending ending = writeAndCompile();
+    scratch_.reset();
+    return ending;
   }
 
 private:
-  struct LoweredSource {
-    std::string original;
-    std::string lowered;
-    Words files;
-  };
-
-  llvm::Error askCompiler() {
-    Command &command = job_.command;
-    if (llvm::Error error = Compiler::query(command).moveInto(job_.compiler))
-      return error;
-    if (!job_.compiler.isBeforeCxx17() || command.find("-std=") || command.find("-ansi"))
-      return llvm::Error::success();
-    command.prepend({"-std=", "gnu++17", {"-std=gnu++17"}, true, std::nullopt});
-    return Compiler::query(command).moveInto(job_.compiler);
+  void askCompiler() {
+    const auto ask = [&] { unanswered_ = toString(Compiler::query(command_).moveInto(compiler_)); };
+    ask();
+    if (compiler_.isBeforeCxx17() && !command_.find("-std=") && !command_.find("-ansi")) {
+      command_.prepend({"-std=", "gnu++17", {"-std=gnu++17"}, /*affectsParse=*/true});
+      ask();
+    }
+    // An older standard cannot have the runtime, so libraries must not offer their coroutines.
+    if (compiler_.isBeforeCxx17())
+      return;
+    runtime_ = runtimeFlags();
+    removeRuntimeFlags(command_);
   }
 
   Status lowerSources() {
-    Words absorbed;
-    for (Argument &argument : command_.arguments) {
-      if (!isCxxSource(command_, argument) || !fs::is_regular_file(argument.value))
+    const Command given = command_;
+    for (const auto [index, argument] : llvm::enumerate(given.arguments)) {
+      if (!isCxxSource(given, argument) ||
+          !(isStream(argument.value) || fs::is_regular_file(argument.value)))
         continue;
       if (llvm::Error error = recordTextBehind(argument))
         return fail(Failed, std::move(error));
-      if (const Status status = lowerSource(argument, absorbed); status != Done)
-        return status;
+      if (isChosen(settings_, argument))
+        if (const Status status = lowerSource(jobFor(given, argument), index); status != Done)
+          return status;
     }
     // The compiler must not read a forced include that has coroutines, precompiled or not.
-    llvm::erase_if(command_.arguments, [&](const Argument &argument) {
-      return argument.name == "-include" ? llvm::is_contained(absorbed, argument.value)
-                                         : argument.name == "-include-pch" && !absorbed.empty();
+    command_.removeIf([&](const Argument &argument) {
+      return argument.name == "-include" ? llvm::is_contained(absorbed_, argument.value)
+                                         : argument.name == "-include-pch" && !absorbed_.empty();
     });
+    if (hasRestored_)
+      command_.remove("-fpreprocessed");
+    if (!standIns_.empty())
+      command_ = withOutputs(std::move(command_));
     return Done;
   }
 
   llvm::Error recordTextBehind(const Argument &source) const {
-    const std::string output = uniqueOutputOf(command_);
-    if (!makesHeader(command_) || !job_.compiler.macros.contains("__clang__") || output.empty())
+    const std::string output = uniqueOutputOf(withOutputs(command_));
+    if (!makesHeader(command_) || !compiler_.macros.contains("__clang__") || output.empty())
       return llvm::Error::success();
     return writeFile(textBehind(output), includeLine(absolutePath(source.value)));
   }
 
-  /// Lowers one source, if it has coroutines, and makes `argument` name the result.
-  Status lowerSource(Argument &argument, Words &absorbed) {
-    Job job = job_;
-    job.input = argument.value;
-    job.language = argument.source.value_or(Language{});
-    if (scan(job).keyword == Keyword::Absent)
-      return Done;
-    const llvm::StringRef name = path::filename(job.input);
-    llvm::Expected<std::string> output =
-        isOneToOne(command_) ? scratch_.inWorkingDirectory(name) : scratch_.inFolder(name);
-    if (!output)
-      return fail(Failed, output.takeError());
-    job.output = *output;
-
-    Outcome outcome = lower(job);
-    if (outcome.status != Done || !outcome.assembly.changed)
-      return outcome.status;
-    absorbed = outcome.assembly.absorbedIncludes;
-    lowered_.push_back({argument.value, job.output, std::move(outcome.files)});
-    argument.words = {job.output};
-    return fail(Failed, writeFile(job.output, outcome.assembly.text));
+  Job jobFor(const Command &command, const Argument &source) const {
+    Job job;
+    job.input = source.value;
+    job.language = source.source.value_or(Language{});
+    job.compiler = compiler_;
+    job.options = settings_.options;
+    job.command = command;
+    job.command.removeIf(
+        [&](const Argument &other) { return other.isFile() && other.value != source.value; });
+    if (const Argument *file = command.find("-include-pch"); file && !command.find("-include"))
+      if (const std::string text = textBehind(file->value); fs::exists(text))
+        job.command.prepend({"-include", text, {"-include", text}, /*affectsParse=*/true});
+    return job;
   }
 
-  llvm::Expected<Words> commandLine() {
+  /// Lowers the source that is the argument at `index`, if it has coroutines.
+  Status lowerSource(Job job, std::size_t index) {
+    const std::string source = job.input;
+    if (isStream(source))
+      if (llvm::Error error = readFile(source).moveInto(job.text))
+        return fail(Failed, std::move(error));
+    const std::optional<std::string> streamed = job.text;
+    if (source == "-")
+      job.input = standardInput;
+    if (!hasCoroutines(job, job.language.preprocessed ? Words{} : runtime_))
+      return passOn(index, streamed);
+    if (!unanswered_.empty())
+      return fail(WrongCall, unanswered_);
+
+    const bool isPreprocessed = job.language.preprocessed;
+    if (isPreprocessed)
+      if (llvm::Error error = restoreIncludes(job))
+        return fail(Failed, std::move(error));
+    job.output = placeFor(source);
+    Outcome outcome = lower(job);
+    if (outcome.status != Done)
+      return outcome.status;
+    if (!outcome.assembly.changed)
+      return passOn(index, streamed);
+
+    llvm::append_range(absorbed_, outcome.assembly.absorbedIncludes);
+    // As the system's headers are, so that a new decoro lowers the file again.
+    if (command_.find("-MD"))
+      outcome.files.push_back(executablePath());
+    replace(index, job.output, std::move(outcome.assembly.text), std::move(outcome.files));
+    if (isPreprocessed)
+      compileAsSource(index);
+    return Done;
+  }
+
+  /// Gives the compiler what decoro has taken from a stream.
+  Status passOn(std::size_t index, const std::optional<std::string> &streamed) {
+    const std::string source = command_.arguments[index].value;
+    if (streamed && source == "-")
+      input_ = streamed;
+    else if (streamed)
+      replace(index, placeFor(source), "#line 1 " + stringLiteral(source) + "\n" + *streamed,
+              {source});
+    return Done;
+  }
+
+  std::string placeFor(const std::string &source) {
+    const llvm::StringRef name = path::filename(source);
+    if (!settings_.keptIn.empty()) {
+      const std::string key = uniqueOutputOf(command_) + " " + debugPath(command_, source);
+      return absolutePath(llvm::utohexstr(llvm::xxh3_64bits(key)) + "/" + name.str(),
+                          settings_.keptIn);
+    }
+    return isOneToOne(command_) ? scratch_->inWorkingDirectory(name, keyOf(command_, source))
+                                : scratch_->inFolder(name);
+  }
+
+  void replace(std::size_t index, const std::string &file, std::string text, Words files) {
+    Argument &argument = command_.arguments[index];
+    argument.words = {file};
+    // Without #line, the debugger has to find the lowered text.
+    const bool isShown = !settings_.options.lineDirectives && !settings_.keptIn.empty();
+    Words flags;
+    if (compiler_.isKnown() && !isShown)
+      flags = disguise(command_, file,
+                       argument.value == "-" ? standardInput : llvm::StringRef(argument.value));
+    standIns_.push_back({argument.value, file, std::move(files), std::move(flags)});
+    texts_.push_back(std::move(text));
+  }
+
+  /// The argument at `index` was preprocessed, and now has includes again.
+  void compileAsSource(std::size_t index) {
+    hasRestored_ = true;
+    std::string language = "none";
+    for (const Argument &earlier : llvm::ArrayRef(command_.arguments).take_front(index))
+      if (earlier.name == "-x")
+        language = earlier.value;
+    Words &words = command_.arguments[index].words;
+    words.insert(words.begin(), {"-x", "c++"});
+    if (llvm::any_of(llvm::drop_begin(command_.arguments, index + 1),
+                     std::mem_fn(&Argument::isFile)))
+      words.insert(words.end(), {"-x", language});
+    command_.arguments[index].source = Language{};
+    for (const Argument &argument : command_.arguments)
+      if (argument.name == "-include")
+        absorbed_.push_back(argument.value);
+  }
+
+  llvm::Error writeStandIns() {
+    for (const auto &[standIn, text] : llvm::zip(standIns_, texts_)) {
+      const bool isKept = !settings_.keptIn.empty();
+      if (llvm::Error error =
+              isKept ? createFolders(path::parent_path(standIn.path)) : llvm::Error::success())
+        return error;
+      if (llvm::Error error =
+              isKept ? writeFile(standIn.path, text) : scratch_->write(standIn.path, text))
+        return error;
+    }
+    return llvm::Error::success();
+  }
+
+  Ending writeAndCompile() {
+    if (llvm::Error error = writeStandIns())
+      return {fail(Failed, std::move(error))};
+    Records records(standIns_);
+    if (llvm::Error error = records.prepare(command_, *scratch_))
+      return {fail(Failed, std::move(error))};
+    llvm::Expected<Words> words = commandLine();
+    if (!words)
+      return {fail(Failed, words.takeError())};
+    Ending ending = compile(*words, input_);
+    // Also after a failure, or the next build would look for the lowered file.
+    const Status mended = fail(Failed, records.mend());
+    if (ending.status == 0)
+      ending.status = mended;
+    return ending;
+  }
+
+  Words arguments() const {
+    Words arguments = command_.words();
+    for (const StandIn &standIn : standIns_)
+      llvm::append_range(arguments, standIn.flags);
+    // Clang would warn that a preprocessed file has no use for them.
+    if (runtime_.empty() || llvm::all_of(command_.arguments, [](const Argument &argument) {
+          return !argument.source || argument.source->preprocessed;
+        }))
+      return arguments;
     // Only the first include may be precompiled. It was made with the runtime's flags.
     const auto forced = llvm::find_if(
         command_.arguments, [](const Argument &argument) { return argument.name == "-include"; });
     const bool precompiled =
         forced != command_.arguments.end() && !makesHeader(command_) &&
         (fs::exists(forced->value + ".gch") || fs::exists(forced->value + ".pch"));
-    Words arguments = command_.words();
-    Words runtime = runtimeFlags();
-    if (precompiled) {
-      arguments.insert(arguments.end(), runtime.end() - 2, runtime.end());
-      runtime.resize(runtime.size() - 2);
-    }
-    arguments.insert(arguments.begin(), runtime.begin(), runtime.end());
+    const auto late = runtime_.end() - (precompiled ? 2 : 0);
+    arguments.insert(arguments.begin(), runtime_.begin(), late);
+    arguments.insert(arguments.end(), late, runtime_.end());
+    return arguments;
+  }
 
-    Words words = command_.program;
+  llvm::Expected<Words> commandLine() {
+    Words words = wrappers_;
+    llvm::append_range(words, command_.program);
     if (!command_.usedResponseFile || command_.isNvcc()) {
-      llvm::append_range(words, arguments);
+      llvm::append_range(words, arguments());
       return words;
     }
-    llvm::Expected<std::string> file = scratch_.inFolder("arguments");
+    llvm::Expected<std::string> file = scratch_->temporary();
     if (!file)
       return file.takeError();
     std::string text;
     llvm::raw_string_ostream out(text);
-    for (const std::string &word : arguments) {
+    for (const std::string &word : arguments()) {
       llvm::sys::printArg(out, word, /*Quote=*/true);
       out << '\n';
     }
@@ -235,48 +311,69 @@ private:
     return words;
   }
 
-  llvm::Error mendDepfiles() const {
-    for (const LoweredSource &source : lowered_) {
-      const std::string depfile = depfileOf(command_, source.original);
-      if (!fs::is_regular_file(depfile))
-        continue;
-      llvm::Expected<std::string> rules = readFile(depfile);
-      if (!rules)
-        return rules.takeError();
-      // Under -Wp,-MD or distcc, the target is named after the scratch file too.
-      llvm::StringRef text = *rules;
-      text.consume_front(
-          path::filename(source.lowered).drop_back(path::filename(source.original).size()));
-      const bool phony = command_.find("-MP") != nullptr;
-      if (llvm::Error error =
-              writeFile(depfile, replaceDependency(text, source.lowered, source.files, phony)))
-        return error;
-    }
-    return llvm::Error::success();
-  }
-
-  Job job_;         ///< What the jobs of all sources have in common.
+  const LaunchSettings &settings_;
+  const Words wrappers_;
   Command command_; ///< What the compiler will be given.
-  std::vector<LoweredSource> lowered_;
-  Scratch scratch_;
+  Compiler compiler_;
+  std::string unanswered_; ///< Why the compiler is not known, which only lowering needs it to be.
+  Words runtime_;          ///< The runtime's flags, if the command can have them.
+  std::vector<StandIn> standIns_;
+  Words texts_;    ///< One for each of those.
+  Words absorbed_; ///< The forced includes that are part of those texts.
+  bool hasRestored_ = false;
+  std::optional<std::string> input_; ///< Standard input, if decoro has read it.
+  std::optional<Scratch> scratch_;
 };
+
+/// `words` without any further `decoro ... --launch`.
+Words withoutLaunchers(Words words) {
+  const auto isDecoro = [](llvm::StringRef word) { return path::filename(word) == "decoro"; };
+  while (true) {
+    const auto first = llvm::find_if(words, isDecoro);
+    const auto last = std::find(first, words.end(), "--launch");
+    if (last == words.end())
+      return words;
+    words.erase(first, last + 1);
+  }
+}
+
+Ending launchOrPassOn(const Words &given, const LaunchSettings &settings) {
+  Words words = withoutLaunchers(given);
+  const bool hasOtherLauncher = words.size() < given.size();
+  Words wrappers;
+  if (const auto compiler = llvm::find(words, settings.compiler);
+      compiler != words.end() && !settings.compiler.empty()) {
+    wrappers.assign(words.begin(), compiler);
+    words.erase(words.begin(), compiler);
+  }
+  llvm::Expected<Command> command = Command::parseLine(words);
+  if (!command)
+    return {fail(WrongCall, command.takeError())};
+  const auto hasSource = [&](bool mustBeChosen) {
+    return llvm::any_of(command->arguments, [&](const Argument &argument) {
+      return isCxxSource(*command, argument) && (!mustBeChosen || isChosen(settings, argument));
+    });
+  };
+  // Of several launchers, the first that is meant for the source does the work.
+  if (hasOtherLauncher && !hasSource(/*mustBeChosen=*/true))
+    return compile(given);
+
+  const std::size_t count = command->arguments.size();
+  command->remove(editorFlag);
+  dropUnknownCoroutineFlags(*command);
+  if (hasSource(/*mustBeChosen=*/false))
+    return Launch(std::move(wrappers), std::move(*command), settings).run();
+  if (command->arguments.size() == count)
+    return compile(given);
+  llvm::append_range(wrappers, command->program);
+  llvm::append_range(wrappers, command->words());
+  return compile(wrappers);
+}
 
 } // namespace
 
-int launch(const Words &words, const Options &options) {
-  llvm::Expected<Command> command = Command::parseLine(words);
-  if (!command)
-    return fail(WrongCall, command.takeError());
-  const std::size_t given = command->arguments.size();
-  dropUnknownCoroutineFlags(*command);
-  if (llvm::any_of(command->arguments,
-                   [&](const Argument &argument) { return isCxxSource(*command, argument); }))
-    return Launch(withOutputs(std::move(*command)), options).run();
-  if (command->arguments.size() == given)
-    return compile(words);
-  Words shorter = command->program;
-  llvm::append_range(shorter, command->words());
-  return compile(shorter);
+int launch(const Words &words, const LaunchSettings &settings) {
+  return launchOrPassOn(words, settings).imitate();
 }
 
 } // namespace decoro

@@ -3,8 +3,10 @@
 #include "assemble/Reliance.h"
 #include "driver/Branches.h"
 #include "driver/Identity.h"
+#include "driver/Inputs.h"
 #include "driver/Invocation.h"
 #include "driver/ParseAction.h"
+#include "driver/Unsupported.h"
 #include "emit/Rewrite.h"
 #include "explain/Describe.h"
 #include "explain/Listing.h"
@@ -44,20 +46,6 @@ private:
   static constexpr std::size_t size = 256U << 10U;
   std::vector<char> bytes_ = std::vector<char>(size);
 };
-
-/// The `module` or `import` that starts the first such declaration. Elsewhere they are only names.
-std::optional<TokenIndex> firstModuleKeyword(const Source &source) {
-  namespace tok = clang::tok;
-  int depth = 0;
-  tok::TokenKind previous = tok::semi;
-  for (TokenIndex token = 0; token < source.size(); previous = source.kind(token++)) {
-    depth += int{source.kind(token) == tok::l_brace} - int{source.kind(token) == tok::r_brace};
-    if (depth == 0 && llvm::is_contained({tok::semi, tok::r_brace, tok::kw_export}, previous) &&
-        (source.name(token) == "module" || source.name(token) == "import"))
-      return token;
-  }
-  return std::nullopt;
-}
 
 /// Clang's warnings are the building compiler's business, also those that are errors by default.
 /// -Wno-everything would do, but then each `#pragma GCC diagnostic` copies a map of them all.
@@ -108,8 +96,8 @@ private:
     clang::DiagnosticsEngine &diagnostics = compiler.getDiagnostics();
     const Source source(compiler.getPreprocessor());
     ParseAction::ExecuteAction();
-    if (diagnostics.hasErrorOccurred() || compiler.getSema().getCurrentModule() != nullptr)
-      refuseModules(source, diagnostics);
+    if (const auto unsupported = findUnsupported(source, compiler.getSema(), job_.compiler))
+      refuse(*unsupported, diagnostics);
     if (diagnostics.hasErrorOccurred()) {
       branches = Branches(source);
       return;
@@ -125,8 +113,9 @@ private:
               source, relianceOf(source, result.edits, outline, job_.options).conditionals))
         strayed = other->tests.front().printToString(compiler.getSourceManager());
     // What is explained is parsed again, in the input's place.
+    const bool isInPlace = job_.view || job_.keepsIncludes;
     assembly =
-        assemble(source, result.edits, outline, job_.options, job_.view ? job_.input : job_.output);
+        assemble(source, result.edits, outline, job_.options, isInPlace ? job_.input : job_.output);
     if (diagnostics.hasErrorOccurred())
       return;
     if (llvm::Error error = job_.view ? describe(result, outline, source) : format(result))
@@ -150,18 +139,13 @@ private:
     return explain::describe(result, source, job_.picked, shown, assembly).moveInto(report);
   }
 
-  /// The refusal takes the place of Clang's errors, which would blame a missing file.
-  void refuseModules(const Source &source, clang::DiagnosticsEngine &diagnostics) {
-    const std::optional<TokenIndex> keyword = firstModuleKeyword(source);
-    if (!keyword)
-      return;
+  void refuse(const Unsupported &unsupported, clang::DiagnosticsEngine &diagnostics) {
     messages.clear();
     diagnostics.Reset(/*soft=*/true);
     diagnostics.getClient()->clear();
-    diagnostics.Report(source.location(*keyword),
-                       diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
-                                                   "C++20 modules cannot be lowered; move the "
-                                                   "coroutines to a file that uses only #include"));
+    diagnostics.Report(unsupported.location,
+                       diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "%0"))
+        << unsupported.message;
   }
 
   const Job &job_;
@@ -184,20 +168,28 @@ private:
 
 class ScanAction : public clang::PreprocessorFrontendAction {
 public:
+  explicit ScanAction(const Job &job) : job_(job) {}
+
   Keyword keyword = Keyword::Absent;
 
 private:
   void ExecuteAction() override {
     clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
+    const clang::SourceManager &sources = preprocessor.getSourceManager();
     preprocessor.IgnorePragmas();
     preprocessor.EnterMainSourceFile();
     clang::Token token{};
-    while (!token.isOneOf(clang::tok::eof, clang::tok::kw_co_await, clang::tok::kw_co_yield,
-                          clang::tok::kw_co_return))
+    while (token.isNot(clang::tok::eof) && keyword == Keyword::Absent) {
       preprocessor.Lex(token);
-    if (token.isNot(clang::tok::eof))
-      keyword = Keyword::Present;
+      if (token.isOneOf(clang::tok::kw_co_await, clang::tok::kw_co_yield,
+                        clang::tok::kw_co_return) &&
+          (!job_.keepsIncludes ||
+           sources.isWrittenInMainFile(sources.getExpansionLoc(token.getLocation()))))
+        keyword = Keyword::Present;
+    }
   }
+
+  const Job &job_;
 };
 
 /// Lists the files that are read, and takes on the identity before the first of them.
@@ -232,8 +224,8 @@ Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identi
   clang::CompilerInstance compiler(std::make_shared<clang::CompilerInvocation>(invocation));
   messages.enable_colors(compiler.getDiagnosticOpts().ShowColors);
   MessagePrinter printer(messages, compiler.getDiagnosticOpts());
-  compiler.createVirtualFileSystem(identity ? identity->fileSystem(invocation)
-                                            : llvm::vfs::getRealFileSystem());
+  compiler.createVirtualFileSystem(
+      inputsOf(job, identity ? identity->fileSystem(invocation) : llvm::vfs::getRealFileSystem()));
   compiler.createDiagnostics(&printer, /*ShouldOwnClient=*/false);
   ignoreWarnings(compiler.getDiagnostics());
   compiler.setVerboseOutputStream(messages);
@@ -244,6 +236,7 @@ Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identi
     pass.succeeded = compiler.ExecuteAction(action);
   }).join();
   pass.files = observer->getDependencies();
+  std::erase(pass.files, standardInput);
   return pass;
 }
 
@@ -307,6 +300,10 @@ Outcome lowerWith(const Job &job, const clang::CompilerInvocation &invocation, I
     }
   LowerAction &action = *last.action;
   llvm::errs() << action.messages;
+  if (!action.parsed && job.command.find("-fpermissive"))
+    llvm::WithColor::note(llvm::errs(), "decoro")
+        << "-fpermissive does not reach a file with coroutines, which Clang must accept; to fix "
+           "this, mend the code or move it to a source with no coroutines\n";
   const bool succeeded =
       last.pass.succeeded && (!job.view || explainAs(job, invocation, identity, action));
   return {succeeded ? Done : Failed, std::move(action.assembly), std::move(last.pass.files)};
@@ -318,22 +315,30 @@ std::unique_ptr<Identity> identityFor(const Job &job) {
 
 } // namespace
 
-Outcome lower(const Job &job) {
+Outcome lower(Job job) {
+  job.options.knowsCompiler = job.compiler.isKnown();
+  if (llvm::Error error = checkCharset(job.command))
+    return {fail(WrongCall, std::move(error))};
   const auto invocation = invocationFor(job, Report::Errors);
   if (!invocation)
     return {WrongCall};
   if (!invocation->getLangOpts().CPlusPlus17 && scan(job).keyword == Keyword::Present)
     return {fail(Failed, "'" + job.input + "' has coroutines, which need -std=c++17 or later")};
-  return lowerWith(job, *invocation, identityFor(job).get());
+  Outcome outcome = lowerWith(job, *invocation, identityFor(job).get());
+  std::string &text = outcome.assembly.text;
+  if (outcome.status == Done && !job.view)
+    outcome.status = fail(Failed, inInputCharset(job.command, text).moveInto(text));
+  return outcome;
 }
 
 Scan scan(const Job &job) {
   const auto invocation = invocationFor(job, Report::Nothing);
   if (!invocation)
     return {};
-  ScanAction action;
+  ScanAction action(job);
   Pass pass = runPass(job, *invocation, identityFor(job).get(), action, llvm::nulls());
-  return pass.succeeded ? Scan{action.keyword, std::move(pass.files)} : Scan{};
+  const bool isSure = pass.succeeded || action.keyword == Keyword::Present;
+  return {isSure ? action.keyword : Keyword::Unknown, std::move(pass.files)};
 }
 
 } // namespace decoro

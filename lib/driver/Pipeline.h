@@ -17,9 +17,9 @@ struct Outcome {
 };
 
 /// Lowers the input. Nothing is written.
-Outcome lower(const Job &job);
+Outcome lower(Job job);
 
-/// Whether the file, with its headers, has a coroutine keyword.
+/// Whether the file has a coroutine keyword. Its headers count, unless the job keeps its includes.
 enum class Keyword : std::uint8_t { Unknown, Absent, Present };
 
 struct Scan {
@@ -27,8 +27,8 @@ struct Scan {
   Words files; ///< Complete if there is no keyword.
 };
 
-/// Only preprocesses, so that a file with no coroutine costs a build little, and need not be C++
-/// that Clang accepts. After an error it answers Unknown, and leaves the message to lower().
+/// Only preprocesses, so that a file with no coroutine costs little, and need not be C++ that Clang
+/// accepts. If it meets an error and no keyword, it answers Unknown and prints nothing.
 Scan scan(const Job &job);
 
 } // namespace decoro

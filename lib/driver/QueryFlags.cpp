@@ -35,7 +35,7 @@ bool changesLanguage(const Argument &argument) {
   // Clang looks for a configuration file that is named after the target.
   if (isOneOf({"-std=", "-stdlib=", "--target=", "-target"}))
     return !llvm::StringRef(argument.value).contains('/');
-  if (argument.name == "-Xclang" || argument.name == "-Xpreprocessor")
+  if (argument.name == "-Xclang")
     return argument.value.starts_with("-f") && isLanguageSwitch(argument.value);
   return isOneOf({"--sysroot=", "-isysroot", "-stdlib++-isystem",
                   "--gcc-toolchain=", "--gcc-install-dir=", "--gcc-triple="}) ||
@@ -59,17 +59,13 @@ Words languageFlags(const Command &command) {
 }
 
 Words preprocessorFlags(const Command &command) {
-  static const llvm::Regex wrappedMacros("^-Wp(,-[DU][^,@]+)+$");
   Words flags;
-  for (const Argument &argument : command.arguments) {
+  for (const Argument &argument : command.arguments)
     if (llvm::is_contained(
             {"-D", "-U", "-I", "-iquote", "-isystem", "-idirafter", "-include", "-imacros"},
             argument.name) &&
         hasPlainValue(argument))
       flags.insert(flags.end(), {argument.name, argument.value});
-    else if (wrappedMacros.match(argument.words.front()))
-      flags.push_back(argument.words.front());
-  }
   return flags;
 }
 

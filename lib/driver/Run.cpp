@@ -1,7 +1,10 @@
 #include "driver/Run.h"
 
 #include "driver/Depfile.h"
+#include "driver/Detect.h"
+#include "driver/Installation.h"
 #include "driver/Pipeline.h"
+#include "driver/Preprocessed.h"
 #include "driver/System.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -19,15 +22,13 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-llvm::Error checkIsText(const std::string &path) {
+llvm::Expected<std::string> readSource(const std::string &path) {
   if (isSpecialFile(path))
     return llvm::createStringError("'" + path + "' is not a regular file");
   llvm::Expected<std::string> text = readFile(path);
-  if (!text)
-    return text.takeError();
-  if (llvm::StringRef(*text).contains('\0'))
+  if (text && llvm::StringRef(*text).contains('\0'))
     return llvm::createStringError("'" + path + "' is binary or UTF-16, not C++ source in UTF-8");
-  return llvm::Error::success();
+  return text;
 }
 
 llvm::Error checkOverwritesNone(const Job &job, llvm::ArrayRef<std::string> files) {
@@ -39,7 +40,32 @@ llvm::Error checkOverwritesNone(const Job &job, llvm::ArrayRef<std::string> file
   return llvm::Error::success();
 }
 
-Outcome outcomeOf(const Job &job) {
+/// Lowers one header of a tree whose others are lowered in the same way.
+Outcome ownOutcomeOf(Job job, const std::string &text) {
+  // A header that cannot be read alone, or on this system, is no concern while it has no coroutine.
+  Scan found = scan(job);
+  if (found.keyword != Keyword::Present && !hasCoroutineKeyword(tokensOfPreprocessed(text)))
+    return {Done, {.text = text}, std::move(found.files)};
+
+  job.options.only = {realPath(job.input)};
+  Outcome outcome = lower(job);
+  if (outcome.status == Done && !outcome.assembly.copiedHeaders.empty())
+    return {fail(Failed, "'" + job.input + "' can be lowered only with a copy of '" +
+                             outcome.assembly.copiedHeaders.front() +
+                             "' in it, which --keep-includes rules out; to fix this, move the "
+                             "coroutines to a source file")};
+  return outcome;
+}
+
+Outcome outcomeOf(Job job, const std::string &text) {
+  if (job.keepsIncludes)
+    return ownOutcomeOf(std::move(job), text);
+  if (job.language.preprocessed) {
+    if (!hasCoroutineKeyword(tokensOfPreprocessed(text)))
+      return {Done, {.text = text}, {job.input}};
+    if (llvm::Error error = restoreIncludes(job))
+      return {fail(Failed, std::move(error))};
+  }
   Outcome outcome;
   if (Scan found = job.forward ? scan(job) : Scan{}; found.keyword == Keyword::Absent)
     outcome.files = std::move(found.files);
@@ -47,7 +73,7 @@ Outcome outcomeOf(const Job &job) {
     outcome = lower(job);
   if (job.forward && !outcome.assembly.changed)
     outcome.assembly.text =
-        "#include <decoro/main_file.h>\n" + includeLine(absolutePath(job.input));
+        job.text ? text : "#include <decoro/main_file.h>\n" + includeLine(absolutePath(job.input));
   return outcome;
 }
 
@@ -93,12 +119,18 @@ Status run(Job job) {
       return fail(Failed, "cannot enter '" + job.directory + "': " + error.message());
   if (llvm::Error error = checkOverwritesNone(job, job.input))
     return fail(WrongCall, std::move(error));
-  if (llvm::Error error = checkIsText(job.input))
+  std::string text;
+  if (llvm::Error error = readSource(job.input).moveInto(text))
     return fail(Failed, std::move(error));
+  if (job.input == "-") {
+    job.input = standardInput;
+    job.text = text;
+  }
+  removeRuntimeFlags(job.command);
   if (llvm::Error error = Compiler::query(job.command).moveInto(job.compiler))
     return fail(WrongCall, std::move(error));
 
-  Outcome outcome = outcomeOf(job);
+  Outcome outcome = outcomeOf(job, text);
   if (outcome.status != Done)
     return outcome.status;
   if (llvm::Error error = checkOverwritesNone(job, outcome.files))

@@ -4,7 +4,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Signals.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 namespace decoro {
@@ -12,34 +12,74 @@ namespace decoro {
 namespace fs = llvm::sys::fs;
 
 Scratch::~Scratch() {
-  for (const std::string &file : files_)
+  if (lock_ >= 0) {
+    std::ignore = fs::remove(hidden_);
+    std::ignore = fs::closeFile(lock_);
+  }
+  for (const std::string &file : temporaries_)
     std::ignore = fs::remove(file);
-  if (!root_.empty())
+  if (hasRoot_)
     std::ignore = fs::remove_directories(root_);
 }
 
-llvm::Expected<std::string> Scratch::inWorkingDirectory(llvm::StringRef name) {
-  if (output_.empty() || !fs::can_write("."))
+std::string Scratch::inWorkingDirectory(llvm::StringRef name, llvm::StringRef key) {
+  if (!fs::can_write("."))
     return inFolder(name);
-  files_.push_back((".decoro-" + llvm::utohexstr(llvm::xxh3_64bits(output_)) + "-" + name).str());
-  llvm::sys::RemoveFileOnSignal(files_.back());
-  return files_.back();
+  hidden_ = (".decoro-" + llvm::utohexstr(llvm::xxh3_64bits(key)) + "-" + name).str();
+  return hidden_;
 }
 
-llvm::Expected<std::string> Scratch::inFolder(llvm::StringRef name) {
+std::string Scratch::inFolder(llvm::StringRef name) {
   if (root_.empty()) {
     llvm::SmallString<128> root(output_ + ".decoro");
     if (output_.empty())
-      if (const std::error_code error = fs::createUniqueDirectory("decoro", root))
-        return llvm::errorCodeToError(error);
+      fs::createUniquePath("decoro-%%%%%%%%%%%%", root, /*MakeAbsolute=*/true);
     root_ = absolutePath(root);
   }
-  const std::string folder = root_ + "/" + std::to_string(files_.size());
-  if (llvm::Error error = createFolders(folder))
+  return (root_ + "/" + llvm::Twine(folders_++) + "/" + name).str();
+}
+
+llvm::Error Scratch::write(const std::string &path, llvm::StringRef text) {
+  if (path == hidden_)
+    return writeHidden(text);
+  // One that is beside the output can only be left from a command that was killed.
+  if (!hasRoot_)
+    if (const std::error_code error =
+            fs::create_directory(root_, /*IgnoreExisting=*/!output_.empty(), fs::owner_all))
+      return cannot("create", root_, error);
+  hasRoot_ = true;
+  if (llvm::Error error = createFolders(llvm::sys::path::parent_path(path)))
     return error;
-  files_.push_back((folder + "/" + name).str());
-  llvm::sys::RemoveFileOnSignal(files_.back());
-  return files_.back();
+  return writeFile(path, text);
+}
+
+llvm::Expected<std::string> Scratch::temporary() {
+  llvm::SmallString<128> path;
+  if (const std::error_code error = fs::createTemporaryFile("decoro", "", path))
+    return cannot("create", path, error);
+  return temporaries_.emplace_back(path);
+}
+
+llvm::Error Scratch::writeHidden(llvm::StringRef text) {
+  while (lock_ < 0) {
+    int file = -1;
+    if (const std::error_code error = fs::openFileForWrite(hidden_, file, fs::CD_OpenAlways))
+      return cannot("write", hidden_, error);
+    const std::error_code error = fs::lockFile(file);
+    // The command before this one removes the file as it leaves.
+    fs::file_status locked;
+    fs::file_status named;
+    if (!error && !fs::status(file, locked) && !fs::status(hidden_, named) &&
+        locked.getUniqueID() == named.getUniqueID())
+      lock_ = file;
+    else
+      std::ignore = fs::closeFile(file);
+    if (error && error != std::errc::interrupted)
+      return cannot("lock", hidden_, error);
+  }
+  llvm::raw_fd_ostream out(lock_, /*shouldClose=*/false);
+  const std::error_code error = fs::resize_file(lock_, 0);
+  return cannot("write", hidden_, error ? error : print(out, text));
 }
 
 } // namespace decoro

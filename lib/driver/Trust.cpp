@@ -92,7 +92,7 @@ llvm::Error Trust::admitFlags(const Command &command, llvm::StringRef directory)
       continue;
     // As in -specs=nano.specs: GCC can then find it only among its own files.
     const bool isCompilersOwn =
-        argument.name == "-specs=" && !llvm::StringRef(argument.value).contains('/') &&
+        argument.name.starts_with("-specs") && !llvm::StringRef(argument.value).contains('/') &&
         !fs::exists(file) && !command.find("--sysroot=") && !command.find("-B");
     if (!isCompilersOwn)
       return refuse("programs chosen by ", file, "");

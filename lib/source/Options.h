@@ -9,10 +9,16 @@
 namespace decoro {
 
 /// docs/warnings.md describes each.
-enum class Warning : std::uint8_t { TemporaryClosure, TemporaryObject, TemporaryArgument };
+enum class Warning : std::uint8_t {
+  TemporaryClosure,
+  TemporaryObject,
+  TemporaryArgument,
+  SkippedBranch
+};
 
 constexpr const char *nameOf(Warning warning) {
-  constexpr const char *names[] = {"temporary-closure", "temporary-object", "temporary-argument"};
+  constexpr const char *names[] = {"temporary-closure", "temporary-object", "temporary-argument",
+                                   "skipped-branch"};
   return names[static_cast<int>(warning)];
 }
 
@@ -24,6 +30,8 @@ struct Options {
   /// The build lowers the input again whenever a file that it read changes. Otherwise the output
   /// may be kept, and can rely only on what it holds or checks.
   bool tracked = false;
+  /// Each `#if` gets the answers of the compiler that builds the output.
+  bool knowsCompiler = false;
   /// Do less than "evaluate once, keep in the frame, never move" where that is proved the same.
   /// Tests turn it off, to check the proofs.
   bool shortcuts = true;

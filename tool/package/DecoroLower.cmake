@@ -1,9 +1,9 @@
 # decoro_lower(<target> [SOURCES <file>...] [ONLY <path>...] [MAX_FRAME_SIZE <bytes>]
 #              [OPTIONS <option>...])
 #
-# Each source is replaced by the output of a custom command. The command is not told the flags: it
-# looks up its own output in compile_commands.json, and so parses with exactly the command line that
-# will compile it, whatever CMake made that line from. docs/cmake.md is the manual.
+# Puts `decoro --launch` in front of the target's compiler. CMake then still sees the original
+# sources, and so do moc, the module scanner, clang-tidy and editors; and whatever CMake compiles
+# for the target is lowered with the flags that compile it. docs/cmake.md is the manual.
 if(CMAKE_VERSION VERSION_LESS 3.21)
   message(FATAL_ERROR "decoro needs CMake 3.21 or later")
 endif()
@@ -23,20 +23,58 @@ function(_decoro_add_targets command include)
     "${include}" "${include}/decoro/compat")
   target_compile_options(decoro::runtime INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX,CUDA>:SHELL:-include decoro/config.h>")
+  _decoro_rank_runtime(decoro::runtime 2147483647) # Above every installed library's copy.
 endfunction()
 
-function(decoro_lower target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" MAX_FRAME_SIZE "SOURCES;ONLY;OPTIONS")
+# Whatever links to `target` has the highest rank among its libraries as its DECORO_RUNTIME.
+function(_decoro_rank_runtime target rank)
+  set_property(TARGET ${target} PROPERTY INTERFACE_DECORO_RUNTIME ${rank})
+  set_property(TARGET ${target} APPEND PROPERTY COMPATIBLE_INTERFACE_NUMBER_MAX DECORO_RUNTIME)
+endfunction()
+
+# Stops if the caller has arguments that it did not understand, or a generator without launchers.
+function(_decoro_check_arguments caller)
   if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "decoro_lower: cannot make sense of "
+    message(FATAL_ERROR "${caller}: cannot make sense of "
                         "'${arg_UNPARSED_ARGUMENTS}${arg_KEYWORDS_MISSING_VALUES}'")
   endif()
-  if(NOT TARGET "${target}")
-    message(FATAL_ERROR "decoro_lower: there is no target '${target}'")
-  endif()
   if(NOT CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
-    message(FATAL_ERROR "decoro_lower needs a Ninja or Makefile generator")
+    message(FATAL_ERROR "${caller} needs a Ninja or Makefile generator")
   endif()
+endfunction()
+
+# Sets `result` to the target that `name` is, or is an alias of.
+function(_decoro_resolve result caller name)
+  if(NOT TARGET "${name}")
+    message(FATAL_ERROR "${caller}: there is no target '${name}'")
+  endif()
+  get_target_property(aliased ${name} ALIASED_TARGET)
+  if(aliased)
+    set(name ${aliased})
+  endif()
+  get_target_property(type ${name} TYPE)
+  if(type STREQUAL "UTILITY")
+    message(FATAL_ERROR "${caller}: '${name}' is a custom target; name a library or an executable")
+  endif()
+  set(${result} ${name} PARENT_SCOPE)
+endfunction()
+
+function(_decoro_compiles result target)
+  get_target_property(type ${target} TYPE)
+  get_target_property(imported ${target} IMPORTED)
+  if(imported OR type MATCHES "^(INTERFACE_LIBRARY|UTILITY)$")
+    set(${result} FALSE PARENT_SCOPE)
+  else()
+    set(${result} TRUE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# What it asks for waits in global properties, because an imported target may be out of sight later.
+function(decoro_lower name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" MAX_FRAME_SIZE "SOURCES;ONLY;OPTIONS")
+  _decoro_check_arguments(decoro_lower)
+  _decoro_resolve(target decoro_lower "${name}")
+  _decoro_compiles(compiles ${target})
 
   set(options ${arg_OPTIONS})
   foreach(path IN LISTS arg_ONLY)
@@ -46,177 +84,180 @@ function(decoro_lower target)
   if(DEFINED arg_MAX_FRAME_SIZE)
     list(APPEND options "--max-frame-size=${arg_MAX_FRAME_SIZE}")
   endif()
+  if(arg_SOURCES AND NOT compiles)
+    message(FATAL_ERROR "decoro_lower: '${name}' compiles no SOURCES; choose files with ONLY")
+  endif()
+  foreach(path IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH path NORMALIZE)
+    list(APPEND options "--source=${path}")
+    set_property(GLOBAL APPEND PROPERTY _decoro_sources_of_${target} "${path}")
+  endforeach()
 
   # Properties, because target_link_libraries would fix which of its signatures the user may use.
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES decoro::runtime)
   set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES
                "$<BUILD_INTERFACE:decoro::runtime>")
-  set_property(TARGET ${target} PROPERTY EXPORT_COMPILE_COMMANDS ON)
+  if(compiles)
+    set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES decoro::runtime)
+    set_property(GLOBAL APPEND PROPERTY _decoro_calls_of_${target} ${options} --launch)
+  else()
+    set_property(GLOBAL APPEND PROPERTY _decoro_interfaces ${name} ${target})
+    foreach(each IN ITEMS ${name} ${target})
+      set_property(GLOBAL PROPERTY _decoro_options_of_${each} "${options}")
+    endforeach()
+  endif()
 
-  # The rest of this directory may still add sources and set their properties.
-  cmake_language(EVAL CODE "cmake_language(DEFER CALL _decoro_lower_now
-    [==[${target}]==] [==[${arg_SOURCES}]==] [==[${options}]==])")
+  # The rest of the project may still add sources, link to the target, or set its launcher.
+  get_property(waiting GLOBAL PROPERTY _decoro_waiting)
+  if(NOT waiting)
+    set_property(GLOBAL PROPERTY _decoro_waiting ON)
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _decoro_finish "${CMAKE_SOURCE_DIR}")
+  endif()
 endfunction()
 
-function(_decoro_lower_now target chosen options)
-  get_target_property(home ${target} SOURCE_DIR)
-  get_target_property(sources ${target} SOURCES)
-  list(TRANSFORM chosen PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
-  cmake_path(CONVERT "${chosen}" TO_CMAKE_PATH_LIST chosen NORMALIZE)
-  set(missing ${chosen})
-  _decoro_await_generated(ready ${target})
+function(_decoro_finish directory)
+  set_property(GLOBAL PROPERTY _decoro_waiting OFF)
+  get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    _decoro_compiles(compiles ${target})
+    get_target_property(done ${target} _DECORO_LAUNCHED)
+    if(NOT compiles OR done)
+      continue()
+    endif()
+    get_property(calls GLOBAL PROPERTY _decoro_calls_of_${target})
+    _decoro_inherited_call(inherited ${target})
+    list(APPEND calls ${inherited})
+    if(calls)
+      _decoro_check_sources(${target})
+      _decoro_launch(${target} "${calls}")
+    endif()
+  endforeach()
+  get_directory_property(children DIRECTORY "${directory}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    _decoro_finish("${child}")
+  endforeach()
+endfunction()
 
-  set(replaced "")
-  set(outputs "")
-  foreach(entry IN LISTS sources)
-    # An entry may be part of a generator expression, as in $<$<CONFIG:Debug>:trace.cpp>.
-    if(entry MATCHES "^(.*\\$<.*:)?([^<>]+)(>*)$")
-      set(before "${CMAKE_MATCH_1}")
-      set(after "${CMAKE_MATCH_3}")
-      _decoro_locate(source ${target} "${CMAKE_MATCH_2}")
-      _decoro_is_lowerable(lowerable ${target} "${source}")
-      if(lowerable AND (NOT chosen OR source IN_LIST chosen))
-        list(REMOVE_ITEM missing "${source}")
-        _decoro_lower_source(output ${target} "${source}" "${options}" "${ready}")
-        set(entry "${before}${output}${after}")
-        list(APPEND outputs "${entry}")
+# Sets `result` to the names whose usage requirements `target` may get. The condition of a generator
+# expression is taken to hold, which at worst lowers a target that has no need of it.
+function(_decoro_linked result target)
+  get_property(pending TARGET ${target} PROPERTY LINK_LIBRARIES)
+  set(found "")
+  while(NOT "${pending}" STREQUAL "")
+    list(FILTER pending EXCLUDE REGEX "^\\$<(LINK_ONLY|INSTALL_INTERFACE):")
+    string(REGEX MATCHALL "[A-Za-z0-9_.+-]+(::[A-Za-z0-9_.+-]+)*" names "${pending}")
+    set(pending "")
+    foreach(name IN LISTS names)
+      if(name IN_LIST found)
+        continue()
       endif()
-    endif()
-    list(APPEND replaced "${entry}")
-  endforeach()
-  if(missing)
-    message(FATAL_ERROR "decoro_lower: not a C++ or CUDA source of '${target}': ${missing}")
-  endif()
-  set_property(TARGET ${target} PROPERTY SOURCES "${replaced}")
-
-  # A custom command serves only the targets of its own directory.
-  if(outputs AND NOT home STREQUAL CMAKE_CURRENT_SOURCE_DIR)
-    string(MD5 id "${outputs}")
-    add_custom_target(${target}-decoro-${id} DEPENDS ${outputs})
-    get_target_property(earlier ${target} MANUALLY_ADDED_DEPENDENCIES)
-    if(earlier)
-      add_dependencies(${target}-decoro-${id} ${earlier})
-    endif()
-    add_dependencies(${target} ${target}-decoro-${id})
-  endif()
+      list(APPEND found ${name})
+      if(TARGET ${name})
+        get_property(aliased TARGET ${name} PROPERTY ALIASED_TARGET)
+        get_property(further TARGET ${name} PROPERTY INTERFACE_LINK_LIBRARIES)
+        list(APPEND pending ${aliased} ${further})
+      endif()
+    endforeach()
+  endwhile()
+  set(${result} "${found}" PARENT_SCOPE)
 endfunction()
 
-# Sets `result` to a file that is made after the target's generated headers. Its time never changes,
-# so it gives only an order: the depfiles say which source needs which header.
-function(_decoro_await_generated result target)
-  get_target_property(sources ${target} SOURCES)
-  list(FILTER sources INCLUDE REGEX "^[^<>]+\\.(h|hh|hpp|hxx|cuh|inc|inl|ipp|def)$")
-  set(headers "")
-  foreach(entry IN LISTS sources)
-    _decoro_locate(header ${target} "${entry}")
-    get_source_file_property(generated "${header}" GENERATED)
-    if(generated)
-      list(APPEND headers "${header}")
-    endif()
-  endforeach()
-  set(stamp "")
-  if(headers)
-    set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${target}.decoro/headers")
-    get_source_file_property(known "${stamp}" GENERATED)
-    if(NOT known)
-      add_custom_command(OUTPUT "${stamp}" COMMAND touch -a "${stamp}" DEPENDS ${headers}
-                         COMMENT "" VERBATIM)
-    endif()
-  endif()
-  set(${result} "${stamp}" PARENT_SCOPE)
-endfunction()
-
-# A relative source is in the target's source directory, or else generated in its binary one.
-function(_decoro_locate result target path)
-  get_target_property(base ${target} SOURCE_DIR)
-  if(NOT EXISTS "${base}/${path}")
-    get_target_property(base ${target} BINARY_DIR)
-  endif()
-  cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${base}" NORMALIZE)
-  set(${result} "${path}" PARENT_SCOPE)
-endfunction()
-
-function(_decoro_is_lowerable result target source)
-  set(${result} FALSE PARENT_SCOPE)
-  if(NOT source MATCHES "\\.[^./]+$" OR source MATCHES "\\.decoro/")
+# Sets `result` to one call that serves all the lowered interfaces that `target` links to.
+function(_decoro_inherited_call result target)
+  set(${result} "" PARENT_SCOPE)
+  get_property(interfaces GLOBAL PROPERTY _decoro_interfaces)
+  if(NOT interfaces)
     return()
   endif()
-  get_source_file_property(language "${source}" TARGET_DIRECTORY ${target} LANGUAGE)
-  get_source_file_property(skipped "${source}" TARGET_DIRECTORY ${target} HEADER_FILE_ONLY)
-  if(NOT skipped AND (language MATCHES "^(CXX|CUDA)$" OR source MATCHES "\\.(cpp|cc|cxx|cu)$"))
-    set(${result} TRUE PARENT_SCOPE)
-  endif()
-endfunction()
-
-# Sets `result` to the lowered file, which has $<CONFIG> in its path under a multi-config generator.
-function(_decoro_lower_source result target source options ready)
-  # The hash keeps two sources of one name apart.
-  get_target_property(home ${target} SOURCE_DIR)
-  file(RELATIVE_PATH shown "${home}" "${source}")
-  string(MD5 hash "${shown}")
-  string(SUBSTRING ${hash} 0 8 hash)
-  cmake_path(GET source FILENAME name)
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.decoro/${hash}")
-
-  get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
-  if(multi_config)
-    set(output "${folder}/$<CONFIG>/${name}")
-    list(TRANSFORM CMAKE_CONFIGURATION_TYPES REPLACE "^.+$" "${folder}/\\0/${name}"
-         OUTPUT_VARIABLE outputs)
-  else()
-    set(output "${folder}/${name}")
-    set(outputs "${output}")
-  endif()
-
-  foreach(property COMPILE_DEFINITIONS COMPILE_FLAGS COMPILE_OPTIONS INCLUDE_DIRECTORIES LANGUAGE
-                   OBJECT_DEPENDS SKIP_PRECOMPILE_HEADERS)
-    get_property(${property} SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY ${property})
-    if(NOT "${${property}}" STREQUAL "")
-      set_property(SOURCE ${outputs} TARGET_DIRECTORY ${target} PROPERTY ${property}
-                   "${${property}}")
+  _decoro_linked(linked ${target})
+  set(call "")
+  set(everything FALSE)
+  foreach(name IN LISTS linked)
+    if(name IN_LIST interfaces)
+      get_property(options GLOBAL PROPERTY _decoro_options_of_${name})
+      list(PREPEND call ${options} --launch)
+      if(NOT "${options}" MATCHES "(^|;)--only=")
+        set(everything TRUE)
+      endif()
     endif()
   endforeach()
-  # In a unity build the file would have no command of its own.
-  set_source_files_properties(${outputs} TARGET_DIRECTORY ${target}
-    PROPERTIES GENERATED ON SKIP_UNITY_BUILD_INCLUSION ON)
-
-  if(LANGUAGE STREQUAL "CUDA" OR source MATCHES "\\.cu$")
-    set(LANGUAGE CUDA)
-  else()
-    set(LANGUAGE CXX)
+  if(NOT call)
+    return()
   endif()
-  _decoro_write_settings("${output}.settings" ${target} ${LANGUAGE}
-    "${COMPILE_DEFINITIONS} ${COMPILE_FLAGS} ${COMPILE_OPTIONS} ${INCLUDE_DIRECTORIES}")
-
-  # The build runs the programs of its own database anyway.
-  add_custom_command(OUTPUT "${output}"
-    COMMAND decoro::decoro "${source}" -o "${output}" -p "${CMAKE_BINARY_DIR}"
-            --depfile "${output}.d" --forward --tracked "--query-driver=*" ${options}
-    DEPENDS decoro::decoro "${source}" "${output}.settings" ${ready} ${OBJECT_DEPENDS}
-    DEPFILE "${output}.d"
-    COMMENT "Lowering ${shown}"
-    VERBATIM)
-  set(${result} "${output}" PARENT_SCOPE)
+  list(REMOVE_ITEM call --launch)
+  if(everything)
+    list(FILTER call EXCLUDE REGEX "^--only=")
+  endif()
+  set(${result} ${call} --launch PARENT_SCOPE)
 endfunction()
 
-# Writes a file that changes only when the target's flags do. compile_commands.json cannot serve: it
-# is written again on every run of CMake.
-function(_decoro_write_settings file target language text)
-  foreach(property COMPILE_DEFINITIONS COMPILE_FEATURES COMPILE_FLAGS COMPILE_OPTIONS DEFINE_SYMBOL
-                   INCLUDE_DIRECTORIES POSITION_INDEPENDENT_CODE PRECOMPILE_HEADERS TYPE
-                   ${language}_EXTENSIONS ${language}_STANDARD)
-    string(APPEND text "\n${property} $<TARGET_PROPERTY:${target},${property}>")
+function(_decoro_check_sources target)
+  get_property(chosen GLOBAL PROPERTY _decoro_sources_of_${target})
+  if(NOT chosen)
+    return()
+  endif()
+  # In a unity build such a file would have no command of its own.
+  set_property(SOURCE ${chosen} TARGET_DIRECTORY ${target} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  get_target_property(sources ${target} SOURCES)
+  get_target_property(source_dir ${target} SOURCE_DIR)
+  get_target_property(binary_dir ${target} BINARY_DIR)
+  set(known "")
+  foreach(source IN LISTS sources)
+    foreach(base IN ITEMS "${source_dir}" "${binary_dir}")
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${base}" NORMALIZE OUTPUT_VARIABLE path)
+      list(APPEND known "${path}")
+    endforeach()
   endforeach()
+  foreach(path IN LISTS chosen)
+    get_property(generated SOURCE "${path}" TARGET_DIRECTORY ${target} PROPERTY GENERATED)
+    if(path MATCHES "\\.(c|h|hh|hpp|hxx)$")
+      get_property(language SOURCE "${path}" TARGET_DIRECTORY ${target} PROPERTY LANGUAGE)
+    else()
+      set(language CXX)
+    endif()
+    # What a generator expression names is not known yet.
+    if(NOT language MATCHES "^(CXX|CUDA)$" OR
+       NOT (path IN_LIST known OR (sources MATCHES "\\$<" AND (generated OR EXISTS "${path}"))))
+      message(FATAL_ERROR "decoro_lower: not a C++ or CUDA source of '${target}': ${path}")
+    endif()
+  endforeach()
+endfunction()
+
+# `calls` holds the options of one launcher after another, each ending in --launch. The first
+# launcher that is meant for a source lowers it.
+function(_decoro_launch target calls)
+  get_target_property(command decoro::decoro IMPORTED_LOCATION)
   get_target_property(home ${target} SOURCE_DIR)
-  get_directory_property(flags DIRECTORY "${home}" DEFINITION CMAKE_${language}_FLAGS)
-  string(APPEND text "\n${CMAKE_${language}_COMPILER} ${CMAKE_${language}_COMPILER_VERSION} ${flags}")
-  foreach(config IN LISTS CMAKE_CONFIGURATION_TYPES CMAKE_BUILD_TYPE)
-    string(TOUPPER "${config}" upper)
-    get_directory_property(flags DIRECTORY "${home}" DEFINITION CMAKE_${language}_FLAGS_${upper})
-    string(APPEND text "$<$<CONFIG:${config}>: ${flags}>")
+  get_target_property(folder ${target} BINARY_DIR)
+  string(APPEND folder "/${target}.decoro")
+  foreach(language IN ITEMS CXX CUDA)
+    get_directory_property(compiler DIRECTORY "${home}" DEFINITION CMAKE_${language}_COMPILER)
+    set(launchers "")
+    set(previous --launch)
+    foreach(word IN LISTS calls)
+      if(previous STREQUAL "--launch")
+        list(APPEND launchers "${command}" "--out-dir=${folder}" "--compiler=${compiler}")
+      endif()
+      list(APPEND launchers "${word}")
+      set(previous "${word}")
+    endforeach()
+    get_property(others TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
+    set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${launchers} ${others})
   endforeach()
-  file(GENERATE OUTPUT "${file}" CONTENT "${text}\n" TARGET ${target}
-       CONDITION "$<COMPILE_LANGUAGE:${language}>")
+  add_dependencies(${target} decoro::decoro)
+  set_target_properties(${target} PROPERTIES _DECORO_LAUNCHED ON EXPORT_COMPILE_COMMANDS ON)
+  set_property(TARGET ${target} APPEND PROPERTY ADDITIONAL_CLEAN_FILES "${folder}")
+
+  # For the tools that read the command without running the launcher, which drops this flag.
+  set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
+               "$<$<COMPILE_LANGUAGE:CXX>:-Wp,-fcoroutines>")
+  # Make compiles again when a flag changes, but not when a launcher does.
+  if(CMAKE_GENERATOR MATCHES "Makefiles" AND NOT calls STREQUAL "--launch")
+    string(MD5 hash "${calls}")
+    set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
+                 "$<$<COMPILE_LANGUAGE:CXX,CUDA>:-UDECORO_OPTIONS_${hash}>")
+  endif()
 endfunction()
+
+include("${CMAKE_CURRENT_LIST_DIR}/DecoroHeaders.cmake")
 
 cmake_policy(POP)

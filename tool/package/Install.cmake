@@ -8,7 +8,7 @@ configure_file(package/decoro.pc.in decoro.pc @ONLY)
 install(TARGETS decoro RUNTIME DESTINATION bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/runtime/ DESTINATION share/decoro
         PATTERN __pycache__ EXCLUDE)
-install(FILES package/decoroConfig.cmake package/DecoroLower.cmake
+install(FILES package/decoroConfig.cmake package/DecoroLower.cmake package/DecoroHeaders.cmake
               ${CMAKE_CURRENT_BINARY_DIR}/decoroConfigVersion.cmake
         DESTINATION share/cmake/decoro)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/decoro.pc DESTINATION share/pkgconfig)

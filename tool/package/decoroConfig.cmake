@@ -1,4 +1,4 @@
-# find_package(decoro): decoro::decoro, decoro::runtime and decoro_lower(). See docs/cmake.md.
+# find_package(decoro): decoro::decoro, decoro::runtime and the functions of docs/cmake.md.
 include("${CMAKE_CURRENT_LIST_DIR}/DecoroLower.cmake")
 
 # On Debian this file may have been found through a symbolic link.
