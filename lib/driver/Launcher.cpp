@@ -23,8 +23,9 @@ namespace {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-Ending compile(const Words &words, std::optional<llvm::StringRef> input = std::nullopt) {
-  llvm::Expected<Ending> ending = execute(words, input);
+Ending compile(const Words &words, std::optional<llvm::StringRef> input = std::nullopt,
+               std::string *messages = nullptr) {
+  llvm::Expected<Ending> ending = execute(words, input, messages);
   return ending ? *ending : Ending{fail(WrongCall, ending.takeError())};
 }
 
@@ -94,6 +95,9 @@ private:
     const auto ask = [&] { unanswered_ = toString(Compiler::query(command_).moveInto(compiler_)); };
     ask();
     if (compiler_.isBeforeCxx17() && !command_.find("-std=") && !command_.find("-ansi")) {
+      unraised_ = wrappers_;
+      llvm::append_range(unraised_, command_.program);
+      llvm::append_range(unraised_, command_.words());
       command_.prepend({"-std=", "gnu++17", {"-std=gnu++17"}, /*affectsParse=*/true});
       ask();
     }
@@ -260,11 +264,28 @@ private:
     llvm::Expected<Words> words = commandLine();
     if (!words)
       return {fail(Failed, words.takeError())};
-    Ending ending = compile(*words, input_);
+    Ending ending = unraised_.empty() || !standIns_.empty() ? compile(*words, input_)
+                                                            : compileOrFallBack(*words);
     // Also after a failure, or the next build would look for the lowered file.
     const Status mended = fail(Failed, records.mend());
     if (ending.status == 0)
       ending.status = mended;
+    return ending;
+  }
+
+  /// A file with no coroutine may be older code, which C++17 rejects and the command as given
+  /// takes.
+  Ending compileOrFallBack(const Words &words) const {
+    std::string messages;
+    Ending ending = compile(words, input_, &messages);
+    if (ending.status != 0 && !onlyPreprocesses(command_)) {
+      std::string others;
+      if (const Ending second = compile(unraised_, input_, &others); second.status == 0) {
+        ending = second;
+        messages = others;
+      }
+    }
+    llvm::errs() << messages;
     return ending;
   }
 
@@ -314,6 +335,7 @@ private:
   const LaunchSettings &settings_;
   const Words wrappers_;
   Command command_; ///< What the compiler will be given.
+  Words unraised_;  ///< The command as given, if it has since gained a later standard.
   Compiler compiler_;
   std::string unanswered_; ///< Why the compiler is not known, which only lowering needs it to be.
   Words runtime_;          ///< The runtime's flags, if the command can have them.

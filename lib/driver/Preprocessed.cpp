@@ -127,7 +127,9 @@ llvm::Error restoreIncludes(Job &job) {
       llvm::StringRef(source).contains(" nullptr_t"))
     return refuse("no line marker leads to its system headers; to fix this, preprocess it here "
                   "without -P");
-  if (!preprocessesTo(job, source, *text))
+  // Nearly every release build gives the system's headers this macro, so it need not be repeated.
+  if (!preprocessesTo(job, source, *text) &&
+      !preprocessesTo(job, source.insert(0, "#define NDEBUG 1\n"), *text))
     return refuse("its system headers read differently now; to fix this, compile it with the -std "
                   "and the macros that they were read with");
   job.text = std::move(source);

@@ -174,14 +174,21 @@ int Ending::imitate() const {
 }
 
 llvm::Expected<Ending> execute(llvm::ArrayRef<std::string> words,
-                               std::optional<llvm::StringRef> input) {
+                               std::optional<llvm::StringRef> input, std::string *messages) {
   Buffer in;
   if (input)
     if (llvm::Error error = in.create(*input))
       return error;
-  llvm::Expected<Child> child = spawn(words, environ, in.descriptor());
+  Buffer errors;
+  if (messages)
+    if (llvm::Error error = errors.create())
+      return error;
+  llvm::Expected<Child> child = spawn(words, environ, {in.descriptor(), -1, errors.descriptor()});
   if (!child)
     return child.takeError();
+  if (messages)
+    if (llvm::Error error = errors.read().moveInto(*messages))
+      return error;
   return child->ending;
 }
 

@@ -19,7 +19,7 @@
 namespace decoro {
 
 /// Each of these has GCC append to a depfile, whatever the command says.
-constexpr std::array depfileVariables{"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"};
+inline constexpr std::array depfileVariables{"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"};
 
 /// Call it once LLVM has installed its handlers. They take over signals that the caller ignores, as
 /// under nohup, and take a request to quit for a crash.
@@ -46,9 +46,11 @@ struct Ending {
   int imitate() const;
 };
 
-/// Runs a program from the PATH. Without `input`, it reads decoro's own.
+/// Runs a program from the PATH. Without `input`, it reads decoro's own. With `messages`, what it
+/// writes to standard error goes there.
 llvm::Expected<Ending> execute(llvm::ArrayRef<std::string> words,
-                               std::optional<llvm::StringRef> input = std::nullopt);
+                               std::optional<llvm::StringRef> input = std::nullopt,
+                               std::string *messages = nullptr);
 
 enum class Streams : bool { Output, OutputAndErrors };
 

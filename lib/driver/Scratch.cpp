@@ -1,5 +1,6 @@
 #include "driver/Scratch.h"
 
+#include "driver/Process.h"
 #include "driver/System.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -8,8 +9,24 @@
 #include "llvm/Support/xxhash.h"
 
 namespace decoro {
+namespace {
 
 namespace fs = llvm::sys::fs;
+
+/// The working directory may be read-only, and some network file systems have no locks.
+bool canLockFilesHere() {
+  const HeldSignals held;
+  int file = -1;
+  llvm::SmallString<32> path;
+  if (fs::createUniqueFile(".decoro-%%%%%%%%", file, path))
+    return false;
+  const bool isLocked = !fs::tryLockFile(file);
+  std::ignore = fs::closeFile(file);
+  std::ignore = fs::remove(path);
+  return isLocked;
+}
+
+} // namespace
 
 Scratch::~Scratch() {
   if (lock_ >= 0) {
@@ -23,7 +40,7 @@ Scratch::~Scratch() {
 }
 
 std::string Scratch::inWorkingDirectory(llvm::StringRef name, llvm::StringRef key) {
-  if (!fs::can_write("."))
+  if (!canLockFilesHere())
     return inFolder(name);
   hidden_ = (".decoro-" + llvm::utohexstr(llvm::xxh3_64bits(key)) + "-" + name).str();
   return hidden_;
