@@ -9,7 +9,7 @@
 #include "driver/Records.h"
 #include "driver/Scratch.h"
 #include "driver/System.h"
-#include "source/Spelling.h"
+#include "source/Bytes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

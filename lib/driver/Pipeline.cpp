@@ -6,8 +6,8 @@
 #include "driver/Inputs.h"
 #include "driver/Invocation.h"
 #include "driver/ParseAction.h"
+#include "driver/Rewrite.h"
 #include "driver/Unsupported.h"
-#include "emit/Rewrite.h"
 #include "explain/Describe.h"
 #include "explain/Listing.h"
 #include "explain/Measure.h"
@@ -136,7 +136,8 @@ private:
     diagnostics.setSuppressAllDiagnostics(true); // The first assembly has given them.
     const Assembly shown = assemble(source, result.edits, outline, plain, job_.input);
     diagnostics.setSuppressAllDiagnostics(false);
-    return explain::describe(result, source, job_.picked, shown, assembly).moveInto(report);
+    return explain::describe(result.machines, source, job_.picked, shown, assembly)
+        .moveInto(report);
   }
 
   void refuse(const Unsupported &unsupported, clang::DiagnosticsEngine &diagnostics) {
