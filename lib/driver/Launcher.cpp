@@ -23,10 +23,10 @@ namespace {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-Ending compile(const Words &words, std::optional<llvm::StringRef> input = std::nullopt,
-               std::string *messages = nullptr) {
-  llvm::Expected<Ending> ending = execute(words, input, messages);
-  return ending ? *ending : Ending{fail(WrongCall, ending.takeError())};
+Termination compile(const Words &words, std::optional<llvm::StringRef> input = std::nullopt,
+                    std::string *messages = nullptr) {
+  llvm::Expected<Termination> ended = execute(words, input, messages);
+  return ended ? *ended : Termination{fail(WrongCall, ended.takeError())};
 }
 
 /// To gcc, though not to g++, a ".h" file is C.
@@ -79,15 +79,15 @@ public:
       : settings_(settings), wrappers_(std::move(wrappers)), command_(std::move(command)),
         scratch_(std::in_place, uniqueOutputOf(withOutputs(command_))) {}
 
-  Ending run() {
+  Termination run() {
     askCompiler();
     if (!onlyPreprocesses(command_))
       if (const Status status = lowerSources(); status != Done)
         return {status};
     const HeldSignals held;
-    const Ending ending = writeAndCompile();
+    const Termination ended = writeAndCompile();
     scratch_.reset();
-    return ending;
+    return ended;
   }
 
 private:
@@ -255,7 +255,7 @@ private:
     return llvm::Error::success();
   }
 
-  Ending writeAndCompile() {
+  Termination writeAndCompile() {
     if (llvm::Error error = writeStandIns())
       return {fail(Failed, std::move(error))};
     Records records(standIns_);
@@ -264,29 +264,29 @@ private:
     llvm::Expected<Words> words = commandLine();
     if (!words)
       return {fail(Failed, words.takeError())};
-    Ending ending = unraised_.empty() || !standIns_.empty() ? compile(*words, input_)
-                                                            : compileOrFallBack(*words);
+    Termination ended = unraised_.empty() || !standIns_.empty() ? compile(*words, input_)
+                                                                : compileOrFallBack(*words);
     // Also after a failure, or the next build would look for the lowered file.
     const Status mended = fail(Failed, records.mend());
-    if (ending.status == 0)
-      ending.status = mended;
-    return ending;
+    if (ended.status == 0)
+      ended.status = mended;
+    return ended;
   }
 
   /// A file with no coroutine may be older code, which C++17 rejects and the command as given
   /// takes.
-  Ending compileOrFallBack(const Words &words) const {
+  Termination compileOrFallBack(const Words &words) const {
     std::string messages;
-    Ending ending = compile(words, input_, &messages);
-    if (ending.status != 0 && !onlyPreprocesses(command_)) {
+    Termination ended = compile(words, input_, &messages);
+    if (ended.status != 0 && !onlyPreprocesses(command_)) {
       std::string others;
-      if (const Ending second = compile(unraised_, input_, &others); second.status == 0) {
-        ending = second;
+      if (const Termination second = compile(unraised_, input_, &others); second.status == 0) {
+        ended = second;
         messages = others;
       }
     }
     llvm::errs() << messages;
-    return ending;
+    return ended;
   }
 
   Words arguments() const {
@@ -359,7 +359,7 @@ Words withoutLaunchers(Words words) {
   }
 }
 
-Ending launchOrPassOn(const Words &given, const LaunchSettings &settings) {
+Termination launchOrPassOn(const Words &given, const LaunchSettings &settings) {
   Words words = withoutLaunchers(given);
   const bool hasOtherLauncher = words.size() < given.size();
   Words wrappers;

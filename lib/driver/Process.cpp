@@ -60,14 +60,14 @@ public:
 
   llvm::Error create(llvm::StringRef text = "") {
     const HeldSignals held;
-    llvm::SmallString<128> path;
-    std::error_code error = fs::createTemporaryFile("decoro", "", descriptor_, path);
-    // Compilers do the same if TMPDIR names no folder.
-    if (error)
-      error = fs::createUniqueFile("/tmp/decoro-%%%%%%", descriptor_, path);
-    if (error)
-      return cannot("create", path, error);
+    std::string path;
+    if (llvm::Error error = createTemporary().moveInto(path))
+      return error;
+    std::error_code error =
+        fs::openFileForReadWrite(path, descriptor_, fs::CD_OpenExisting, fs::OF_None);
     std::ignore = fs::remove(path);
+    if (error)
+      return cannot("open", path, error);
     llvm::raw_fd_ostream out(descriptor_, /*shouldClose=*/false);
     error = print(out, text);
     lseek(descriptor_, 0, SEEK_SET);
@@ -89,7 +89,7 @@ private:
 };
 
 struct Child {
-  Ending ending;
+  Termination ended;
   int forwarded = 0; ///< The last signal that decoro got while it ran.
 };
 
@@ -100,8 +100,8 @@ Child await(pid_t process) {
   while (waitpid(process, &result, WNOHANG) == 0)
     if (int signal = 0; sigwait(&signals, &signal) == 0 && signal != SIGCHLD)
       kill(process, child.forwarded = signal);
-  child.ending = WIFSIGNALED(result) ? Ending{.signal = WTERMSIG(result)}
-                                     : Ending{.status = WEXITSTATUS(result)};
+  child.ended = WIFSIGNALED(result) ? Termination{.signal = WTERMSIG(result)}
+                                    : Termination{.status = WEXITSTATUS(result)};
   return child;
 }
 
@@ -163,7 +163,7 @@ HeldSignals::HeldSignals() {
 
 HeldSignals::~HeldSignals() { sigprocmask(SIG_SETMASK, &before_, nullptr); }
 
-int Ending::imitate() const {
+int Termination::imitate() const {
   if (signal == 0)
     return status;
   llvm::sys::Process::PreventCoreFiles(); // The other program's is the one to look at.
@@ -173,8 +173,8 @@ int Ending::imitate() const {
   return shellsOffset + signal;
 }
 
-llvm::Expected<Ending> execute(llvm::ArrayRef<std::string> words,
-                               std::optional<llvm::StringRef> input, std::string *messages) {
+llvm::Expected<Termination> execute(llvm::ArrayRef<std::string> words,
+                                    std::optional<llvm::StringRef> input, std::string *messages) {
   Buffer in;
   if (input)
     if (llvm::Error error = in.create(*input))
@@ -189,7 +189,7 @@ llvm::Expected<Ending> execute(llvm::ArrayRef<std::string> words,
   if (messages)
     if (llvm::Error error = errors.read().moveInto(*messages))
       return error;
-  return child->ending;
+  return child->ended;
 }
 
 llvm::Expected<std::string> outputOf(llvm::ArrayRef<std::string> words, llvm::StringRef input,
@@ -212,7 +212,7 @@ llvm::Expected<std::string> outputOf(llvm::ArrayRef<std::string> words, llvm::St
   // The signal was meant for the whole job, of which this was only a step.
   if (child->forwarded != 0)
     std::raise(child->forwarded);
-  const auto [status, signal] = child->ending;
+  const auto [status, signal] = child->ended;
   if (status == 0 && signal == 0)
     return out.read();
   llvm::Expected<std::string> why = signal == 0 ? messages.read() : std::string(strsignal(signal));

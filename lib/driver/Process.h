@@ -38,7 +38,7 @@ private:
 };
 
 /// How a program ended.
-struct Ending {
+struct Termination {
   int status = 0;
   int signal = 0; ///< The one that killed it, if any.
 
@@ -48,9 +48,9 @@ struct Ending {
 
 /// Runs a program from the PATH. Without `input`, it reads decoro's own. With `messages`, what it
 /// writes to standard error goes there.
-llvm::Expected<Ending> execute(llvm::ArrayRef<std::string> words,
-                               std::optional<llvm::StringRef> input = std::nullopt,
-                               std::string *messages = nullptr);
+llvm::Expected<Termination> execute(llvm::ArrayRef<std::string> words,
+                                    std::optional<llvm::StringRef> input = std::nullopt,
+                                    std::string *messages = nullptr);
 
 enum class Streams : bool { Output, OutputAndErrors };
 

@@ -71,10 +71,10 @@ llvm::Error Scratch::write(const std::string &path, llvm::StringRef text) {
 }
 
 llvm::Expected<std::string> Scratch::temporary() {
-  llvm::SmallString<128> path;
-  if (const std::error_code error = fs::createTemporaryFile("decoro", "", path))
-    return cannot("create", path, error);
-  return temporaries_.emplace_back(path);
+  llvm::Expected<std::string> path = createTemporary();
+  if (path)
+    temporaries_.push_back(*path);
+  return path;
 }
 
 llvm::Error Scratch::writeHidden(llvm::StringRef text) {

@@ -75,6 +75,15 @@ llvm::Error writeFile(llvm::StringRef path, llvm::StringRef text) {
   return cannot("write", path, writeByRenaming(realPath(path), text));
 }
 
+llvm::Expected<std::string> createTemporary() {
+  llvm::SmallString<128> path;
+  // Compilers, too, go on if TMPDIR names no folder.
+  if (fs::createTemporaryFile("decoro", "", path))
+    if (const std::error_code error = fs::createUniqueFile("/tmp/decoro-%%%%%%", path))
+      return cannot("create", path, error);
+  return path.str().str();
+}
+
 llvm::Error createFolders(llvm::StringRef path) {
   return cannot("create", path, fs::create_directories(path));
 }

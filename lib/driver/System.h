@@ -34,6 +34,9 @@ llvm::Error writeFile(llvm::StringRef path, llvm::StringRef text);
 
 llvm::Error createFolders(llvm::StringRef path);
 
+/// Creates an empty file among the system's temporary ones, and returns its path.
+llvm::Expected<std::string> createTemporary();
+
 } // namespace decoro
 
 #endif

@@ -1,5 +1,6 @@
 #include "driver/Unsupported.h"
 
+#include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
 #include "llvm/Support/Regex.h"
 

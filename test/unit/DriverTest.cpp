@@ -42,6 +42,16 @@ TEST(Command, DashXAppliesToTheFilesAfterIt) {
   EXPECT_EQ(sourcesOf(command), (Words{"b.txt", "d.cpp"}));
 }
 
+TEST(Command, OptionsForThePreprocessorAreSeenAndGivenBack) {
+  const Words words{"-Wp,-MMD,x.d,-DA", "-Xpreprocessor", "-include", "-Xpreprocessor", "a,b.h"};
+  Command command = llvm::cantFail(Command::parse({"g++"}, words));
+  EXPECT_EQ(command.words(), words);
+  EXPECT_EQ(command.find("-MMD")->value, "x.d");
+  command.remove("-D");
+  EXPECT_EQ(command.words(),
+            (Words{"-Wp,-MMD,x.d", "-Xpreprocessor", "-include", "-Xpreprocessor", "a,b.h"}));
+}
+
 TEST(Compiler, ADraftStandardIsTheNextOne) {
   const Compiler compiler = Compiler::fromReport("Target: arm-none-eabi\n"
                                                  "#include <...> search starts here:\n"
@@ -62,6 +72,12 @@ TEST(Depfile, TheOriginalsReplaceTheLoweredFile) {
   EXPECT_EQ(replaceDependency("a.o: t/a.cpp kept.h\nkept.h:\n", "t/a.cpp",
                               {"a.cpp", "kept.h", "copied.h"}, /*phony=*/true),
             "a.o: a.cpp \\\n copied.h kept.h\nkept.h:\ncopied.h:\n");
+}
+
+TEST(Depfile, AHeaderInAnotherRuleIsStillAdded) {
+  EXPECT_EQ(replaceDependency("a.o: a.cpp copied.h\nb.o: t/b.cpp\n", "t/b.cpp",
+                              {"b.cpp", "copied.h"}, /*phony=*/false),
+            "a.o: a.cpp copied.h\nb.o: b.cpp \\\n copied.h\n");
 }
 
 } // namespace
