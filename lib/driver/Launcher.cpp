@@ -1,20 +1,17 @@
 #include "driver/Launcher.h"
 
+#include "driver/Compilation.h"
 #include "driver/Detect.h"
 #include "driver/Installation.h"
 #include "driver/Outputs.h"
 #include "driver/Pipeline.h"
 #include "driver/Preprocessed.h"
-#include "driver/Process.h"
-#include "driver/Records.h"
-#include "driver/Scratch.h"
 #include "driver/System.h"
 #include "source/Bytes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/xxhash.h"
 
 namespace decoro {
@@ -22,12 +19,6 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
-
-Termination compile(const Words &words, std::optional<llvm::StringRef> input = std::nullopt,
-                    std::string *messages = nullptr) {
-  llvm::Expected<Termination> ended = execute(words, input, messages);
-  return ended ? *ended : Termination{fail(WrongCall, ended.takeError())};
-}
 
 /// To gcc, though not to g++, a ".h" file is C.
 bool isCxxSource(const Command &command, const Argument &argument) {
@@ -76,18 +67,15 @@ bool isChosen(const LaunchSettings &settings, const Argument &source) {
 class Launch {
 public:
   Launch(Words wrappers, Command command, const LaunchSettings &settings)
-      : settings_(settings), wrappers_(std::move(wrappers)), command_(std::move(command)),
-        scratch_(std::in_place, uniqueOutputOf(withOutputs(command_))) {}
+      : settings_(settings), compilation_{std::move(wrappers), std::move(command)},
+        scratch_(uniqueOutputOf(withOutputs(command_))) {}
 
   Termination run() {
     askCompiler();
     if (!onlyPreprocesses(command_))
       if (const Status status = lowerSources(); status != Done)
         return {status};
-    const HeldSignals held;
-    const Termination ended = writeAndCompile();
-    scratch_.reset();
-    return ended;
+    return compile(std::move(compilation_), scratch_);
   }
 
 private:
@@ -95,16 +83,14 @@ private:
     const auto ask = [&] { unanswered_ = toString(Compiler::query(command_).moveInto(compiler_)); };
     ask();
     if (compiler_.isBeforeCxx17() && !command_.find("-std=") && !command_.find("-ansi")) {
-      unraised_ = wrappers_;
-      llvm::append_range(unraised_, command_.program);
-      llvm::append_range(unraised_, command_.words());
+      compilation_.unraised = command_.words();
       command_.prepend({"-std=", "gnu++17", {"-std=gnu++17"}, /*affectsParse=*/true});
       ask();
     }
     // An older standard cannot have the runtime, so libraries must not offer their coroutines.
     if (compiler_.isBeforeCxx17())
       return;
-    runtime_ = runtimeFlags();
+    compilation_.runtime = runtimeFlags();
     removeRuntimeFlags(command_);
   }
 
@@ -127,7 +113,7 @@ private:
     });
     if (hasRestored_)
       command_.remove("-fpreprocessed");
-    if (!standIns_.empty())
+    if (!compilation_.standIns.empty())
       command_ = withOutputs(std::move(command_));
     return Done;
   }
@@ -163,7 +149,7 @@ private:
     const std::optional<std::string> streamed = job.text;
     if (source == "-")
       job.input = standardInput;
-    if (!hasCoroutines(job, job.language.preprocessed ? Words{} : runtime_))
+    if (!hasCoroutines(job, job.language.preprocessed ? Words{} : compilation_.runtime))
       return passOn(index, streamed);
     if (!unanswered_.empty())
       return fail(WrongCall, unanswered_);
@@ -193,7 +179,7 @@ private:
   Status passOn(std::size_t index, const std::optional<std::string> &streamed) {
     const std::string source = command_.arguments[index].value;
     if (streamed && source == "-")
-      input_ = streamed;
+      compilation_.input = streamed;
     else if (streamed)
       replace(index, placeFor(source), "#line 1 " + stringLiteral(source) + "\n" + *streamed,
               {source});
@@ -207,21 +193,22 @@ private:
       return absolutePath(llvm::utohexstr(llvm::xxh3_64bits(key)) + "/" + name.str(),
                           settings_.keptIn);
     }
-    return isOneToOne(command_) ? scratch_->inWorkingDirectory(name, keyOf(command_, source))
-                                : scratch_->inFolder(name);
+    return isOneToOne(command_) ? scratch_.inWorkingDirectory(name, keyOf(command_, source))
+                                : scratch_.inFolder(name);
   }
 
   void replace(std::size_t index, const std::string &file, std::string text, Words files) {
     Argument &argument = command_.arguments[index];
     argument.words = {file};
+    const bool isKept = !settings_.keptIn.empty();
     // Without #line, the debugger has to find the lowered text.
-    const bool isShown = !settings_.options.lineDirectives && !settings_.keptIn.empty();
+    const bool isShown = isKept && !settings_.options.lineDirectives;
     Words flags;
     if (compiler_.isKnown() && !isShown)
       flags = disguise(command_, file,
                        argument.value == "-" ? standardInput : llvm::StringRef(argument.value));
-    standIns_.push_back({argument.value, file, std::move(files), std::move(flags)});
-    texts_.push_back(std::move(text));
+    compilation_.standIns.push_back(
+        {argument.value, file, std::move(text), std::move(files), std::move(flags), isKept});
   }
 
   /// The argument at `index` was preprocessed, and now has includes again.
@@ -242,109 +229,14 @@ private:
         absorbed_.push_back(argument.value);
   }
 
-  llvm::Error writeStandIns() {
-    for (const auto &[standIn, text] : llvm::zip(standIns_, texts_)) {
-      const bool isKept = !settings_.keptIn.empty();
-      if (llvm::Error error =
-              isKept ? createFolders(path::parent_path(standIn.path)) : llvm::Error::success())
-        return error;
-      if (llvm::Error error =
-              isKept ? writeFile(standIn.path, text) : scratch_->write(standIn.path, text))
-        return error;
-    }
-    return llvm::Error::success();
-  }
-
-  Termination writeAndCompile() {
-    if (llvm::Error error = writeStandIns())
-      return {fail(Failed, std::move(error))};
-    Records records(standIns_);
-    if (llvm::Error error = records.prepare(command_, *scratch_))
-      return {fail(Failed, std::move(error))};
-    llvm::Expected<Words> words = commandLine();
-    if (!words)
-      return {fail(Failed, words.takeError())};
-    Termination ended = unraised_.empty() || !standIns_.empty() ? compile(*words, input_)
-                                                                : compileOrFallBack(*words);
-    // Also after a failure, or the next build would look for the lowered file.
-    const Status mended = fail(Failed, records.mend());
-    if (ended.status == 0)
-      ended.status = mended;
-    return ended;
-  }
-
-  /// A file with no coroutine may be older code, which C++17 rejects and the command as given
-  /// takes.
-  Termination compileOrFallBack(const Words &words) const {
-    std::string messages;
-    Termination ended = compile(words, input_, &messages);
-    if (ended.status != 0 && !onlyPreprocesses(command_)) {
-      std::string others;
-      if (const Termination second = compile(unraised_, input_, &others); second.status == 0) {
-        ended = second;
-        messages = others;
-      }
-    }
-    llvm::errs() << messages;
-    return ended;
-  }
-
-  Words arguments() const {
-    Words arguments = command_.words();
-    for (const StandIn &standIn : standIns_)
-      llvm::append_range(arguments, standIn.flags);
-    // Clang would warn that a preprocessed file has no use for them.
-    if (runtime_.empty() || llvm::all_of(command_.arguments, [](const Argument &argument) {
-          return !argument.source || argument.source->preprocessed;
-        }))
-      return arguments;
-    // Only the first include may be precompiled. It was made with the runtime's flags.
-    const auto forced = llvm::find_if(
-        command_.arguments, [](const Argument &argument) { return argument.name == "-include"; });
-    const bool precompiled =
-        forced != command_.arguments.end() && !makesHeader(command_) &&
-        (fs::exists(forced->value + ".gch") || fs::exists(forced->value + ".pch"));
-    const auto late = runtime_.end() - (precompiled ? 2 : 0);
-    arguments.insert(arguments.begin(), runtime_.begin(), late);
-    arguments.insert(arguments.end(), late, runtime_.end());
-    return arguments;
-  }
-
-  llvm::Expected<Words> commandLine() {
-    Words words = wrappers_;
-    llvm::append_range(words, command_.program);
-    if (!command_.usedResponseFile || command_.isNvcc()) {
-      llvm::append_range(words, arguments());
-      return words;
-    }
-    llvm::Expected<std::string> file = scratch_->temporary();
-    if (!file)
-      return file.takeError();
-    std::string text;
-    llvm::raw_string_ostream out(text);
-    for (const std::string &word : arguments()) {
-      llvm::sys::printArg(out, word, /*Quote=*/true);
-      out << '\n';
-    }
-    if (llvm::Error error = writeFile(*file, text))
-      return error;
-    words.push_back("@" + *file);
-    return words;
-  }
-
   const LaunchSettings &settings_;
-  const Words wrappers_;
-  Command command_; ///< What the compiler will be given.
-  Words unraised_;  ///< The command as given, if it has since gained a later standard.
+  Compilation compilation_;
+  Command &command_ = compilation_.command;
+  Scratch scratch_;
   Compiler compiler_;
   std::string unanswered_; ///< Why the compiler is not known, which only lowering needs it to be.
-  Words runtime_;          ///< The runtime's flags, if the command can have them.
-  std::vector<StandIn> standIns_;
-  Words texts_;    ///< One for each of those.
-  Words absorbed_; ///< The forced includes that are part of those texts.
+  Words absorbed_;         ///< The forced includes that are part of the lowered files.
   bool hasRestored_ = false;
-  std::optional<std::string> input_; ///< Standard input, if decoro has read it.
-  std::optional<Scratch> scratch_;
 };
 
 /// `words` without any further `decoro ... --launch`.
@@ -378,7 +270,7 @@ Termination launchOrPassOn(const Words &given, const LaunchSettings &settings) {
   };
   // Of several launchers, the first that is meant for the source does the work.
   if (hasOtherLauncher && !hasSource(/*mustBeChosen=*/true))
-    return compile(given);
+    return runCompiler(given);
 
   const std::size_t count = command->arguments.size();
   command->remove(editorFlag);
@@ -386,10 +278,10 @@ Termination launchOrPassOn(const Words &given, const LaunchSettings &settings) {
   if (hasSource(/*mustBeChosen=*/false))
     return Launch(std::move(wrappers), std::move(*command), settings).run();
   if (command->arguments.size() == count)
-    return compile(given);
+    return runCompiler(given);
   llvm::append_range(wrappers, command->program);
   llvm::append_range(wrappers, command->words());
-  return compile(wrappers);
+  return runCompiler(wrappers);
 }
 
 } // namespace

@@ -88,26 +88,25 @@ private:
   int descriptor_ = -1;
 };
 
-struct Child {
-  Termination ended;
-  int forwarded = 0; ///< The last signal that decoro got while it ran.
-};
-
-Child await(pid_t process) {
+Termination await(pid_t process) {
   const sigset_t signals = awaitedSignals();
-  Child child;
+  Termination termination;
   int result = 0;
   while (waitpid(process, &result, WNOHANG) == 0)
-    if (int signal = 0; sigwait(&signals, &signal) == 0 && signal != SIGCHLD)
-      kill(process, child.forwarded = signal);
-  child.ended = WIFSIGNALED(result) ? Termination{.signal = WTERMSIG(result)}
-                                    : Termination{.status = WEXITSTATUS(result)};
-  return child;
+    if (int signal = 0; sigwait(&signals, &signal) == 0 && signal != SIGCHLD) {
+      kill(process, signal);
+      termination.forwarded = signal;
+    }
+  if (WIFSIGNALED(result))
+    termination.signal = WTERMSIG(result);
+  else
+    termination.status = WEXITSTATUS(result);
+  return termination;
 }
 
 /// `streams` are its standard ones, in order; -1 leaves it decoro's.
-llvm::Expected<Child> spawn(llvm::ArrayRef<std::string> words, char *const *environment,
-                            llvm::ArrayRef<int> streams) {
+llvm::Expected<Termination> spawn(llvm::ArrayRef<std::string> words, char *const *environment,
+                                  llvm::ArrayRef<int> streams) {
   auto arguments = llvm::map_to_vector(
       words, [](const std::string &word) { return const_cast<char *>(word.c_str()); });
   arguments.push_back(nullptr);
@@ -183,13 +182,14 @@ llvm::Expected<Termination> execute(llvm::ArrayRef<std::string> words,
   if (messages)
     if (llvm::Error error = errors.create())
       return error;
-  llvm::Expected<Child> child = spawn(words, environ, {in.descriptor(), -1, errors.descriptor()});
+  llvm::Expected<Termination> child =
+      spawn(words, environ, {in.descriptor(), -1, errors.descriptor()});
   if (!child)
     return child.takeError();
   if (messages)
     if (llvm::Error error = errors.read().moveInto(*messages))
       return error;
-  return child->ended;
+  return child;
 }
 
 llvm::Expected<std::string> outputOf(llvm::ArrayRef<std::string> words, llvm::StringRef input,
@@ -205,14 +205,15 @@ llvm::Expected<std::string> outputOf(llvm::ArrayRef<std::string> words, llvm::St
     if (llvm::Error error = errors.create())
       return error;
   const Buffer &messages = streams == Streams::Output ? errors : out;
-  llvm::Expected<Child> child = spawn(words, questionEnvironment().data(),
-                                      {in.descriptor(), out.descriptor(), messages.descriptor()});
+  llvm::Expected<Termination> child =
+      spawn(words, questionEnvironment().data(),
+            {in.descriptor(), out.descriptor(), messages.descriptor()});
   if (!child)
     return child.takeError();
+  const auto [status, signal, forwarded] = *child;
   // The signal was meant for the whole job, of which this was only a step.
-  if (child->forwarded != 0)
-    std::raise(child->forwarded);
-  const auto [status, signal] = child->ended;
+  if (forwarded != 0)
+    std::raise(forwarded);
   if (status == 0 && signal == 0)
     return out.read();
   llvm::Expected<std::string> why = signal == 0 ? messages.read() : std::string(strsignal(signal));

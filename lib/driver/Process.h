@@ -40,7 +40,8 @@ private:
 /// How a program ended.
 struct Termination {
   int status = 0;
-  int signal = 0; ///< The one that killed it, if any.
+  int signal = 0;    ///< The one that killed it, if any.
+  int forwarded = 0; ///< The last signal that decoro got and passed on to it, if any.
 
   /// Dies of the same signal, or else returns the status.
   int imitate() const;

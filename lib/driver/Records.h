@@ -17,8 +17,10 @@ namespace decoro {
 struct StandIn {
   std::string original;
   std::string path;
-  Words files; ///< Those that it was made from.
-  Words flags; ///< What the command has gained for its sake.
+  std::string text;
+  Words files;         ///< Those that it was made from.
+  Words flags;         ///< What the command has gained for its sake.
+  bool isKept = false; ///< It is no scratch file.
 };
 
 class Records {

@@ -28,14 +28,15 @@ bool canLockFilesHere() {
 
 } // namespace
 
-Scratch::~Scratch() {
+void Scratch::clear() {
   if (lock_ >= 0) {
     std::ignore = fs::remove(hidden_);
     std::ignore = fs::closeFile(lock_);
+    lock_ = -1;
   }
-  for (const std::string &file : temporaries_)
+  for (const std::string &file : std::exchange(temporaries_, {}))
     std::ignore = fs::remove(file);
-  if (hasRoot_)
+  if (std::exchange(hasRoot_, false))
     std::ignore = fs::remove_directories(root_);
 }
 

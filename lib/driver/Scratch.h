@@ -25,7 +25,7 @@ public:
   explicit Scratch(std::string output) : output_(std::move(output)) {}
   Scratch(const Scratch &) = delete;
   Scratch &operator=(const Scratch &) = delete;
-  ~Scratch();
+  ~Scratch() { clear(); }
 
   /// Names a hidden file in the working directory, whose name ends in `name`. Commands with the
   /// same `key` take turns. Where that cannot be, the same as inFolder.
@@ -38,6 +38,9 @@ public:
 
   /// Creates an empty file among the system's temporary ones.
   llvm::Expected<std::string> temporary();
+
+  /// Removes all that it has written.
+  void clear();
 
 private:
   llvm::Error writeHidden(llvm::StringRef text);
