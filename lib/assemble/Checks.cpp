@@ -68,11 +68,15 @@ private:
       if (wordOf(token) == "__LINE__")
         other = std::to_string(sources_.getPresumedLineNumber(token.getLocation()));
       else if (wordOf(token).starts_with("__has_include"))
-        for (const Directive &probe : scanDirectives(preprocessor_, file))
-          if (probe.begin == offset && (other = respellHasInclude(probe, file, headers_, runtime_)))
+        for (const Directive &probe : scanDirectives(preprocessor_, file)) {
+          if (probe.begin != offset)
+            continue;
+          other = respellHasInclude(probe, file, headers_, runtime_);
+          if (other)
             tokens = tokens.drop_while([&](const Token &next) {
               return sources_.getFileOffset(next.getLocation()) < probe.end;
             });
+        }
       text += other.value_or(preprocessor_.getSpelling(token));
     }
     return text;

@@ -38,6 +38,7 @@ bool affectsParse(const llvm::opt::Option &option) {
 bool choosesOutput(const llvm::opt::Option &option, const Argument &argument) {
   static const llvm::Regex others(
       "^--?(dump|aux-info|save-temps|serialize-diag|gen-cdb|time$|[CPHv]$|CC$|###$|f(deps-|dump-|"
+      "diagnostics-(format|add-output|set-output)|"
       "directives-only|pch-preprocess|rewrite-includes|time-trace|opt-info|compare-debug))");
   return option.matches(options::OPT_o) || option.matches(options::OPT_Action_Group) ||
          option.matches(options::OPT_M_Group) || option.matches(options::OPT_d_Group) ||

@@ -21,6 +21,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/thread.h"
 
 #include <csignal>
@@ -199,7 +200,12 @@ public:
   Observer(const Job &job, Identity *identity) : job_(job), identity_(identity) {}
 
 private:
-  bool needSystemDependencies() override { return job_.command.find("-MMD") == nullptr; }
+  bool needSystemDependencies() override {
+    // As the compiler's own rules have them.
+    const bool isAskedByVariable = job_.depfile.empty() && !job_.command.find("-MD") &&
+                                   llvm::sys::Process::GetEnv("DEPENDENCIES_OUTPUT");
+    return !job_.command.find("-MMD") && !isAskedByVariable;
+  }
 
   void attachToPreprocessor(clang::Preprocessor &preprocessor) override {
     DependencyCollector::attachToPreprocessor(preprocessor);

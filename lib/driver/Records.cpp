@@ -62,7 +62,8 @@ llvm::Error append(llvm::StringRef path, llvm::StringRef text) {
 
 llvm::Error Records::Record::divert(Scratch &scratch) {
   destination = path;
-  return scratch.temporary().moveInto(path);
+  // A space would end the path in a variable, and a comma after -Wp.
+  return scratch.temporary(" ,").moveInto(path);
 }
 
 llvm::Error Records::prepare(Command &command, Scratch &scratch) {

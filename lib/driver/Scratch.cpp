@@ -71,8 +71,8 @@ llvm::Error Scratch::write(const std::string &path, llvm::StringRef text) {
   return writeFile(path, text);
 }
 
-llvm::Expected<std::string> Scratch::temporary() {
-  llvm::Expected<std::string> path = createTemporary();
+llvm::Expected<std::string> Scratch::temporary(llvm::StringRef unwanted) {
+  llvm::Expected<std::string> path = createTemporary(unwanted);
   if (path)
     temporaries_.push_back(*path);
   return path;

@@ -36,8 +36,8 @@ public:
   /// Writes a file that one of those has named. Until then there is nothing on the disk.
   llvm::Error write(const std::string &path, llvm::StringRef text);
 
-  /// Creates an empty file among the system's temporary ones.
-  llvm::Expected<std::string> temporary();
+  /// As createTemporary().
+  llvm::Expected<std::string> temporary(llvm::StringRef unwanted = "");
 
   /// Removes all that it has written.
   void clear();

@@ -75,10 +75,12 @@ llvm::Error writeFile(llvm::StringRef path, llvm::StringRef text) {
   return cannot("write", path, writeByRenaming(realPath(path), text));
 }
 
-llvm::Expected<std::string> createTemporary() {
+llvm::Expected<std::string> createTemporary(llvm::StringRef unwanted) {
   llvm::SmallString<128> path;
+  llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, path);
   // Compilers, too, go on if TMPDIR names no folder.
-  if (fs::createTemporaryFile("decoro", "", path))
+  if (path.find_first_of(unwanted) != llvm::StringRef::npos ||
+      fs::createTemporaryFile("decoro", "", path))
     if (const std::error_code error = fs::createUniqueFile("/tmp/decoro-%%%%%%", path))
       return cannot("create", path, error);
   return path.str().str();

@@ -34,8 +34,9 @@ llvm::Error writeFile(llvm::StringRef path, llvm::StringRef text);
 
 llvm::Error createFolders(llvm::StringRef path);
 
-/// Creates an empty file among the system's temporary ones, and returns its path.
-llvm::Expected<std::string> createTemporary();
+/// Creates an empty file among the system's temporary ones, and returns its path, which has none
+/// of the `unwanted` characters.
+llvm::Expected<std::string> createTemporary(llvm::StringRef unwanted = "");
 
 } // namespace decoro
 

@@ -31,9 +31,13 @@ TEST(Command, GivesBackTheWordsThatItWasGiven) {
 }
 
 TEST(Command, TheValueOfAnOptionIsNoSource) {
-  const Command command =
-      parse({"g++", "-o", "out.cpp", "-MT", "t.cpp", "-include", "pre.hpp", "a.cc", "b.c"});
+  const Command command = parse({"gcc", "-dumpbase", "d.cpp", "-o", "out.cpp", "-MT", "t.cpp",
+                                 "-include", "pre.hpp", "a.cc", "b.c"});
   EXPECT_EQ(sourcesOf(command), Words{"a.cc"});
+}
+
+TEST(Command, GxxTakesACFileForCxx) {
+  EXPECT_EQ(sourcesOf(parse({"ccache", "g++-12", "a.c", "-x", "c", "b.c"})), Words{"a.c"});
 }
 
 TEST(Command, DashXAppliesToTheFilesAfterIt) {
