@@ -171,7 +171,8 @@ int dispatch(const Arguments &arguments, const Words &rest) {
   }
   if (arguments.editorFlags) {
     Words flags = runtimeFlags();
-    flags.emplace_back(editorFlag);
+    // A header that was precompiled with coroutines off would not load, so its text is read.
+    flags.insert(flags.end(), {editorFlag.str(), "-Xclang", "-include-pch", "-Xclang", ""});
     llvm::outs() << llvm::json::Value(llvm::json::Array(flags)) << '\n';
     return Done;
   }

@@ -14,7 +14,9 @@ function(decoro_install_headers name)
   cmake_path(ABSOLUTE_PATH arg_DIRECTORY NORMALIZE OUTPUT_VARIABLE root)
   string(REGEX REPLACE "/$" "" root "${root}")
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/*")
-  list(FILTER headers INCLUDE REGEX "\\.(h|hh|hpp|hxx|h\\+\\+|H|inc|inl|ipp|tcc|tpp|txx)$|(^|/)[a-z0-9_]+$")
+  # A name without an extension is a header's, unless it is in capitals as README is.
+  list(FILTER headers INCLUDE REGEX
+       "\\.(h|hh|hpp|hxx|h\\+\\+|H|def|inc|inl|ipp|tcc|tpp|txx)$|(^|/)[A-Z]*[a-z][^./]*$")
   if(NOT headers)
     message(FATAL_ERROR "decoro_install_headers: there is no header in '${root}'")
   endif()
@@ -69,8 +71,8 @@ function(_decoro_give_flags user target outputs)
   target_link_libraries(${user} PRIVATE ${target} decoro::runtime)
   set_source_files_properties(${outputs} PROPERTIES LANGUAGE CXX)
   set_target_properties(${user} PROPERTIES
-    EXPORT_COMPILE_COMMANDS ON CXX_SCAN_FOR_MODULES OFF UNITY_BUILD OFF DISABLE_PRECOMPILE_HEADERS ON
-    AUTOMOC OFF AUTOUIC OFF AUTORCC OFF)
+    EXPORT_COMPILE_COMMANDS ON CXX_SCAN_FOR_MODULES OFF UNITY_BUILD OFF
+    DISABLE_PRECOMPILE_HEADERS ON AUTOMOC OFF AUTOUIC OFF AUTORCC OFF)
   foreach(property IN ITEMS CXX_STANDARD CXX_EXTENSIONS)
     get_property(value TARGET ${target} PROPERTY ${property})
     if(NOT "${value}" STREQUAL "")

@@ -250,6 +250,13 @@ function(_decoro_launch target calls)
   # For the tools that read the command without running the launcher, which drops this flag.
   set_property(TARGET ${target} APPEND PROPERTY COMPILE_OPTIONS
                "$<$<COMPILE_LANGUAGE:CXX>:-Wp,-fcoroutines>")
+  # A header that was precompiled without that flag would not load, so clang-tidy reads its text.
+  get_target_property(tidy ${target} CXX_CLANG_TIDY)
+  get_directory_property(id DIRECTORY "${home}" DEFINITION CMAKE_CXX_COMPILER_ID)
+  if(tidy MATCHES "^[^$]*clang-tidy" AND id MATCHES "Clang")
+    set_property(TARGET ${target} APPEND PROPERTY CXX_CLANG_TIDY
+                 --extra-arg=-Xclang --extra-arg=-include-pch --extra-arg=-Xclang --extra-arg=)
+  endif()
   # Make compiles again when a flag changes, but not when a launcher does.
   if(CMAKE_GENERATOR MATCHES "Makefiles" AND NOT calls STREQUAL "--launch")
     string(MD5 hash "${calls}")
