@@ -146,7 +146,8 @@ private:
                0, final_);
     addBuiltIn(labelName, "runtime", "it says which suspension the coroutine is at", 0, final_ - 1);
     if (machine_.bits != 0)
-      addBuiltIn(machine_.names.alive.c_str(), "runtime", "it has a bit for each object that has to be destroyed", 0, final_ - 1);
+      addBuiltIn(machine_.names.alive.c_str(), "runtime",
+                 "it has a bit for each object that has to be destroyed", 0, final_ - 1);
     for (const Slot &slot : machine_.slots) {
       if (slot.home == Slot::Home::Stack)
         continue;

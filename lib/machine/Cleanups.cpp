@@ -30,8 +30,8 @@ bool findOwners(const Steps &steps, llvm::DenseSet<SlotId> &owned) {
 }
 
 bool declares(const Step &step) {
-  return step.kind() == StepKind::Definition || step.kind() == StepKind::Declaration || step.kind() == StepKind::Object ||
-         step.kind() == StepKind::Replayed ||
+  return step.kind() == StepKind::Definition || step.kind() == StepKind::Declaration ||
+         step.kind() == StepKind::Object || step.kind() == StepKind::Replayed ||
          (step.kind() == StepKind::Inert && !step.as<Declare>());
 }
 
