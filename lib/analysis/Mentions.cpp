@@ -32,8 +32,9 @@ public:
     const auto *binding = dyn_cast<BindingDecl>(decl);
     const auto *local = dyn_cast_if_present<VarDecl>(binding ? binding->getDecomposedDecl() : decl);
     const TokenIndex token = body_.indexOf(decl->getLocation());
-    found_.declarations_[decl->getName()][token] =
-        local && body_.variables.has(*local) ? &body_.variables.of(*local) : nullptr;
+    const bool isOwn = !isInside_ && !(local && local->isInitCapture());
+    if (isOwn)
+      found_.declarations_[decl->getName()][token] = local && body_.variables.has(*local) ? &body_.variables.of(*local) : nullptr;
     found_.mentions_.try_emplace(token);
     return true;
   }
@@ -185,14 +186,13 @@ bool Mentions::isPortable(const Code &code, const Variable &variable) const {
     const auto next = namesakes->second.lower_bound(variable.scope.begin);
     return next != namesakes->second.end() && next->first < variable.scope.end;
   };
-  return !body_.variables.usesNamespace() &&
-         llvm::none_of(code.pieces(), [&](const Code::Piece &piece) {
+  return llvm::none_of(code.pieces(), [&](const Code::Piece &piece) {
            return (piece.kind == Code::Kind::Name && isDeclaredAgain(piece.text)) ||
                   llvm::any_of(
                       llvm::seq(piece.range.begin, piece.range.end), [&](TokenIndex token) {
                         const auto known = mentions_.find(token);
                         const bool isDeclaration = known != mentions_.end() && !known->second.decl;
-                        return !isDeclaration && isDeclaredAgain(body_.source.name(token));
+                        return !isDeclaration && body_.source.kind(token) == tok::identifier && (body_.variables.usesNamespace() || isDeclaredAgain(body_.source.name(token)));
                       });
          });
 }

@@ -116,8 +116,9 @@ private:
     const std::vector<std::string> headers(result.runtimeHeaders.begin(),
                                            result.runtimeHeaders.end());
     // What is explained is parsed again, in the input's place.
-const bool isInPlace = job_.view || job_.keepsIncludes;
-    assembly = assemble(source, result.edits, outline, job_.options, isInPlace ? job_.input : job_.output, headers);
+    const bool isInPlace = job_.view || job_.keepsIncludes;
+    assembly = assemble(source, result.edits, outline, job_.options,
+                        isInPlace ? job_.input : job_.output, headers);
     if (diagnostics.hasErrorOccurred())
       return;
     if (llvm::Error error = job_.view ? describe(result, outline, source) : format(result))

@@ -282,11 +282,13 @@ private:
   }
 
   void print(const Expansion &expansion) {
+    const Code run = membersOf({machine_.number, expansion.slot}) + "run(" + expansion.maker + ")";
+    if (expansion.label == 0)
+      return line(run + ";");
     setLabel(expansion.label);
     land(expansion.label, /*isLast=*/false);
     line(Code::note("The next element goes on from where it is.") + "if (auto " + names_.next +
-         " = " + membersOf({machine_.number, expansion.slot}) + "run(" + expansion.maker + ")) " +
-         leaveWith(names_.next));
+         " = " + run + ") " + leaveWith(names_.next + (machine_.mayTransfer || machine_.result ? "" : ".why")));
   }
 
   void print(const ElementMaker &maker) {

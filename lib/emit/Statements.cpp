@@ -36,7 +36,7 @@ public:
   }
 
   Code write(const Build &build) const {
-    const bool isOwner = build.slot && machine_.slots[*build.slot].bit;
+    const bool isOwner = build.slot && machine_.slots[*build.slot].bit && machine_.slots[*build.slot].hasBuild;
     if (build.how == Build::How::Emplace) {
       const Slot &added = machine_.slots[*build.slot];
       const Code call = words_.runtime(added.isScratch ? "emplace_scratch<" : "emplace<", "late") +
@@ -93,7 +93,7 @@ private:
     llvm_unreachable("an Emplace has no target");
   }
 
-  /// The bit is set before any temporary of the statement dies, as its destructor may throw.
+  /// Sets the bit as soon as the object is there.
   Code owning(const Build &build) const {
     if (build.how == Build::How::New || build.how == Build::How::NewChecked)
       return alive_ + ".add(" + build.target + ", " + placed(build) + ")";

@@ -36,6 +36,8 @@ Word wordFor(Helper helper) {
     return {"plain", "operands"};
   case Helper::TypeAlias:
     return {"type", "operands"};
+  case Helper::Trivial:
+    return {"trivial", "locals"};
   case Helper::Scalar:
     return {"scalar", "locals"};
   case Helper::Pinned:
@@ -117,7 +119,7 @@ Word wordFor(Helper helper) {
   case Helper::InPlace:
     return {"in_place", "in_place"};
   case Helper::Sample:
-    return {"sample", "in_place"};
+    return {"sample", "operands"};
   case Helper::ElementBase:
     return {"element_base", "expansion"};
   case Helper::Elements:

@@ -111,6 +111,9 @@ void Builder::passSuspensions(std::size_t count) {
 }
 
 std::string Builder::fieldName(const std::string &wanted) {
+  // A field is not to be taken for the label, or for anything else of the frame's own.
+  if (llvm::is_contained(ownMembers, wanted) || llvm::is_contained(inheritedMembers, wanted))
+    return fieldName("own_" + wanted);
   std::string name = wanted;
   while (context_.speller.isTemplateParameter(name) || !members_.insert(name).second)
     name = wanted + "_" + std::to_string(++namesakes_[wanted] + 1);

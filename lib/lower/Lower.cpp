@@ -60,7 +60,7 @@ void nameThings(Context &context, Machine &machine) {
                            : function.getIdentifier() ? function.getName().rtrim('_').str()
                                                       : "operator";
   names.frameType = context.firstFree({stem + "_frame"});
-  names.frame = context.firstFree({"f", "frame", "inner"}, /*reachesInside=*/true);
+  names.frame = context.firstFree({"f", "frame", "inner", "own", "mine"}, /*reachesInside=*/true);
   names.visit = context.firstFree({"visit", "call"});
   names.resume = context.firstFree({"resume", "body"});
   names.next = context.firstFree({"next", "reached"});

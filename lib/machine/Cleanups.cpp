@@ -248,13 +248,21 @@ private:
     Destroy last = leftBy(alive_, outer);
     llvm::erase_if(last.slots, [this](SlotId id) { return dismissed_.contains(id); });
     if (!last.slots.empty() && !endsInJump(placed)) {
-      if (!placed.empty() && placed.back().kind() == StepKind::Comment)
+      std::optional<Step> comment;
+      if (!placed.empty() && placed.back().kind() == StepKind::Comment) {
         end = placed.back().origin;
+        if (!firstObject && placed.size() > 1 && placed[placed.size() - 2].as<Destroy>()) {
+          comment = std::move(placed.back());
+          placed.pop_back();
+        }
+      }
       if (firstObject)
         enclose(placed, *firstObject, "These are newer than the frame's objects, and die first.");
       append(placed,
              {std::move(last), end,
               "Their scope or their full-expression ends here ([stmt.jump], [class.temporary])."});
+      if (comment)
+        placed.push_back(std::move(*comment));
     }
     steps = std::move(placed);
     alive_ = outer;

@@ -25,6 +25,7 @@ enum class Helper : std::uint8_t {
   Plain,
   TypeAlias,
   Scalar,
+  Trivial,
   Pinned,
   Bound,
   Referred,

@@ -89,8 +89,8 @@ struct Jump {
 struct Machine {
   Machine() = default;
   /// Its routes point into its steps, which stay where they are only in a move.
-  Machine(Machine &&) = default;
-  Machine &operator=(Machine &&) = default;
+  Machine(Machine &&) noexcept = default;
+  Machine &operator=(Machine &&) noexcept = default;
 
   /// Zero for a coroutine's own machine. The others are its `elements`.
   unsigned number = 0;

@@ -189,7 +189,7 @@ struct ElementMaker {
   unsigned machine = 0;
 };
 
-/// Runs the elements. All of them suspend at one label.
+/// Runs the elements. All of them suspend at one label, which is zero if none can.
 struct Expansion {
   unsigned label = 0;
   std::string maker;

@@ -111,13 +111,13 @@ SlotRef Packs::runElements(const Expr &pattern, Element element, const Chain *ch
     builder_.add(Build{Build::How::Reset, named(all), chain ? named(chain->seed) : Code(), all.id},
                  "No element has started yet.");
   });
-  builder_.machine().mayTransfer = true;
+  builder_.machine().mayTransfer |= machine.mayTransfer;
   builder_.when({},
                 [&] { builder_.own(all, Lifetime::FullExpression, /*needsDestruction=*/true); });
-  builder_.add({Expansion{builder_.addState(range), maker.name, all.id}, range.begin,
+  const std::size_t suspensions = evaluatesPattern ? context_.facts.suspensionsIn(range) : 0;
+  builder_.add({Expansion{suspensions == 0 ? 0 : builder_.addState(range), maker.name, all.id}, range.begin,
                 "The elements run in order, and any of them may suspend the coroutine."});
-  if (evaluatesPattern)
-    builder_.passSuspensions(context_.facts.suspensionsIn(range));
+  builder_.passSuspensions(suspensions);
   return all;
 }
 

@@ -33,6 +33,15 @@ Bind bindingOf(const Object &object, Context &context) {
           objectIn(*object.slot)};
 }
 
+/// Whether the destructor of a temporary may throw once the variable has been built. Clang
+/// does not destroy the variable then.
+bool mayThrowAtEnd(const Stmt *init) {
+  const auto *bound = dyn_cast_if_present<CXXBindTemporaryExpr>(init);
+  if (bound && !bound->getTemporary()->getDestructor()->getType()->castAs<FunctionProtoType>()->isNothrow())
+    return true;
+  return init && !isa<LambdaExpr>(init) && llvm::any_of(init->children(), mayThrowAtEnd);
+}
+
 } // namespace
 
 /// A constant whose address may be kept has a slot, as it has natively. What needs a constant
@@ -206,6 +215,20 @@ void Objects::deduce(Object &object, const Value &initial) {
     object.type = qualifiers + " " + object.type;
 }
 
+void Objects::own(const Object &object) {
+  Slot &slot = builder_.slot(*object.slot);
+  // It has no destructor in any instance, so its storage may be given away before its scope ends.
+  const bool endsEarly = slot.home != Slot::Home::Late && object.variable.life.end < object.variable.scope.end;
+  const bool needsDestruction = object.needsDestruction() && !endsEarly;
+  if (!needsDestruction && (object.isUncertain || (object.isDependent() && !context_.options.tracked)))
+    builder_.add(StepKind::Inert,
+                 "static_assert(!" + Helper::HasDestructor + "<" + typeIn(named(*object.slot)) + ">, " + Helper::Outdated + ");",
+                 "Nothing will destroy this.");
+  if (llvm::any_of(object.versions, [](const VarDecl *version) { return mayThrowAtEnd(version->getInit()); }))
+    slot.hasBuild = false;
+  builder_.own(*object.slot, Lifetime::Beyond, needsDestruction);
+}
+
 /// Builds an aggregate or the value of a statement expression straight into the variable.
 bool Objects::buildInSlot(Object &object) {
   const Expr *core = object.initializer.core;
@@ -232,7 +255,7 @@ bool Objects::buildInSlot(Object &object) {
     place(object, Lifetime::Beyond);
   builder_.slot(*object.slot).hasBuild = false;
   Members(*this).buildMemberwise(core, named(*object.slot), /*split=*/false);
-  builder_.own(*object.slot, Lifetime::Beyond, object.needsDestruction());
+  own(object);
   return true;
 }
 
@@ -311,13 +334,8 @@ void Objects::declareObject(const Variable &variable, const Declarator &declarat
       builder_.slot(*object.slot).hasBuild = false;
     if (!object.init.empty() && builder_.slot(*object.slot).home == Slot::Home::Late)
       builder_.encloseAfter(before);
-    if (object.isUncertain && !object.needsDestruction())
-      builder_.add(StepKind::Inert,
-                   "static_assert(!" + Helper::HasDestructor + "<" + Helper::Declared +
-                       "<decltype(" + named(*object.slot) + ")>>, " + Helper::Outdated + ");",
-                   "A jump passes this declaration, so it can have no guard.");
     if (object.slot)
-      builder_.own(*object.slot, Lifetime::Beyond, object.needsDestruction());
+      own(object);
     return Ending::Open;
   });
   if (!stays)

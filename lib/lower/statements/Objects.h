@@ -25,6 +25,7 @@ private:
   bool placeAtTop(Object &object);
   void deduce(Object &object, const Value &value);
   bool buildInSlot(Object &object);
+  void own(const Object &object);
   void bindName(const Object &object);
 
   /// Variables of one name share its binding at the top if they agree in all this.

@@ -22,7 +22,7 @@ namespace decoro {
 namespace {
 
 /// How the type that a reference refers to differs from that of the value that is kept for it.
-enum class Relation : std::uint8_t { Same, AddsConst, Other };
+enum class Relation : std::uint8_t { Same, AddsConst, Cast, Other };
 
 Relation relationOf(const VarDecl &decl, const Initializer &initializer, const Context &context) {
   const QualType written = decl.getTypeSourceInfo()->getType().getNonReferenceType();
@@ -41,8 +41,9 @@ Relation relationOf(const VarDecl &decl, const Initializer &initializer, const C
     return !bound->isFunctionType() &&
            context.ast.hasSameType(bound, relation == Relation::Same ? kept : kept.withConst());
   });
-  return fits && (!uses.empty() || isa<AutoType>(written.getTypePtr())) ? relation
-                                                                        : Relation::Other;
+  if (fits && (!uses.empty() || isa<AutoType>(written.getTypePtr())))
+    return relation;
+  return decl.getTypeSourceInfo()->getType()->isLValueReferenceType() && !written->getContainedDeducedType() ? Relation::Cast : Relation::Other;
 }
 
 } // namespace
@@ -119,12 +120,14 @@ bool References::mayStandIn(const Variable &variable, const Declarator &declarat
          relationOf(decl, initializer, context_) != Relation::Other;
 }
 
-Code References::standInFor(const Variable &variable, const Initializer &initializer,
+Code References::standInFor(const Variable &variable, const Declarator &declarator, const Initializer &initializer,
                             const Value &value) {
   const VarDecl &decl = *variable.decl;
   Relation relation = relationOf(decl, initializer, context_);
   if (relation == Relation::Other || value.bare)
     return {};
+  if (relation == Relation::Cast)
+    return "static_cast<" + declarator.type() + ">(" + value.code + ")";
   // A slot that was made for this reference may as well have its type.
   if (value.slot && relation == Relation::AddsConst && !decl.getType()->isDependentType() &&
       llvm::all_of(context_.facts.versionsOf(decl), [](const VarDecl *version) {
@@ -215,7 +218,7 @@ void References::declareReference(const Variable &variable, const Declarator &de
   const Bind bind{spelled ? *spelled + decl.getName().str() : declarator.head, value.code};
   builder_.add(movable(bind, variable,
                        [&](const ValueDecl &) {
-                         return isPacked ? Code() : standInFor(variable, initializer, value);
+                         return isPacked ? Code() : standInFor(variable, declarator, initializer, value);
                        }),
                "The name is bound to the object that was found for it.");
 }

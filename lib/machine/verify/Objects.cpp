@@ -157,7 +157,7 @@ private:
         walk(*scope);
         continue;
       }
-      if (const auto *build = step.as<Build>(); build && build->slot)
+      if (const auto *build = step.as<Build>(); build && build->slot && machine_.slots[*build->slot].hasBuild)
         begin(*build->slot, /*mayRepeat=*/false);
       else if (const auto *adopt = step.as<Adopt>())
         begin(adopt->slot, /*mayRepeat=*/true);

@@ -23,6 +23,11 @@ template <class T> struct checked_scalar {
   using type = T;
 };
 
+template <class T> struct checked_trivial {
+  static_assert(!has_destructor<T>, DECORO_OUTDATED);
+  using type = T;
+};
+
 template <class Range> struct counted {
   static_assert(sizeof(Range) == 0, DECORO_OUTDATED);
 };
@@ -69,6 +74,9 @@ template <class Slot> inline constexpr std::size_t length_in = std::extent<decla
 
 /// A header's typedef, which is stored as a scalar.
 template <class T> using scalar = typename detail::checked_scalar<T>::type;
+
+/// A header's class, which nothing will destroy.
+template <class T> using trivial = typename detail::checked_trivial<T>::type;
 
 /// The value of a scalar `auto` variable, whose type decoro wrote out as T.
 template <class T, class Deduced> DECORO_HD DECORO_INLINE Deduced as_auto(Deduced value) noexcept {
