@@ -34,7 +34,8 @@ public:
     const TokenIndex token = body_.indexOf(decl->getLocation());
     const bool isOwn = !isInside_ && !(local && local->isInitCapture());
     if (isOwn)
-      found_.declarations_[decl->getName()][token] = local && body_.variables.has(*local) ? &body_.variables.of(*local) : nullptr;
+      found_.declarations_[decl->getName()][token] =
+          local && body_.variables.has(*local) ? &body_.variables.of(*local) : nullptr;
     found_.mentions_.try_emplace(token);
     return true;
   }
@@ -187,14 +188,14 @@ bool Mentions::isPortable(const Code &code, const Variable &variable) const {
     return next != namesakes->second.end() && next->first < variable.scope.end;
   };
   return llvm::none_of(code.pieces(), [&](const Code::Piece &piece) {
-           return (piece.kind == Code::Kind::Name && isDeclaredAgain(piece.text)) ||
-                  llvm::any_of(
-                      llvm::seq(piece.range.begin, piece.range.end), [&](TokenIndex token) {
-                        const auto known = mentions_.find(token);
-                        const bool isDeclaration = known != mentions_.end() && !known->second.decl;
-                        return !isDeclaration && body_.source.kind(token) == tok::identifier && (body_.variables.usesNamespace() || isDeclaredAgain(body_.source.name(token)));
-                      });
-         });
+    return (piece.kind == Code::Kind::Name && isDeclaredAgain(piece.text)) ||
+           llvm::any_of(llvm::seq(piece.range.begin, piece.range.end), [&](TokenIndex token) {
+             const auto known = mentions_.find(token);
+             const bool isDeclaration = known != mentions_.end() && !known->second.decl;
+             return !isDeclaration && body_.source.kind(token) == tok::identifier &&
+                    (body_.variables.usesNamespace() || isDeclaredAgain(body_.source.name(token)));
+           });
+  });
 }
 
 } // namespace decoro

@@ -40,7 +40,8 @@ private:
   const Body &body_;
   llvm::DenseMap<TokenIndex, Mention> mentions_;
   llvm::DenseMap<const clang::ValueDecl *, std::vector<TokenIndex>> evaluations_;
-  /// Every declaration outside lambdas and classes, by name and place. The value is null unless it is a local.
+  /// Every declaration outside lambdas and classes, by name and place. The value is null unless it
+  /// is a local.
   llvm::StringMap<std::map<TokenIndex, const Variable *>> declarations_;
   /// The macro calls whose text has a word, which another definition of the macro may evaluate.
   llvm::StringMap<std::vector<TokenIndex>> inMacroText_;

@@ -24,9 +24,9 @@ std::string metadataOf(const Machine &machine) {
   }
   return stringLiteral(machine.title) + ", " + stringLiteral(machine.file) + ", " +
          stringLiteral(lines) + ", " + stringLiteral(llvm::join(variables, " ")) +
-         (machine.inlinable == Inlinable::No       ? ", not_inlinable"
-          : machine.inlinable == Inlinable::AsLeaf ? ", as_leaf"
-                                                   : ", as_relay");
+         (machine.inlinable == Inlinable::No       ? ""
+          : machine.inlinable == Inlinable::AsLeaf ? ", DECORO_LEAF"
+                                                   : ", DECORO_RELAY");
 }
 
 } // namespace decoro

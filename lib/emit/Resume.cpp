@@ -288,7 +288,8 @@ private:
     setLabel(expansion.label);
     land(expansion.label, /*isLast=*/false);
     line(Code::note("The next element goes on from where it is.") + "if (auto " + names_.next +
-         " = " + run + ") " + leaveWith(names_.next + (machine_.mayTransfer || machine_.result ? "" : ".why")));
+         " = " + run + ") " +
+         leaveWith(names_.next + (machine_.mayTransfer || machine_.result ? "" : ".why")));
   }
 
   void print(const ElementMaker &maker) {

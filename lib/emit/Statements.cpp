@@ -36,7 +36,8 @@ public:
   }
 
   Code write(const Build &build) const {
-    const bool isOwner = build.slot && machine_.slots[*build.slot].bit && machine_.slots[*build.slot].hasBuild;
+    const bool isOwner =
+        build.slot && machine_.slots[*build.slot].bit && machine_.slots[*build.slot].hasBuild;
     if (build.how == Build::How::Emplace) {
       const Slot &added = machine_.slots[*build.slot];
       const Code call = words_.runtime(added.isScratch ? "emplace_scratch<" : "emplace<", "late") +

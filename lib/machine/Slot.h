@@ -38,8 +38,8 @@ struct Slot {
   std::optional<SlotId> after;
   /// It is late, and holds a temporary.
   bool isScratch = false;
-  /// False if no one step completes its object: it is left uninitialised, or built member by member,
-  /// or its initialiser may still throw once it has been built.
+  /// False if no one step completes its object: it is left uninitialised, or built member by
+  /// member, or its initialiser may still throw once it has been built.
   bool hasBuild = true;
   bool needsDestruction = false;
   /// Its object has a destructor and outlives a suspension, so this bit says whether it is alive.

@@ -92,8 +92,9 @@ private:
     const QualType first = all.front().type.getCanonicalType();
     Spelling inner = spellEach(all, [first](QualType type) {
       if (first.isLocalConstQualified())
-        return type.isConstQualified() && !type.isVolatileQualified() && !type->isArrayType() ? type.getUnqualifiedType()
-                                                                      : QualType();
+        return type.isConstQualified() && !type.isVolatileQualified() && !type->isArrayType()
+                   ? type.getUnqualifiedType()
+                   : QualType();
       return first->isPointerOrReferenceType() && !type.hasQualifiers() &&
                      type.getCanonicalType()->getTypeClass() == first->getTypeClass()
                  ? type->getPointeeType()

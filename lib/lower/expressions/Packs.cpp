@@ -115,7 +115,8 @@ SlotRef Packs::runElements(const Expr &pattern, Element element, const Chain *ch
   builder_.when({},
                 [&] { builder_.own(all, Lifetime::FullExpression, /*needsDestruction=*/true); });
   const std::size_t suspensions = evaluatesPattern ? context_.facts.suspensionsIn(range) : 0;
-  builder_.add({Expansion{suspensions == 0 ? 0 : builder_.addState(range), maker.name, all.id}, range.begin,
+  builder_.add({Expansion{suspensions == 0 ? 0 : builder_.addState(range), maker.name, all.id},
+                range.begin,
                 "The elements run in order, and any of them may suspend the coroutine."});
   builder_.passSuspensions(suspensions);
   return all;

@@ -142,8 +142,10 @@ Storage coreStorage(const ValueFacts &known, ArrayRef<Plan> plans, const Site &s
         return mayChangeType(unparenthesized(use.core), site.variables.certainty);
       });
   // Rather than a bit and a step for a destructor that a header might add, the output has a check.
-  if (storage.early && storage.needsDestruction && storage.way == Way::Elide && llvm::all_of(types, [](QualType type) {
-        return type->isRecordType() && !type.isDestructedType() && !isStandard(*type->getAsCXXRecordDecl());
+  if (storage.early && storage.needsDestruction && storage.way == Way::Elide &&
+      llvm::all_of(types, [](QualType type) {
+        return type->isRecordType() && !type.isDestructedType() &&
+               !isStandard(*type->getAsCXXRecordDecl());
       })) {
     storage.type = Helper::Trivial + "<" + storage.type + ">";
     storage.needsDestruction = false;

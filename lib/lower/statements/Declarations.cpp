@@ -71,7 +71,9 @@ void Declarations::declareAnonymousUnion(const Variable &variable, TokenRange st
 void Declarations::declaration(const DeclStmt &written, TokenRange range) {
   SmallVector<const VarDecl *> variables;
   bool inTheWay = false;
-  StepKind kind = llvm::all_of(written.decls(), llvm::IsaPred<StaticAssertDecl>) ? StepKind::Expression : StepKind::Definition;
+  StepKind kind = llvm::all_of(written.decls(), llvm::IsaPred<StaticAssertDecl>)
+                      ? StepKind::Expression
+                      : StepKind::Definition;
   for (const Decl *decl : written.decls())
     if (const auto *variable = dyn_cast<VarDecl>(decl); variable && variable->hasLocalStorage()) {
       variables.push_back(variable);

@@ -37,7 +37,8 @@ Bind bindingOf(const Object &object, Context &context) {
 /// does not destroy the variable then.
 bool mayThrowAtEnd(const Stmt *init) {
   const auto *bound = dyn_cast_if_present<CXXBindTemporaryExpr>(init);
-  if (bound && !bound->getTemporary()->getDestructor()->getType()->castAs<FunctionProtoType>()->isNothrow())
+  if (bound &&
+      !bound->getTemporary()->getDestructor()->getType()->castAs<FunctionProtoType>()->isNothrow())
     return true;
   return init && !isa<LambdaExpr>(init) && llvm::any_of(init->children(), mayThrowAtEnd);
 }
@@ -218,13 +219,17 @@ void Objects::deduce(Object &object, const Value &initial) {
 void Objects::own(const Object &object) {
   Slot &slot = builder_.slot(*object.slot);
   // It has no destructor in any instance, so its storage may be given away before its scope ends.
-  const bool endsEarly = slot.home != Slot::Home::Late && object.variable.life.end < object.variable.scope.end;
+  const bool endsEarly =
+      slot.home != Slot::Home::Late && object.variable.life.end < object.variable.scope.end;
   const bool needsDestruction = object.needsDestruction() && !endsEarly;
-  if (!needsDestruction && (object.isUncertain || (object.isDependent() && !context_.options.tracked)))
+  if (!needsDestruction &&
+      (object.isUncertain || (object.isDependent() && !context_.options.tracked)))
     builder_.add(StepKind::Inert,
-                 "static_assert(!" + Helper::HasDestructor + "<" + typeIn(named(*object.slot)) + ">, " + Helper::Outdated + ");",
+                 "static_assert(!" + Helper::HasDestructor + "<" + typeIn(named(*object.slot)) +
+                     ">, " + Helper::Outdated + ");",
                  "Nothing will destroy this.");
-  if (llvm::any_of(object.versions, [](const VarDecl *version) { return mayThrowAtEnd(version->getInit()); }))
+  if (llvm::any_of(object.versions,
+                   [](const VarDecl *version) { return mayThrowAtEnd(version->getInit()); }))
     slot.hasBuild = false;
   builder_.own(*object.slot, Lifetime::Beyond, needsDestruction);
 }

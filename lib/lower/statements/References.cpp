@@ -43,7 +43,10 @@ Relation relationOf(const VarDecl &decl, const Initializer &initializer, const C
   });
   if (fits && (!uses.empty() || isa<AutoType>(written.getTypePtr())))
     return relation;
-  return decl.getTypeSourceInfo()->getType()->isLValueReferenceType() && !written->getContainedDeducedType() ? Relation::Cast : Relation::Other;
+  return decl.getTypeSourceInfo()->getType()->isLValueReferenceType() &&
+                 !written->getContainedDeducedType()
+             ? Relation::Cast
+             : Relation::Other;
 }
 
 } // namespace
@@ -120,8 +123,8 @@ bool References::mayStandIn(const Variable &variable, const Declarator &declarat
          relationOf(decl, initializer, context_) != Relation::Other;
 }
 
-Code References::standInFor(const Variable &variable, const Declarator &declarator, const Initializer &initializer,
-                            const Value &value) {
+Code References::standInFor(const Variable &variable, const Declarator &declarator,
+                            const Initializer &initializer, const Value &value) {
   const VarDecl &decl = *variable.decl;
   Relation relation = relationOf(decl, initializer, context_);
   if (relation == Relation::Other || value.bare)
@@ -218,7 +221,8 @@ void References::declareReference(const Variable &variable, const Declarator &de
   const Bind bind{spelled ? *spelled + decl.getName().str() : declarator.head, value.code};
   builder_.add(movable(bind, variable,
                        [&](const ValueDecl &) {
-                         return isPacked ? Code() : standInFor(variable, declarator, initializer, value);
+                         return isPacked ? Code()
+                                         : standInFor(variable, declarator, initializer, value);
                        }),
                "The name is bound to the object that was found for it.");
 }

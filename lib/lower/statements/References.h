@@ -22,7 +22,8 @@ public:
 private:
   bool mayStandIn(const Variable &variable, const Declarator &declarator,
                   const Initializer &initializer) const;
-  Code standInFor(const Variable &variable, const Declarator &declarator, const Initializer &initializer, const Value &value);
+  Code standInFor(const Variable &variable, const Declarator &declarator,
+                  const Initializer &initializer, const Value &value);
   Code elementOf(const clang::BindingDecl &binding, const Variable &variable,
                  const Value &whole) const;
   std::optional<Value> bindToPacked(const Initializer &initializer, SlotRequest request);

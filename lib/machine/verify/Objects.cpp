@@ -157,7 +157,8 @@ private:
         walk(*scope);
         continue;
       }
-      if (const auto *build = step.as<Build>(); build && build->slot && machine_.slots[*build->slot].hasBuild)
+      if (const auto *build = step.as<Build>();
+          build && build->slot && machine_.slots[*build->slot].hasBuild)
         begin(*build->slot, /*mayRepeat=*/false);
       else if (const auto *adopt = step.as<Adopt>())
         begin(adopt->slot, /*mayRepeat=*/true);

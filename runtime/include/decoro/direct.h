@@ -14,11 +14,10 @@
 
 #include <cstddef>
 
-namespace decoro {
+#define DECORO_LEAF 1
+#define DECORO_RELAY 2
 
-inline constexpr int not_inlinable = 0, as_leaf = 1, as_relay = 2;
-
-namespace detail {
+namespace decoro::detail {
 
 /// A frame that is only ever called through its pointers.
 struct indirect {
@@ -29,8 +28,7 @@ struct indirect {
 };
 template <class Machine, class Promise, int Inlinable> struct direct : indirect {};
 
-} // namespace detail
-} // namespace decoro
+} // namespace decoro::detail
 
 // UBSan evaluates what the optimiser is only meant to assume.
 #if defined(__has_feature) && defined(__clang__)

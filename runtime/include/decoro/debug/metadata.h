@@ -40,10 +40,11 @@ decoro::detail::text<static_cast<unsigned char>(Bytes)...> *operator""_decoro_te
 #endif
 
 /// A base of the frame struct, for debuggers and for <decoro/direct.h>. It takes no room.
-#define DECORO_ABOUT(function, file, lines, variables, inlinable)                                  \
+#define DECORO_ABOUT(...) DECORO_ABOUT_ALL(__VA_ARGS__, 0, 0)
+#define DECORO_ABOUT_ALL(function, file, lines, variables, inlinable, ...)                                  \
   struct decoro_about {                                                                            \
     using decoro_metadata = DECORO_DESCRIPTION(function, file, lines, variables);                  \
-    enum : int { decoro_inlinable = ::decoro::inlinable };                                         \
+    enum : int { decoro_inlinable = (inlinable) };                                         \
   };
 
 #endif // DECORO_DEBUG_METADATA_H

@@ -15,7 +15,7 @@
 namespace decoro::detail {
 
 template <class Machine, class Promise>
-struct direct<Machine, Promise, as_leaf> : indirect, make_known<Promise, 3, Machine> {};
+struct direct<Machine, Promise, DECORO_LEAF> : indirect, make_known<Promise, 3, Machine> {};
 
 template <class Promise, int Entry, int Number = 0> DECORO_INLINE void enter_typed(void *frame) {
   using machine = known_at<Promise, Number>;

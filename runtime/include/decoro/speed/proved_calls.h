@@ -75,9 +75,9 @@ template <class Machine, class Promise> struct proved : make_known<Promise, 16, 
   }
 };
 template <class Machine, class Promise>
-struct direct<Machine, Promise, as_leaf> : proved<Machine, Promise> {};
+struct direct<Machine, Promise, DECORO_LEAF> : proved<Machine, Promise> {};
 template <class Machine, class Promise>
-struct direct<Machine, Promise, as_relay> : proved<Machine, Promise> {};
+struct direct<Machine, Promise, DECORO_RELAY> : proved<Machine, Promise> {};
 
 /// What destroy() comes to, for a caller that knows the machine. It names each entry that the frame
 /// may have, because the optimiser cannot see which is stored.
