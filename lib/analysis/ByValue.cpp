@@ -8,6 +8,50 @@
 using namespace clang;
 
 namespace decoro {
+namespace {
+
+/// Whether <decoro/in_place.h> can tell, on every compiler, how an object of this type is passed.
+bool hasEvidentPassing(QualType type, Sema &sema) {
+  CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (!record)
+    return true;
+  record = record->getDefinition();
+  const auto isUsable = [](const CXXConstructorDecl *each) {
+    return each->getAccess() == AS_public && !each->isDeleted();
+  };
+  const auto isOdd = [&](const CXXConstructorDecl *each) {
+    unsigned qualifiers = 0;
+    return (each->isCopyConstructor(qualifiers) && qualifiers != Qualifiers::Const) ||
+           (each->isCopyOrMoveConstructor() && !each->isDeleted() && !isUsable(each));
+  };
+  if (record->hasNonTrivialDestructor())
+    return !record->canPassInRegisters();
+  const auto copiesConstants = [&](const CXXConstructorDecl *each) {
+    unsigned qualifiers = 0;
+    return each->isCopyConstructor(qualifiers) && qualifiers == Qualifiers::Const && isUsable(each);
+  };
+  if (!record->canPassInRegisters() && record->hasNonTrivialCopyConstructor() &&
+      llvm::any_of(record->ctors(), copiesConstants))
+    return true;
+  // With no move constructor, a template may be the better match for an rvalue.
+  const auto movesTrivially = [&] {
+    const CXXConstructorDecl *chosen = sema.LookupMovingConstructor(record, 0);
+    return chosen && chosen->isTrivial();
+  };
+  return llvm::none_of(record->ctors(), isOdd) &&
+         (!record->canPassInRegisters() ||
+          (!record->hasNonTrivialCopyConstructor() && !record->hasNonTrivialMoveConstructor() &&
+           (record->hasMoveConstructor() || movesTrivially())));
+}
+
+} // namespace
+
+bool canPassInPlace(const Invocation &invocation, const Body &body) {
+  return !invocation.type->isVariadic() && invocation.type->getCallConv() == CC_C &&
+         !invocation.type->getMethodQuals().hasVolatile() &&
+         llvm::all_of(invocation.type->param_types(),
+                      [&](QualType type) { return hasEvidentPassing(type, body.sema); });
+}
 
 bool isByAddress(const Use &use) {
   return use.outer()->isPRValue() && isPassedByAddress(use.outer()->getType());

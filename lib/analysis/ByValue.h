@@ -12,6 +12,11 @@
 
 namespace decoro {
 
+struct Invocation;
+
+/// Whether <decoro/in_place.h> knows the callee's type, and how each of its parameters is passed.
+bool canPassInPlace(const Invocation &invocation, const Body &body);
+
 /// Whether it is an argument that the caller builds and destroys.
 bool isByAddress(const Use &use);
 

@@ -25,6 +25,10 @@ Rewrite rewrite(clang::Sema &sema, const Source &source, const Options &options)
     complete(machine, options.shortcuts && machine.packing != Packing::ByFlag);
     llvm::append_range(result.edits, emit(machine, options, result.runtimeHeaders));
   }
+  llvm::DenseSet<TokenIndex> shared;
+  llvm::erase_if(result.edits, [&](const Edit &edit) {
+    return edit.isShared && !shared.insert(edit.range.begin).second;
+  });
   return result;
 }
 

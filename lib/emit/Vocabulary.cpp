@@ -116,6 +116,14 @@ Word wordFor(Helper helper) {
     return {"call"};
   case Helper::InPlace:
     return {"in_place"};
+  case Helper::InPlaceIfPlain:
+    return {"in_place_if_plain"};
+  case Helper::ArgumentOf:
+    return {"argument_of"};
+  case Helper::Passed:
+    return {"passed"};
+  case Helper::ReplicaTag:
+    return {"replica"};
   case Helper::Sample:
     return {"sample"};
   case Helper::ElementBase:

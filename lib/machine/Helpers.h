@@ -70,6 +70,10 @@ enum class Helper : std::uint8_t {
 
   // Arguments that are passed as they lie
   InPlace,
+  InPlaceIfPlain,
+  ArgumentOf,
+  Passed,
+  ReplicaTag,
   Sample,
 
   // Packs

@@ -19,6 +19,8 @@ struct Edit {
   /// Whether `range` is the body of a coroutine, whose analysis holds for the `#if` branches that
   /// the parse took and for no others.
   bool isBody = false;
+  /// Whether several coroutines may ask for this edit of `range`, which is to be made once.
+  bool isShared = false;
 };
 
 using Edits = std::vector<Edit>;

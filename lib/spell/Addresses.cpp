@@ -2,6 +2,7 @@
 
 #include "spell/Addresses.h"
 
+#include "analysis/ByValue.h"
 #include "analysis/Plan.h"
 #include "analysis/Sinks.h"
 #include "spell/CommonType.h"
@@ -18,48 +19,14 @@ namespace {
 
 using Form = Address::Form;
 
-/// Whether <decoro/in_place.h> can tell, on every compiler, how an object of this type is passed.
-bool hasEvidentPassing(QualType type) {
-  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  if (!record)
-    return true;
-  record = record->getDefinition();
-  const auto isUsable = [](const CXXConstructorDecl *each) {
-    return each->getAccess() == AS_public && !each->isDeleted();
-  };
-  const auto isOdd = [&](const CXXConstructorDecl *each) {
-    unsigned qualifiers = 0;
-    return (each->isCopyConstructor(qualifiers) && qualifiers != Qualifiers::Const) ||
-           (each->isCopyOrMoveConstructor() && !each->isDeleted() && !isUsable(each));
-  };
-  if (record->hasNonTrivialDestructor())
-    return !record->canPassInRegisters();
-  const auto copiesConstants = [&](const CXXConstructorDecl *each) {
-    unsigned qualifiers = 0;
-    return each->isCopyConstructor(qualifiers) && qualifiers == Qualifiers::Const && isUsable(each);
-  };
-  if (!record->canPassInRegisters() && record->hasNonTrivialCopyConstructor() &&
-      llvm::any_of(record->ctors(), copiesConstants))
-    return true;
-  const bool hasTemplate = llvm::any_of(record->decls(), [](const Decl *member) {
-    return isa<FunctionTemplateDecl>(member) && isa<CXXConstructorDecl>(member->getAsFunction());
-  });
-  return llvm::none_of(record->ctors(), isOdd) &&
-         (!record->canPassInRegisters() ||
-          (!record->hasNonTrivialCopyConstructor() && !record->hasNonTrivialMoveConstructor() &&
-           (record->hasMoveConstructor() || !hasTemplate)));
-}
-
 /// The function's name in the call, as a DeclRefExpr or a MemberExpr.
 const Expr *nameIn(const Invocation &invocation) {
   return cast<CallExpr>(invocation.call)->getCallee()->IgnoreParenImpCasts();
 }
 
-std::optional<Form> formOf(const Invocation &invocation) {
+std::optional<Form> formOf(const Invocation &invocation, const Body &body) {
   if (!isa<CallExpr>(invocation.call) || isa<UserDefinedLiteral>(invocation.call) ||
-      invocation.type->isVariadic() || invocation.type->getCallConv() != CC_C ||
-      invocation.type->getMethodQuals().hasVolatile() ||
-      !llvm::all_of(invocation.type->param_types(), hasEvidentPassing))
+      !canPassInPlace(invocation, body))
     return std::nullopt;
   const Expr *callee = cast<CallExpr>(invocation.call)->getCallee();
   const auto *method = dyn_cast_if_present<CXXMethodDecl>(invocation.callee);
@@ -105,7 +72,7 @@ public:
   std::optional<Address> find(ArrayRef<bool> isPack) {
     for (const Use &use : uses_) {
       const auto invocation = invocationOf(use.core);
-      const auto form = invocation ? formOf(*invocation) : std::nullopt;
+      const auto form = invocation ? formOf(*invocation, site_) : std::nullopt;
       if (!form || (!calls_.empty() && *form != address_.form))
         return std::nullopt;
       address_.form = *form;

@@ -7,8 +7,9 @@
 //   after:   f.argument_1.build([&]() -> std::string { return "hello"; });
 //            ::new (f.awaiter_1.storage()) auto(decoro::in_place(&log)(f.argument_1.get()));
 //
-// The call stays an ordinary one where that is proved the same. A callee with no address needs
-// that proof, or is refused.
+// The call stays an ordinary one where that is proved the same. A callee that differs between
+// instantiations is left to Callables.cpp, and a constructor gets a replica. Any other callee with
+// no address needs that proof, or is refused.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,8 +18,10 @@
 #include "analysis/ByValue.h"
 #include "analysis/Sinks.h"
 #include "analysis/Unsettled.h"
+#include "lower/expressions/Callables.h"
 #include "lower/expressions/Expressions.h"
 #include "lower/keep/DefaultArguments.h"
+#include "spell/Replicas.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -77,7 +80,7 @@ std::optional<Value> Calls::flattenCall(const Expr *core, bool split) {
   const std::optional<Address> address =
       addressOf(calls.uses, ArrayRef(operands).drop_front(heads));
   if (!address)
-    return std::nullopt;
+    return hasBrackets ? Callables(*this).flattenCall(core, heads, split) : std::nullopt;
 
   const bool hasObject = first->object && !first->object->isImplicitCXXThis();
   // The pointer that `->` ends at has a slot, and the operands of an operator keep their order.
@@ -88,24 +91,83 @@ std::optional<Value> Calls::flattenCall(const Expr *core, bool split) {
                             return llvm::any_of(use.wrappers, llvm::IsaPred<CXXOperatorCallExpr>);
                           }))))
       needs_.inPlace.insert(operand.core);
-  const SmallVector<Code> patterns =
-      expressions_.codesOf(core, expressions_.lowerOperands(core, split));
+  std::vector<Replacement> lowered = expressions_.lowerOperands(core, split);
+  const SmallVector<Code> patterns = expressions_.codesOf(core, lowered);
   SmallVector<Code> codes = patterns;
   for (const auto &[operand, code] : llvm::zip(operands, codes))
     code += isa<PackExpansionExpr>(operand.core) ? "..." : "";
 
+  // In a template, the operand of `owner.callback(x)` is the owner, whatever the member turns out
+  // to be.
+  const auto callee = [&] {
+    const TokenRange range{calls.range.begin, context_.syntax.partnerOf(calls.range.end - 1)};
+    llvm::erase_if(lowered, [&](const Replacement &each) { return !range.contains(each.range); });
+    return context_.splice(range, lowered);
+  };
   Code object = "*this";
-  if (hasObject) {
+  if (hasObject && hasBrackets && isa<CXXOperatorCallExpr>(first->call)) {
+    object = callee();
+  } else if (hasObject) {
     const tok::TokenKind next = context_.source.kind(context_.rangeOf(operands[0].core).end);
     object = hasBrackets && (next == tok::arrow || next == tok::arrowstar) ? "*(" + codes[0] + ")"
                                                                            : codes[0];
   }
   const bool isNamed =
       address->form == Address::Form::Function || address->form == Address::Form::Member;
-  const Code pointer =
-      isNamed ? address->write(object, ArrayRef(patterns).drop_front(heads)) : codes[heads - 1];
+  const Code pointer = isNamed ? address->write(object, ArrayRef(patterns).drop_front(heads))
+                       : address->form == Address::Form::Pointer ? callee()
+                                                                 : codes[heads - 1];
   return Value{callInPlace(first->object ? object + ", " + pointer : pointer,
                            ArrayRef(codes).drop_front(heads), calls)};
+}
+
+/// A replica puts a copy of a header into the output, so every proof is tried first.
+bool Calls::needsReplica(const Expr *core, bool split) {
+  const auto gainsMove = [&](const Turn &turn) {
+    return (turn.pins && (turn.crosses || isSequenced(core, context_)) &&
+            needs_.mustNotMove(turn.operand, core)) ||
+           (needs_.isBuiltInSlot(turn.operand.core, split) &&
+            initializesDirectly(turn.operand.core, context_));
+  };
+  return (split &&
+          llvm::any_of(context_.facts.usesOf(core),
+                       [this](const Use &use) { return !missesNoArgument(use.core, context_); })) ||
+         llvm::any_of(needs_.turnsOf(core, split), gainsMove);
+}
+
+std::optional<std::vector<Replacement>> Calls::constructInPlace(const Expr *core, bool split) {
+  SmallVector<Use, 1> calls;
+  for (const Use &use : context_.facts.usesOf(core)) {
+    const auto invocations = invocationsOf(use.core);
+    if (invocations.empty() || !isa<CXXConstructExpr>(invocations.front().call))
+      return std::nullopt;
+    calls.push_back({{invocations.front().call, {}}, use.instance});
+  }
+  const TokenRange range = context_.rangeOf(core);
+  const TokenIndex close = range.end - 1;
+  if (calls.empty() ||
+      !llvm::is_contained({tok::r_paren, tok::r_brace}, context_.source.kind(close)) ||
+      !needsReplica(core, split))
+    return std::nullopt;
+  const std::optional<Replica> replica = replicaFor(calls, context_);
+  if (!replica || !DefaultArguments(*this).planDefaults(calls, {}, Defaults::All))
+    return std::nullopt;
+  llvm::append_range(context_.edits, replica->edits);
+
+  const TokenIndex open = context_.syntax.partnerOf(close);
+  for (const Operand &operand : context_.syntax.operandsOf(core))
+    if (context_.rangeOf(operand.core).begin > open &&
+        llvm::any_of(context_.facts.usesOf(patternOf(operand.core)), isByAddress))
+      needs_.inPlace.insert(patternOf(operand.core));
+  std::vector<Replacement> replacements =
+      expressions_.withEllipses(core, expressions_.lowerOperands(core, split));
+  const TokenRange bracket{open, open + 1};
+  replacements.push_back({bracket, bracket + replica->tag + (bracket.end == close ? "" : ", ")});
+  if (const Code defaults = DefaultArguments(*this).writeDefaults(calls, range, Defaults::All);
+      !defaults.empty())
+    replacements.push_back(
+        {{close, close}, (context_.source.kind(close - 1) == tok::comma ? "" : ", ") + defaults});
+  return replacements;
 }
 
 Code Calls::callPromise(StringRef name, const ValueFacts &calls, const Operand &operand,

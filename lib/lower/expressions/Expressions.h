@@ -46,8 +46,10 @@ public:
                      const clang::Expr *parent = nullptr);
   /// The operand itself, with no slot for it or for its conversions.
   Value unkept(const Operand &operand, bool split);
-  /// Lowers those that take a turn. The code of a pack expansion lacks its `...`.
-  std::vector<Replacement> lowerOperands(const clang::Expr *core, bool split);
+  /// Lowers those that take a turn. The code of a pack expansion lacks its `...`. `keepOwn` may
+  /// take over an operand that is pinned.
+  using KeepOwn = llvm::function_ref<std::optional<Value>(const Operand &, const SlotRequest &)>;
+  std::vector<Replacement> lowerOperands(const clang::Expr *core, bool split, KeepOwn keepOwn = {});
   /// The code of every operand, lowered or not.
   llvm::SmallVector<Code> codesOf(const clang::Expr *core,
                                   llvm::ArrayRef<Replacement> lowered) const;

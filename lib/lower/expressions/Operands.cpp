@@ -10,6 +10,7 @@
 
 #include "analysis/ByValue.h"
 #include "analysis/Places.h"
+#include "lower/expressions/Calls.h"
 #include "lower/expressions/Members.h"
 #include "lower/expressions/Packs.h"
 #include "lower/keep/DefaultArguments.h"
@@ -59,7 +60,7 @@ Value Expressions::operandValue(const Operand &operand, Demand demand, const Slo
   return keeper_.keep(std::move(value), known, demand, request);
 }
 
-std::vector<Replacement> Expressions::lowerOperands(const Expr *core, bool split) {
+std::vector<Replacement> Expressions::lowerOperands(const Expr *core, bool split, KeepOwn keepOwn) {
   std::vector<Replacement> replacements;
   for (auto [operand, pins, crosses] : needs_.turnsOf(core, split)) {
     const TokenRange range = context_.rangeOf(operand.core);
@@ -77,7 +78,9 @@ std::vector<Replacement> Expressions::lowerOperands(const Expr *core, bool split
     const Demand demand = pins    ? Demand::Everything
                           : split ? Demand::Temporaries
                                   : Demand::Extended;
-    replacements.push_back({range, operandValue(operand, demand, request, core).code});
+    const std::optional<Value> own = pins && keepOwn ? keepOwn(operand, request) : std::nullopt;
+    replacements.push_back(
+        {range, own ? own->code : operandValue(operand, demand, request, core).code});
   }
   return replacements;
 }
@@ -104,6 +107,8 @@ std::vector<Replacement> Expressions::withEllipses(const Expr *core,
 }
 
 std::vector<Replacement> Expressions::evaluateInOrder(const Expr *core, bool split) {
+  if (auto replicated = Calls(*this).constructInPlace(core, split))
+    return std::move(*replicated);
   SmallVector<const Expr *> copied;
   if (split && mayMissArguments(context_.facts.usesOf(core), context_))
     copied = argumentsToCopy(core, context_);
