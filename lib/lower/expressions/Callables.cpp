@@ -179,7 +179,7 @@ std::optional<Value> Callables::flattenCall(const Expr *core, std::size_t heads,
   const auto keepOwn = [&](const Operand &operand,
                            const SlotRequest &request) -> std::optional<Value> {
     if (const TokenRange own = context_.rangeOf(operand.core); calleeRange.contains(own)) {
-      const Value value = expressions_.operandValue(operand, Demand::Everything, request, core);
+      Value value = expressions_.operandValue(operand, Demand::Everything, request, core);
       parts.push_back({own, value.code});
       return value;
     }
