@@ -51,6 +51,9 @@ struct Arguments {
                         cl::desc("Promise to lower again whenever an included file changes")};
   cl::opt<bool> noShortcuts{"no-shortcuts", cl::Hidden,
                             cl::desc("For tests: lower everything in the plainest way")};
+  cl::opt<std::string> dump{
+      "dump", cl::Hidden, cl::value_desc("name"),
+      cl::desc("For tests: write one analysis's answers, in place of the code")};
   cl::opt<std::uint64_t> maxFrameSize{"max-frame-size", cl::value_desc("bytes"),
                                       cl::desc("Make a larger frame a compile error")};
 

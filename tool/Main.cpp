@@ -6,6 +6,7 @@
 #include "driver/Launcher.h"
 #include "driver/Run.h"
 #include "driver/System.h"
+#include "dump/Dump.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -51,6 +52,9 @@ llvm::StringRef misuse(const Arguments &arguments) {
   if (arguments.view.getNumOccurrences() != 0 &&
       (arguments.launch || many || arguments.forward || arguments.annotate || arguments.standalone))
     return "--explain excludes --launch, --out-dir, --forward, --standalone and --annotate";
+  if (arguments.dump.getNumOccurrences() != 0 &&
+      (arguments.launch || many || arguments.forward || arguments.view.getNumOccurrences() != 0))
+    return "--dump excludes --launch, --out-dir, --forward and --explain";
   if (arguments.launch) {
     const bool writes = many || named || !arguments.depfile.empty() || arguments.forward;
     const bool reads =
@@ -110,6 +114,9 @@ llvm::Expected<std::vector<Job>> jobsFrom(const Arguments &arguments, const Opti
   common.forward = arguments.forward;
   if (arguments.view.getNumOccurrences() != 0)
     common.view = arguments.view.getValue();
+  if (arguments.dump.getNumOccurrences() != 0 && !llvm::is_contained(dumpNames(), arguments.dump))
+    return llvm::createStringError("--dump takes one of: " + llvm::join(dumpNames(), ", "));
+  common.dump = arguments.dump;
   common.picked = {arguments.picked.begin(), arguments.picked.end()};
   const Words program = arguments.compiler.empty() ? Words{} : Words{arguments.compiler};
   if (llvm::Error error = Command::parse(program, flags).moveInto(common.command))

@@ -12,7 +12,8 @@ namespace decoro {
 /// leaves values in the source for which the destructor does nothing. Either may be implicit.
 bool isHandle(const clang::CXXRecordDecl &record, Evidence &read);
 
-/// Whether the class's constructors use `this` only to read and write the values of members.
+/// Whether the class's constructors use `this` only to read and write the values of members. The
+/// move constructor is not looked at.
 bool ignoresOwnAddress(const clang::CXXRecordDecl &record, Evidence &read);
 
 } // namespace decoro

@@ -27,6 +27,8 @@ struct Job {
   std::optional<explain::View> view;
   /// The names of the coroutines to explain; empty for all.
   Words picked;
+  /// Write the dump of this name in place of the lowered text; empty for none.
+  std::string dump;
 };
 
 } // namespace decoro

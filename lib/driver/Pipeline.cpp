@@ -6,6 +6,7 @@
 #include "driver/Invocation.h"
 #include "driver/ParseAction.h"
 #include "driver/Rewrite.h"
+#include "dump/Dump.h"
 #include "explain/Describe.h"
 #include "explain/Listing.h"
 #include "explain/Measure.h"
@@ -115,6 +116,10 @@ private:
       return;
     }
     parsed = true;
+    if (!job_.dump.empty()) {
+      assembly.text = printDump(job_.dump, compiler.getSema(), source, job_.options);
+      return;
+    }
     const Rewrite result = rewrite(compiler.getSema(), source, job_.options);
     if (diagnostics.hasErrorOccurred())
       return;

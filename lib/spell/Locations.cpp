@@ -15,7 +15,7 @@ void refuseLocation(TokenRange where, const FunctionDecl *instance, const Site &
 
 Code writeAlike(ArrayRef<Use> uses, TokenRange where, Site &site,
                 llvm::function_ref<Code(const Use &, ExpressionSpeller &)> write) {
-  const Use *failed = nullptr;
+  const Use *failed = uses.begin();
   for (const bool useParameters : {false, true}) {
     std::optional<Code> common;
     failed = llvm::find_if_not(uses, [&](const Use &use) {
