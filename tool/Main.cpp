@@ -7,6 +7,7 @@
 #include "driver/Process.h"
 #include "driver/Run.h"
 #include "driver/System.h"
+#include "dump/Dump.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -54,6 +55,9 @@ llvm::StringRef misuse(const Arguments &arguments) {
   if (arguments.keepIncludes &&
       (arguments.launch || arguments.forward || arguments.standalone || !arguments.only.empty()))
     return "--keep-includes excludes --launch, --forward, --standalone and --only";
+  if (arguments.dump.getNumOccurrences() != 0 &&
+      (arguments.launch || many || arguments.forward || arguments.view.getNumOccurrences() != 0))
+    return "--dump excludes --launch, --out-dir, --forward and --explain";
   if (arguments.launch) {
     const bool writes = named || !arguments.depfile.empty() || arguments.forward;
     const bool reads = !arguments.inputs.empty() || !arguments.database.empty();
@@ -118,6 +122,9 @@ llvm::Expected<std::vector<Job>> jobsFrom(const Arguments &arguments, const Opti
   common.keepsIncludes = arguments.keepIncludes;
   if (arguments.view.getNumOccurrences() != 0)
     common.view = arguments.view.getValue();
+  if (arguments.dump.getNumOccurrences() != 0 && !llvm::is_contained(dumpNames(), arguments.dump))
+    return llvm::createStringError("--dump takes one of: " + llvm::join(dumpNames(), ", "));
+  common.dump = arguments.dump;
   common.picked = {arguments.picked.begin(), arguments.picked.end()};
   const Words program = arguments.compiler.empty() ? Words{} : Words{arguments.compiler};
   if (llvm::Error error = Command::parse(program, flags).moveInto(common.command))

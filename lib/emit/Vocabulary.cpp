@@ -118,6 +118,14 @@ Word wordFor(Helper helper) {
     return {"call", "calls"};
   case Helper::InPlace:
     return {"in_place", "in_place"};
+  case Helper::InPlaceIfPlain:
+    return {"in_place_if_plain", "in_place"};
+  case Helper::ArgumentOf:
+    return {"argument_of", "in_place"};
+  case Helper::Passed:
+    return {"passed", "in_place"};
+  case Helper::ReplicaTag:
+    return {"replica", "in_place"};
   case Helper::Sample:
     return {"sample", "operands"};
   case Helper::ElementBase:

@@ -306,9 +306,11 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
                 "for (" + Code(TokenRange{begin, context_.indexOf(written.getColonLoc())}) + " : " +
                     range.lvalue() + ")"));
 
+  const std::size_t before = builder_.size();
   const Code first =
       (length ? rangeIndex(written, *length) : rangeIterator(written, range, /*isBegin=*/true))
           .lvalue();
+  Steps init = length ? builder_.takeStatementAfter(before) : Steps();
   const Code elements = isCountedList ? range.code + ".begin()"
                         : !range.slot ? range.lvalue()
                                       : "(" + range.lvalue() + ")";
@@ -349,8 +351,9 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
       return Ending::Closed;
     });
   });
-  builder_.addScope(loopOf(Scope::Kind::For, first + " != " + last, std::move(steps),
-                           awaits ? Code() : "++" + first),
+  Scope loop = loopOf(Scope::Kind::For, first + " != " + last, std::move(steps), awaits ? Code() : "++" + first);
+  loop.init = std::move(init);
+  builder_.addScope(std::move(loop),
                     length
                         ? "The length is known, so an index takes the place of two iterators."
                         : "The loop is written out, since its iterators must survive a suspension "

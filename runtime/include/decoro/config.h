@@ -76,11 +76,17 @@
 #define DECORO_EITHER_SIDE
 #endif
 
-// Unoptimised, GCC's sanitizers would instrument each inlined copy, and take thrice the time.
+// With no optimiser, a call is smaller than a copy of the function. So only what is compiled anew
+// for each coroutine is DECORO_ALWAYS inlined, unless GCC's sanitizers would take thrice the time.
 #if defined(__SANITIZE_ADDRESS__) && !defined(__OPTIMIZE__)
-#define DECORO_INLINE inline
+#define DECORO_ALWAYS inline
 #else
-#define DECORO_INLINE inline __attribute__((__always_inline__))
+#define DECORO_ALWAYS inline __attribute__((__always_inline__))
+#endif
+#ifdef __OPTIMIZE__
+#define DECORO_INLINE DECORO_ALWAYS
+#else
+#define DECORO_INLINE inline
 #endif
 // GCC gives an inline or template variable a kind of symbol that keeps a library from being
 // unloaded. So each is DECORO_LOCAL to its library, or else DECORO_SHARED as a weak definition.

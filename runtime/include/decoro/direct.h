@@ -24,7 +24,7 @@ struct indirect {
   /// What gives out its block in the pool's place.
   template <class Pool, std::size_t Size, std::size_t Align> using source = Pool;
   /// Called as it reaches its final suspension.
-  template <class Frame> DECORO_HD DECORO_INLINE static void finish(Frame &) noexcept {}
+  template <class Frame> DECORO_HD DECORO_ALWAYS static void finish(Frame &) noexcept {}
 };
 template <class Machine, class Promise, int Inlinable> struct direct : indirect {};
 

@@ -56,7 +56,7 @@ inline constexpr bool has_cleanups =
     probe::valid<probe::unwind, Frame> || probe::valid<probe::unwind_, Frame>;
 
 DECORO_EITHER_SIDE
-template <class Frame> DECORO_HD DECORO_INLINE void unwind([[maybe_unused]] Frame &frame) {
+template <class Frame> DECORO_HD DECORO_ALWAYS void unwind([[maybe_unused]] Frame &frame) {
   if constexpr (probe::valid<probe::unwind, Frame>)
     frame.unwind();
   else if constexpr (has_cleanups<Frame>)

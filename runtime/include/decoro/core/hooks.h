@@ -48,8 +48,8 @@ template <class Heap, std::size_t> using pool = Heap;
 namespace decoro::detail {
 struct registry {
   static constexpr std::size_t record_size = 0;
-  DECORO_HD DECORO_INLINE static void add(void *, std::size_t) noexcept {}
-  DECORO_HD DECORO_INLINE static void remove(void *, std::size_t) noexcept {}
+  DECORO_HD DECORO_ALWAYS static void add(void *, std::size_t) noexcept {}
+  DECORO_HD DECORO_ALWAYS static void remove(void *, std::size_t) noexcept {}
 };
 } // namespace decoro::detail
 #endif

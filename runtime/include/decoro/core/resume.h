@@ -32,7 +32,7 @@ template <class Promise> using return_void = decltype(lvalue<Promise>().return_v
 template <class Frame> struct unwinder {
   Frame &frame;
   bool needed = true;
-  DECORO_HD DECORO_INLINE ~unwinder() {
+  DECORO_HD DECORO_ALWAYS ~unwinder() {
     if (needed)
       detail::unwind(frame);
   }
@@ -90,7 +90,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
 
   /// Runs to the next suspension, or destroys. Returns the frame to transfer to, or null.
   DECORO_EITHER_SIDE
-  DECORO_HD DECORO_INLINE static void *step(void *address, request asked) {
+  DECORO_HD DECORO_ALWAYS static void *step(void *address, request asked) {
 
     Frame &frame = *static_cast<Frame *>(address);
     if (DECORO_UNLIKELY(asked == destroy_request))
@@ -179,7 +179,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
   }
 
   /// The destroy entry of a new frame.
-  DECORO_HD DECORO_INLINE static entry_function first_destroy_entry() noexcept {
+  DECORO_HD DECORO_ALWAYS static entry_function first_destroy_entry() noexcept {
     if constexpr (takes_requests)
       return &request_destroy;
     else if constexpr (!has_cleanups<Frame> && initial_edge::stateless)

@@ -51,7 +51,7 @@ template <class Storage, class Calls, class... Args> struct builders {
 
 DECORO_EITHER_SIDE
 template <class Machine, class Frame, class... Parameters, class Body, class... Args>
-DECORO_HD DECORO_INLINE std::remove_cv_t<typename Frame::result_type>
+DECORO_HD DECORO_ALWAYS std::remove_cv_t<typename Frame::result_type>
 begin_frame(parameter_list<Parameters...>, const Body &body, Args &...args) {
   using promise_type = typename Frame::promise_type;
   using by = builders<typename Machine::storage, typename Machine::calls, Args...>;
@@ -99,7 +99,7 @@ template <class Frame, auto... Fields, class Body, class... Args,
               detail::machine<Frame, Body, typename Parameters::all, typename Parameters::packed>,
           std::size_t = sizeof(
               detail::direct<Machine, typename Frame::promise_type, Frame::decoro_inlinable>)>
-DECORO_HD DECORO_INLINE std::remove_cv_t<typename Frame::result_type> start(const Body &body,
+DECORO_HD DECORO_ALWAYS std::remove_cv_t<typename Frame::result_type> start(const Body &body,
                                                                             Args &&...args) {
   return detail::begin_frame<Machine, Frame>(typename Parameters::all{}, body, args...);
 }

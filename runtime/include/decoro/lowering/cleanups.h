@@ -21,59 +21,65 @@ DECORO_WRAPPERS_BEGIN
 
 namespace decoro {
 
-/// A slot whose object has to be destroyed, and the number of its bit.
+/// A slot whose object has to be destroyed, and the number of its bit. In a template it may need none.
 template <class T, unsigned Number, std::size_t Align = 1> struct owner : slot<T, Align> {
-  static constexpr unsigned byte = Number / 8, bit = 1U << Number % 8;
+  static constexpr unsigned byte = Number / 8, bit = detail::has_destructor<T> ? 1U << Number % 8 : 0;
 };
 
 /// See <decoro/lowering/late.h>.
 template <unsigned Number, class Frame> struct late_owner;
 
+namespace detail {
+/// Clears the bit first, since the destructor may throw. All owners of one type share this.
+template <class T, std::size_t Align>
+DECORO_HD DECORO_INLINE void end(slot<T, Align> &object, unsigned char &bits, unsigned bit) {
+  bits &= static_cast<unsigned char>(~bit);
+  object.destroy();
+}
+template <class T, std::size_t Align>
+DECORO_HD DECORO_INLINE void end_if_alive(slot<T, Align> &object, unsigned char &bits, unsigned bit) {
+  if (bits & bit)
+    detail::end(object, bits, bit);
+}
+} // namespace detail
+
 template <unsigned Count> class alive {
 public:
-  template <class Owner> DECORO_HD DECORO_INLINE void add(const Owner &) noexcept {
-    if constexpr (detail::has_destructor<typename Owner::type>)
+  template <class Owner> DECORO_HD DECORO_ALWAYS void add(const Owner &) noexcept {
+    if constexpr (Owner::bit != 0)
       bits_[Owner::byte] |= Owner::bit;
   }
   /// For what a new-expression has just built there, whose type may have been deduced.
   template <class Owner, class Built>
-  DECORO_HD DECORO_INLINE void add(const Owner &, const volatile Built *) noexcept {
+  DECORO_HD DECORO_ALWAYS void add(const Owner &, const volatile Built *) noexcept {
     using type = typename Owner::type;
-    static_assert(detail::is_same<const volatile type, const volatile Built> ||
-                      std::is_array<type>::value,
-                  DECORO_OUTDATED);
-    if constexpr (detail::has_destructor<type>)
+    static_assert(detail::is_same<const volatile type, const volatile Built> || std::is_array<type>::value, DECORO_OUTDATED);
+    if constexpr (Owner::bit != 0)
       bits_[Owner::byte] |= Owner::bit;
   }
   DECORO_EITHER_SIDE
-  template <class Owner, class Init> DECORO_HD DECORO_INLINE void build(Owner &owner, Init init) {
+  template <class Owner, class Init> DECORO_HD DECORO_ALWAYS void build(Owner &owner, Init init) {
     owner.build(init);
-    add(owner);
+    if constexpr (Owner::bit != 0)
+      bits_[Owner::byte] |= Owner::bit;
   }
 
   /// Destroys objects that are known to be alive, in order.
-  template <class... Owners> DECORO_HD DECORO_INLINE void destroy(Owners &...owners) {
-    ((detail::has_destructor<typename Owners::type>
-          ? (void(bits_[Owners::byte] &= static_cast<unsigned char>(~Owners::bit)),
-             owners.destroy())
-          : void()),
-     ...);
+  template <class... Owners> DECORO_HD DECORO_ALWAYS void destroy(Owners &...owners) {
+    ((Owners::bit != 0 ? detail::end(owners, bits_[Owners::byte], Owners::bit) : void()), ...);
   }
   /// Destroys those that are.
-  template <class... Owners> DECORO_HD DECORO_INLINE void destroy_any(Owners &&...owners) {
+  template <class... Owners> DECORO_HD DECORO_ALWAYS void destroy_any(Owners &&...owners) {
     (destroy_if_alive(owners), ...);
   }
 
 private:
-  template <class Owner> DECORO_HD DECORO_INLINE void destroy_if_alive(Owner &owner) {
-    if constexpr (detail::has_destructor<typename Owner::type>)
-      if (bits_[Owner::byte] & Owner::bit) {
-        bits_[Owner::byte] &= static_cast<unsigned char>(~Owner::bit);
-        owner.destroy();
-      }
+  template <class Owner> DECORO_HD DECORO_ALWAYS void destroy_if_alive([[maybe_unused]] Owner &owner) {
+    if constexpr (Owner::bit != 0)
+      detail::end_if_alive(owner, bits_[Owner::byte], Owner::bit);
   }
   template <unsigned Number, class Frame>
-  DECORO_HD DECORO_INLINE void destroy_if_alive(late_owner<Number, Frame> &owner) {
+  DECORO_HD DECORO_ALWAYS void destroy_if_alive(late_owner<Number, Frame> &owner) {
     owner.destroy_in(*this);
   }
 

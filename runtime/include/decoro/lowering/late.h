@@ -109,11 +109,11 @@ template <class Frame> struct extent<Frame, true> : late_areas<Frame> {
 };
 
 /// Not constexpr, and with no deduced type, so that it is instantiated after the whole body.
-template <class Frame> DECORO_HD DECORO_INLINE std::size_t scratch_offset() noexcept {
+template <class Frame> DECORO_HD DECORO_ALWAYS std::size_t scratch_offset() noexcept {
   return extent<Frame>::scratch;
 }
 
-template <class Placed, class Frame> DECORO_HD DECORO_INLINE Placed &locate(Frame &frame) noexcept {
+template <class Placed, class Frame> DECORO_HD DECORO_ALWAYS Placed &locate(Frame &frame) noexcept {
   if constexpr (Placed::in_scratch)
     return *object_at<Placed>(&frame, scratch_offset<Frame>() + Placed::offset);
   else
@@ -123,26 +123,26 @@ template <class Placed, class Frame> DECORO_HD DECORO_INLINE Placed &locate(Fram
 } // namespace detail
 
 /// Slot `Number`, for code after the place that added it.
-template <unsigned Number, class Frame> DECORO_HD DECORO_INLINE auto &late(Frame &frame) noexcept {
+template <unsigned Number, class Frame> DECORO_HD DECORO_ALWAYS auto &late(Frame &frame) noexcept {
   return detail::locate<detail::late_slot<Frame, Number>>(frame);
 }
 
 /// Adds slot `Number` for a variable, after the late variable `Before`.
 template <unsigned Number, class T, unsigned Before = first, std::size_t Align = 1, class Frame>
-DECORO_HD DECORO_INLINE auto extend(Frame &) noexcept {
+DECORO_HD DECORO_ALWAYS auto extend(Frame &) noexcept {
   static_cast<void>(
       sizeof(detail::late_definition<Frame, Number, owner<T, Number, Align>, false, Before>));
 }
 /// The same for a temporary, after the late temporary `Before`.
 template <unsigned Number, class T, unsigned Before = first, class Frame>
-DECORO_HD DECORO_INLINE auto extend_scratch(Frame &) noexcept {
+DECORO_HD DECORO_ALWAYS auto extend_scratch(Frame &) noexcept {
   static_cast<void>(sizeof(detail::late_definition<Frame, Number, owner<T, Number>, true, Before>));
 }
 
 /// Adds a slot for what `init` returns, and builds that in it.
 DECORO_EITHER_SIDE
 template <unsigned Number, unsigned Before = first, bool Scratch = false, class Frame, class Init>
-DECORO_HD DECORO_INLINE auto &emplace(Frame &frame, Init init) {
+DECORO_HD DECORO_ALWAYS auto &emplace(Frame &frame, Init init) {
   using definition =
       detail::late_definition<Frame, Number, owner<decltype(init()), Number>, Scratch, Before>;
   auto &added = detail::locate<typename definition::type>(frame);
@@ -150,14 +150,14 @@ DECORO_HD DECORO_INLINE auto &emplace(Frame &frame, Init init) {
   return added;
 }
 template <unsigned Number, unsigned Before = first, class Frame, class Init>
-DECORO_HD DECORO_INLINE auto &emplace_scratch(Frame &frame, Init init) {
+DECORO_HD DECORO_ALWAYS auto &emplace_scratch(Frame &frame, Init init) {
   return decoro::emplace<Number, Before, true>(frame, init);
 }
 
 /// Stands for a slot that may be added further down, or never. It is looked up after the whole
 /// body.
 template <unsigned Number, class Frame> struct late_owner {
-  template <class Alive> DECORO_HD DECORO_INLINE void destroy_in([[maybe_unused]] Alive &alive) {
+  template <class Alive> DECORO_HD DECORO_ALWAYS void destroy_in([[maybe_unused]] Alive &alive) {
     if constexpr (!detail::is_same<detail::late_slot<Frame, Number>, detail::nothing>)
       alive.destroy_any(decoro::late<Number>(frame));
   }

@@ -21,8 +21,8 @@
 
 namespace decoro::detail {
 using entry_function = void (*)(void *);
-template <class T> DECORO_HD DECORO_INLINE T *hidden(T *pointer) noexcept { return pointer; }
-DECORO_HD DECORO_INLINE entry_function stored(entry_function entry) noexcept { return entry; }
+template <class T> DECORO_HD DECORO_ALWAYS T *hidden(T *pointer) noexcept { return pointer; }
+DECORO_HD DECORO_ALWAYS entry_function stored(entry_function entry) noexcept { return entry; }
 } // namespace decoro::detail
 #endif
 

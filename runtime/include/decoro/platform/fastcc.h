@@ -42,17 +42,17 @@ DECORO_ENTRY(any_entry, );
 using entry_function = decltype(&any_entry);
 
 /// The same pointer, of which the optimiser knows nothing more.
-template <class T> DECORO_HD DECORO_INLINE T *hidden(T *pointer) noexcept {
+template <class T> DECORO_HD DECORO_ALWAYS T *hidden(T *pointer) noexcept {
   __asm__("" : "+r"(pointer));
   return pointer;
 }
 
-DECORO_HD DECORO_INLINE entry_function loaded(void (*entry)(void *)) noexcept {
+DECORO_HD DECORO_ALWAYS entry_function loaded(void (*entry)(void *)) noexcept {
   return reinterpret_cast<entry_function>(detail::hidden(reinterpret_cast<void (*)()>(entry)));
 }
 
 /// What a frame holds for `entry`.
-DECORO_HD DECORO_INLINE auto stored(entry_function entry) noexcept {
+DECORO_HD DECORO_ALWAYS auto stored(entry_function entry) noexcept {
   const auto result =
       reinterpret_cast<void (*)(void *)>(detail::hidden(reinterpret_cast<void (*)()>(entry)));
   __builtin_assume(result != nullptr);
