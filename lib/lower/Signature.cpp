@@ -72,12 +72,17 @@ std::optional<Code> Signature::objectParameter() {
   }
   machine_.arguments.push_back({"*this"});
   // Inside a class its own name means it, in a template too.
-  if (const CXXRecordDecl *owner = method->getParent(); owner->getIdentifier() && 
-      llvm::none_of(method->parameters(), [owner](const ParmVarDecl *each) { return each->getName() == owner->getName(); }) &&
-      !context_.speller.isTemplateParameter(owner->getName()) && !context_.variables.localNames().contains(owner->getName()) &&
-      owner->lookup(owner->getDeclName()).isSingleResult() && !method->getMethodQuals().hasRestrict())
-    return Code(method->isConst() ? "const " : "") + (method->isVolatile() ? "volatile " : "") + owner->getName().str() +
-           (method->getRefQualifier() == RQ_RValue ? " &&" : " &");
+  if (const CXXRecordDecl *owner = method->getParent();
+      owner->getIdentifier() &&
+      llvm::none_of(
+          method->parameters(),
+          [owner](const ParmVarDecl *each) { return each->getName() == owner->getName(); }) &&
+      !context_.speller.isTemplateParameter(owner->getName()) &&
+      !context_.variables.localNames().contains(owner->getName()) &&
+      owner->lookup(owner->getDeclName()).isSingleResult() &&
+      !method->getMethodQualifiers().hasRestrict())
+    return Code(method->isConst() ? "const " : "") + (method->isVolatile() ? "volatile " : "") +
+           owner->getName().str() + (method->getRefQualifier() == RQ_RValue ? " &&" : " &");
   std::string alias = context_.freshName("self_type");
   machine_.preamble.push_back(
       Code::note("The object counts as the first parameter when the promise is chosen.") +

@@ -351,7 +351,8 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
       return Ending::Closed;
     });
   });
-  Scope loop = loopOf(Scope::Kind::For, first + " != " + last, std::move(steps), awaits ? Code() : "++" + first);
+  Scope loop = loopOf(Scope::Kind::For, first + " != " + last, std::move(steps),
+                      awaits ? Code() : "++" + first);
   loop.init = std::move(init);
   builder_.addScope(std::move(loop),
                     length

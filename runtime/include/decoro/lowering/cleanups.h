@@ -21,9 +21,11 @@ DECORO_WRAPPERS_BEGIN
 
 namespace decoro {
 
-/// A slot whose object has to be destroyed, and the number of its bit. In a template it may need none.
+/// A slot whose object has to be destroyed, and the number of its bit. In a template it may need
+/// none.
 template <class T, unsigned Number, std::size_t Align = 1> struct owner : slot<T, Align> {
-  static constexpr unsigned byte = Number / 8, bit = detail::has_destructor<T> ? 1U << Number % 8 : 0;
+  static constexpr unsigned byte = Number / 8,
+                            bit = detail::has_destructor<T> ? 1U << Number % 8 : 0;
 };
 
 /// See <decoro/lowering/late.h>.
@@ -37,7 +39,8 @@ DECORO_HD DECORO_INLINE void end(slot<T, Align> &object, unsigned char &bits, un
   object.destroy();
 }
 template <class T, std::size_t Align>
-DECORO_HD DECORO_INLINE void end_if_alive(slot<T, Align> &object, unsigned char &bits, unsigned bit) {
+DECORO_HD DECORO_INLINE void end_if_alive(slot<T, Align> &object, unsigned char &bits,
+                                          unsigned bit) {
   if (bits & bit)
     detail::end(object, bits, bit);
 }
@@ -53,7 +56,9 @@ public:
   template <class Owner, class Built>
   DECORO_HD DECORO_ALWAYS void add(const Owner &, const volatile Built *) noexcept {
     using type = typename Owner::type;
-    static_assert(detail::is_same<const volatile type, const volatile Built> || std::is_array<type>::value, DECORO_OUTDATED);
+    static_assert(detail::is_same<const volatile type, const volatile Built> ||
+                      std::is_array<type>::value,
+                  DECORO_OUTDATED);
     if constexpr (Owner::bit != 0)
       bits_[Owner::byte] |= Owner::bit;
   }
@@ -74,7 +79,8 @@ public:
   }
 
 private:
-  template <class Owner> DECORO_HD DECORO_ALWAYS void destroy_if_alive([[maybe_unused]] Owner &owner) {
+  template <class Owner>
+  DECORO_HD DECORO_ALWAYS void destroy_if_alive([[maybe_unused]] Owner &owner) {
     if constexpr (Owner::bit != 0)
       detail::end_if_alive(owner, bits_[Owner::byte], Owner::bit);
   }

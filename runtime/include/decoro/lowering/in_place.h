@@ -12,7 +12,7 @@
 #ifndef DECORO_LOWERING_IN_PLACE_H
 #define DECORO_LOWERING_IN_PLACE_H
 
-#include <decoro/core.h>
+#include <decoro/lowering/operands.h>
 
 DECORO_WRAPPERS_BEGIN
 
