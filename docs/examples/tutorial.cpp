@@ -1,10 +1,11 @@
-// The program of docs/tutorial.md: a generator, a task, and a chain of a million tasks.
+// The program of docs/tutorial.md: a generator, two tasks, and a chain of a million tasks.
 
 #include <coroutine>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
 #include <utility>
+#include <vector>
 
 /// Owns a frame, and destroys it.
 template <class Promise> struct Owner {
@@ -89,11 +90,21 @@ Task report(int id) {
   co_return price;
 }
 
+Task total(std::vector<int> ids) {
+  long sum = 0;
+  for (const int &id : ids) {
+    sum += co_await fetch(id);
+    std::printf("%ld after item %d\n", sum, id);
+  }
+  co_return sum;
+}
+
 Task depth(int n) { co_return n == 0 ? 0 : 1 + co_await depth(n - 1); }
 
 int main() {
   for (const Generator numbers = squares(3); numbers.next();)
     std::printf("square %d\n", numbers.value());
   report(4).run();
+  std::printf("total %ld\n", total({1, 2}).run());
   std::printf("depth %ld\n", depth(1'000'000).run());
 }
