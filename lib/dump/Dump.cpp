@@ -2,6 +2,7 @@
 
 #include "dump/Dump.h"
 
+#include "dump/Machines.h"
 #include "dump/Questions.h"
 
 #include <cassert>
@@ -82,6 +83,7 @@ std::vector<StringRef> dumpNames() {
   std::vector<StringRef> names;
   for (const Question &question : questions())
     names.push_back(question.name);
+  names.push_back(machineDump);
   return names;
 }
 
@@ -104,6 +106,8 @@ std::vector<Dump> dump(StringRef name, Sema &sema, const Source &source, const O
 }
 
 std::string printDump(StringRef name, Sema &sema, const Source &source, const Options &options) {
+  if (name == machineDump)
+    return printMachines(sema, source, options);
   std::string text;
   llvm::raw_string_ostream out(text);
   for (const Dump &each : dump(name, sema, source, options)) {

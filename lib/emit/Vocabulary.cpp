@@ -232,6 +232,16 @@ Word wordFor(Helper helper) {
 
 } // namespace
 
+std::string plainText(const Code &code, const Machine &coroutine, const Source &source) {
+  RuntimeHeaders unused;
+  const Code spelled = Vocabulary(coroutine, unused).spell(code);
+  std::string line;
+  for (const Code::Piece &piece : spelled.pieces())
+    if (piece.kind == Code::Kind::Text || piece.kind == Code::Kind::Tokens)
+      line += piece.text + source.text(piece.range);
+  return line;
+}
+
 llvm::StringRef spellingOf(Helper helper) { return wordFor(helper).name; }
 
 std::string Vocabulary::runtime(llvm::StringRef name, llvm::StringRef header) const {

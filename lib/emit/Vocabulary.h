@@ -3,6 +3,7 @@
 #define DECORO_EMIT_VOCABULARY_H
 
 #include "machine/Machine.h"
+#include "source/Source.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -39,6 +40,9 @@ private:
   const Machine &coroutine_;
   RuntimeHeaders &headers_;
 };
+
+/// The code on one line, with macros expanded and no edit applied.
+std::string plainText(const Code &code, const Machine &coroutine, const Source &source);
 
 /// The name of a helper that needs no namespace.
 llvm::StringRef spellingOf(Helper helper);

@@ -122,16 +122,6 @@ private:
     return line ? std::optional(*line - first_) : std::nullopt;
   }
 
-  std::string text(const Code &code) const {
-    std::string line;
-    RuntimeHeaders unused;
-    const Code spelled = Vocabulary(machine_, unused).spell(code);
-    for (const Code::Piece &piece : spelled.pieces())
-      if (piece.kind == Code::Kind::Text || piece.kind == Code::Kind::Tokens)
-        line += piece.text + source_.text(piece.range);
-    return line;
-  }
-
   void addBuiltIn(const char *name, const char *role, const char *reason, unsigned first,
                   unsigned last) {
     Member &member = entry_.members.emplace_back(Member{name, {}, role, {}, reason});
@@ -151,9 +141,9 @@ private:
     for (const Slot &slot : machine_.slots) {
       if (slot.home == Slot::Home::Stack)
         continue;
-      Member &member = entry_.members.emplace_back(
-          Member{slot.name, slot.variable, nameOf(slot.role),
-                 slot.type.empty() ? "auto" : text(slot.type), slot.reason});
+      Member &member = entry_.members.emplace_back(Member{
+          slot.name, slot.variable, nameOf(slot.role),
+          slot.type.empty() ? "auto" : plainText(slot.type, machine_, source_), slot.reason});
       if (slot.home == Slot::Home::Late)
         member.lateNumber = slot.lateNumber;
       if (!slot.origin.empty())

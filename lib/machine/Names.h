@@ -3,12 +3,11 @@
 // No jump may pass the declaration of a reference. So a Bind with a label in its scope is taken
 // out, and each use of its names is served in one of three ways:
 //
-//   const auto &url = *it;        f.url.bind(*it);
-//   log(url);                     log(*f.url);                                  a stand-in
-//   CHECK(url != "");             { const auto &url = *f.url; CHECK(url != ""); }   bound for one
-//   step co_await pause;               ... send(url);                    const auto &url = *f.url;
-//   bound after the last label
-//                                 send(url);
+//   const auto &url = *it;    f.url.bind(*it);
+//   log(url);                 log(*f.url);                               a stand-in
+//   CHECK(url != "");         { const auto &url = *f.url; CHECK(...); }  bound for one step
+//   co_await pause;           ...
+//   send(url);                const auto &url = *f.url; send(url);       bound after the last label
 //
 // A macro, a lambda and `decltype` need the name itself. If one of those is in the head of a
 // statement that has a label inside, the Bind stays, and each resume stops for it.

@@ -4,9 +4,8 @@
 //
 //   Slots     Each is built before it is read. None on the stack is read across a label, and none
 //             after another in its union has been built.
-//   Objects   Each is destroyed once on every path, and two that share storage are never both
-//   alive. Routes    Each label is reached, by a way that passes no declaration and runs no
-//   statement.
+//   Objects   Each is destroyed once on every path. Two that share storage are never both alive.
+//   Routes    Each label is reached, by a way that passes no declaration and runs no statement.
 //
 //===----------------------------------------------------------------------===//
 #ifndef DECORO_MACHINE_VERIFY_H

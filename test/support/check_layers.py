@@ -24,7 +24,7 @@ LAYERS = {
     "assemble": {"source", "find", "clang"},
     "warn": {"source", "find", "clang"},
     "explain": VIEWS,
-    "dump": ANALYSIS | {"spell", "emit"},
+    "dump": WALK | {"emit"},
     "driver": WALK | VIEWS | {"explain", "warn", "dump"},
 }
 

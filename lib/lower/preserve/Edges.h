@@ -3,7 +3,7 @@
 // The runtime allocates the frame, builds the promise and carries out the first and the last
 // suspension. Some of those calls mean something else when it makes them: one whose default
 // argument asks where it is, and an `operator co_await` that is found from the coroutine. These are
-// written in the coroutine, as lambdas, and <decoro/calls.h> uses them in place of its own.
+// written in the coroutine, as lambdas, and lowering/calls.h uses them in place of its own.
 //
 //===----------------------------------------------------------------------===//
 #ifndef DECORO_LOWER_PRESERVE_EDGES_H

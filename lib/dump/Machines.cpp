@@ -1,0 +1,27 @@
+//===- Machines.cpp - Each coroutine as its steps -------------------------===//
+
+#include "dump/Machines.h"
+
+#include "emit/Vocabulary.h"
+#include "lower/Lower.h"
+#include "machine/Print.h"
+
+using namespace clang;
+
+namespace decoro {
+
+std::string printMachines(Sema &sema, const Source &source, const Options &options) {
+  std::vector<Machine> machines =
+      lower(findCoroutines(sema.getASTContext(), source, options), sema, source, options);
+  if (sema.getDiagnostics().hasErrorOccurred())
+    return {};
+  std::string text;
+  for (Machine &machine : machines) {
+    complete(machine, options.shortcuts);
+    text += machine.title + "\n" +
+            print(machine, [&](const Code &code) { return plainText(code, machine, source); });
+  }
+  return text;
+}
+
+} // namespace decoro
