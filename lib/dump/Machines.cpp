@@ -19,7 +19,7 @@ std::string printMachines(Sema &sema, const Source &source, const Options &optio
   for (Machine &machine : machines) {
     complete(machine, options.shortcuts);
     text += machine.title + "\n" +
-            print(machine, [&](const Code &code) { return plainText(code, machine, source); });
+            print(machine, [&](const Code &code) { return source.text(spelled(code, machine)); });
   }
   return text;
 }

@@ -26,7 +26,11 @@ public:
   Code write(const std::string &suffix) {
     for (const Code &declaration : machine_.preamble)
       line(declaration);
-    lateNames();
+    // GCC 8 crashes on an enumeration in the generic lambda of an element.
+    if (machine_.number == 0)
+      lateNames(machine_);
+    for (const auto &element : machine_.elements)
+      lateNames(*element);
     if (packing_ != Packing::None) {
       words_.runtime("", "layout");
       line(Code::note("The packing that is in force here is not meant for a frame.") +
@@ -65,9 +69,9 @@ public:
   }
 
 private:
-  void lateNames() {
+  void lateNames(const Machine &machine) {
     std::vector<llvm::StringRef> names;
-    for (const Slot &slot : machine_.slots)
+    for (const Slot &slot : machine.slots)
       if (slot.home == Slot::Home::Late)
         names.emplace_back(slot.name);
     if (!names.empty())

@@ -232,14 +232,9 @@ Word wordFor(Helper helper) {
 
 } // namespace
 
-std::string plainText(const Code &code, const Machine &coroutine, const Source &source) {
+Code spelled(const Code &code, const Machine &coroutine) {
   RuntimeHeaders unused;
-  const Code spelled = Vocabulary(coroutine, unused).spell(code);
-  std::string line;
-  for (const Code::Piece &piece : spelled.pieces())
-    if (piece.kind == Code::Kind::Text || piece.kind == Code::Kind::Tokens)
-      line += piece.text + source.text(piece.range);
-  return line;
+  return Vocabulary(coroutine, unused).spell(code);
 }
 
 llvm::StringRef spellingOf(Helper helper) { return wordFor(helper).name; }

@@ -3,7 +3,7 @@
 #define DECORO_EMIT_VOCABULARY_H
 
 #include "machine/Machine.h"
-#include "source/Source.h"
+
 
 #include "llvm/ADT/StringRef.h"
 
@@ -41,8 +41,8 @@ private:
   RuntimeHeaders &headers_;
 };
 
-/// The code on one line, with macros expanded and no edit applied.
-std::string plainText(const Code &code, const Machine &coroutine, const Source &source);
+/// `code` with no term left, for people to read.
+Code spelled(const Code &code, const Machine &coroutine);
 
 /// The name of a helper that needs no namespace.
 llvm::StringRef spellingOf(Helper helper);

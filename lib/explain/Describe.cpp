@@ -143,7 +143,7 @@ private:
         continue;
       Member &member = entry_.members.emplace_back(Member{
           slot.name, slot.variable, nameOf(slot.role),
-          slot.type.empty() ? "auto" : plainText(slot.type, machine_, source_), slot.reason});
+          slot.type.empty() ? "auto" : source_.text(spelled(slot.type, machine_)), slot.reason});
       if (slot.home == Slot::Home::Late)
         member.lateNumber = slot.lateNumber;
       if (!slot.origin.empty())

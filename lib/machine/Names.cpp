@@ -21,12 +21,15 @@ public:
     findUses(machine_.steps);
     for (Moved &moved : moved_)
       decide(moved, edits);
+    for (const Moved &moved : moved_)
+      if (taken_.contains(moved.step))
+        leaveFrame(moved.step->as<Bind>()->object);
     rebuild(machine_.steps);
   }
 
 private:
   /// What a step allows to be put before it.
-  enum class Room : std::uint8_t {
+  enum class Leeway : std::uint8_t {
     None,   ///< It has a label inside, or declares something that is needed after one.
     Braces, ///< A Bind, in braces with the step.
     Tail    ///< A Bind, since no label follows in its scope.
@@ -38,7 +41,7 @@ private:
     TokenRange copy;
     Step *step;
     const Steps *list;
-    Room room;
+    Leeway leeway;
   };
   /// A Bind that a resume would have to pass.
   struct Moved {
@@ -94,10 +97,10 @@ private:
     const auto tail = llvm::find_if(llvm::reverse(steps), isEntered).base();
     for (auto step = steps.begin(); step != steps.end(); ++step) {
       const bool isClosed = step->kind() == StepKind::Expression || step->as<Scope>();
-      const Room room = step >= tail                    ? Room::Tail
-                        : isClosed && !isEntered(*step) ? Room::Braces
-                                                        : Room::None;
-      findUses(*step, {nullptr, 0, {}, &*step, &steps, room}, !isEntered(*step));
+      const Leeway leeway = step >= tail                    ? Leeway::Tail
+                        : isClosed && !isEntered(*step) ? Leeway::Braces
+                                                        : Leeway::None;
+      findUses(*step, {nullptr, 0, {}, &*step, &steps, leeway}, !isEntered(*step));
       if (auto *scope = step->as<Scope>(); scope && isEntered(*step))
         for (Scope::Arm &arm : scope->arms)
           findUses(arm.steps);
@@ -127,20 +130,20 @@ private:
 
   void decide(const Moved &moved, Edits &edits) {
     if (llvm::any_of(moved.uses,
-                     [](const Use &use) { return use.room == Room::None && needsName(use); }))
+                     [](const Use &use) { return use.leeway == Leeway::None && needsName(use); }))
       return;
     taken_.insert(moved.step);
     llvm::DenseSet<const void *> bound;
     for (const Use &use : moved.uses)
-      if (use.room == Room::Tail ? bound.insert(use.list).second
+      if (use.leeway == Leeway::Tail ? bound.insert(use.list).second
                                  : needsName(use) && bound.insert(use.step).second)
-        before_[use.step].push_back({*moved.step, use.room});
+        before_[use.step].push_back({*moved.step, use.leeway});
 
     std::map<TokenIndex, std::vector<const Use *>> byToken;
     for (const Use &use : moved.uses)
       byToken[use.token].push_back(&use);
     const auto lacksName = [&](const Use *use) {
-      return use->room != Room::Tail && !bound.contains(use->step);
+      return use->leeway != Leeway::Tail && !bound.contains(use->step);
     };
     for (const auto &[token, uses] : byToken)
       if (llvm::any_of(uses, lacksName)) {
@@ -148,6 +151,17 @@ private:
         for (const Use *use : llvm::make_filter_range(uses, lacksName))
           dropCapture(*use->step, use->name->name, !entered_.contains(use->step));
       }
+  }
+
+  void leaveFrame(const Code &object) {
+    for (const Code::Piece &piece : object.pieces())
+      if (const auto ref = slotReadBy(piece); ref && ref->machine == machine_.number)
+        if (Slot &slot = machine_.slots[ref->id]; !slot.nameOnStack.empty()) {
+          slot.name = std::exchange(slot.nameOnStack, {});
+          slot.home = Slot::Home::Stack;
+          machine_.prologue.push_back(
+              {Declare{ref->id}, machine_.origin, "No suspension comes while this is needed."});
+        }
   }
 
   void dropCapture(Step &step, const std::string &name, bool withInner) const {
@@ -178,7 +192,7 @@ private:
       const std::size_t first = rebuilt.size();
       const std::vector<Placed> binds = before_.lookup(&step);
       for (const Placed &placed : llvm::reverse(binds)) {
-        if (placed.room == Room::Tail &&
+        if (placed.leeway == Leeway::Tail &&
             !llvm::all_of(placed.bind.as<Bind>()->names, std::mem_fn(&Bind::Name::isUnique)) &&
             declaresLater(steps, step))
           opened.push_back(rebuilt.size() + 1);
@@ -186,7 +200,7 @@ private:
         rebuilt.back().origin = step.origin;
       }
       rebuilt.push_back(std::move(step));
-      if (!binds.empty() && binds.front().room == Room::Braces)
+      if (!binds.empty() && binds.front().leeway == Leeway::Braces)
         enclose(rebuilt, first);
     }
     for (const std::size_t first : llvm::reverse(opened))
@@ -203,7 +217,7 @@ private:
 
   struct Placed {
     Step bind;
-    Room room;
+    Leeway leeway;
   };
 
   Machine &machine_;

@@ -44,6 +44,14 @@ std::string Source::spelling(TokenIndex token) const {
   return preprocessor_.getSpelling(spelled, buffer).str();
 }
 
+std::string Source::text(const Code &code) const {
+  std::string line;
+  for (const Code::Piece &piece : code.pieces())
+    if (piece.kind == Code::Kind::Text || piece.kind == Code::Kind::Tokens)
+      line += piece.text + text(piece.range);
+  return line;
+}
+
 std::string Source::text(TokenRange range) const {
   std::string line;
   for (TokenIndex token = range.begin; token < range.end; ++token) {

@@ -36,6 +36,8 @@ public:
   std::string spelling(TokenIndex token) const;
   /// The expanded tokens on one line, for messages.
   std::string text(TokenRange range) const;
+  /// The same for code that has no term. No edit is applied.
+  std::string text(const Code &code) const;
   /// Whether `name` is a macro anywhere in the translation unit.
   bool isMacroName(llvm::StringRef name) const;
 

@@ -56,7 +56,7 @@ def lowering_test(source: Path) -> Program | None:
     if standard > "c++20":
         unfit |= {name for name in COMPILERS if name not in {"gcc15", "clang22"}}
     builds = [build for build in BUILDS if unfit.isdisjoint(build)]
-    native = re.search(r"--native '%clangxx -std=\S+([^']*)'", check[1])
+    native = re.search(r"--native '%clangxx -std=[^\s']+([^']*)'", check[1])
     return Program(
         source.stem,
         [source],

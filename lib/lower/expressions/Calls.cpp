@@ -30,7 +30,7 @@ using namespace clang;
 namespace decoro {
 
 std::optional<Address> Calls::addressOf(ArrayRef<Use> calls, ArrayRef<Operand> arguments) {
-  const auto isPack = [](const Operand &each) { return isa<PackExpansionExpr>(each.core); };
+  const auto isPack = [](const Operand &each) { return isa_and_present<PackExpansionExpr>(each.core); };
   std::optional<Address> address =
       Address::of(calls, llvm::map_to_vector(arguments, isPack), context_);
   if (!address || !DefaultArguments(*this).planDefaults(calls, {}, Defaults::All))

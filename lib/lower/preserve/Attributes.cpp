@@ -148,7 +148,7 @@ private:
       const TokenIndex name = token;
       if (source_.kind(token + 1) == tok::l_paren)
         token = context_.syntax.partnerOf(token + 1);
-      std::string item = source_.text({name, token + 1});
+      std::string item = source_.text(TokenRange{name, token + 1});
       seen_.insert(plain(source_.name(name)));
       // `target("default")` only picks one of several definitions.
       const bool isTaken = admits(source_.name(name)) && !StringRef(item).contains("\"default\"") &&

@@ -26,10 +26,12 @@ namespace decoro {
 namespace {
 
 Bind bindingOf(const Object &object, Context &context) {
+  // The lambda that a type is taken from is out of scope by now.
+  const Code type = object.init.empty() ? object.type : typeIn(named(*object.slot));
   const bool isConst =
       object.decl.getType().isConstQualified() && !hasTypeAttributes(object.decl, context);
   return {Code(isConst ? "const " : "") +
-              referenceTo(object.decl, object.decl.getName().str(), object.type, context),
+              referenceTo(object.decl, object.decl.getName().str(), type, context),
           objectIn(*object.slot)};
 }
 

@@ -43,7 +43,7 @@ decoro::detail::text<static_cast<unsigned char>(Bytes)...> *operator""_decoro_te
 #define DECORO_ABOUT(...) DECORO_ABOUT_ALL(__VA_ARGS__, 0, 0)
 #define DECORO_ABOUT_ALL(function, file, lines, variables, inlinable, ...)                                  \
   struct decoro_about {                                                                            \
-    using decoro_metadata = DECORO_DESCRIPTION(function, file, lines, variables);                  \
+    using decoro_metadata [[maybe_unused]] = DECORO_DESCRIPTION(function, file, lines, variables);                  \
     enum : int { decoro_inlinable = (inlinable) };                                         \
   };
 

@@ -47,10 +47,14 @@ template <class Slot, bool Scratch, std::size_t Offset> struct alignas(Slot) pla
 struct nothing {
   static constexpr bool in_scratch = false;
   static constexpr std::size_t end = 0;
+  static constexpr unsigned bit = 0;
 };
 
 template <class Frame, std::size_t Number> struct late_key {
   friend DECORO_HD auto late_type(late_key);
+  /// Clang instantiates all that a local struct's unwind() calls before it gets to the body. So that
+  /// calls this, which is defined once the body has been instantiated.
+  friend DECORO_HD void destroy_late(late_key, Frame &frame, unsigned char *bits);
 };
 
 /// Declared only. A slot in a discarded arm of `if constexpr` is never defined, and takes no room.
@@ -90,8 +94,19 @@ template <class... Slots> DECORO_HD constexpr std::size_t area_alignment(bool sc
   return most;
 }
 
+template <class Placed, class Frame> DECORO_HD DECORO_ALWAYS Placed &locate(Frame &frame) noexcept;
+
+template <class Frame, std::size_t Number> struct late_destruction {
+  using placed = late_slot<Frame, Number>;
+  friend DECORO_HD void destroy_late(late_key<Frame, Number>, [[maybe_unused]] Frame &frame,
+                                     [[maybe_unused]] unsigned char *bits) {
+    if constexpr (placed::bit != 0)
+      detail::end_if_alive(detail::locate<placed>(frame), bits[placed::byte], placed::bit);
+  }
+};
+
 template <class Frame, class = indices_below<Frame::late_slots>> struct late_areas;
-template <class Frame, std::size_t... Numbers> struct late_areas<Frame, indices<Numbers...>> {
+template <class Frame, std::size_t... Numbers> struct late_areas<Frame, indices<Numbers...>> : late_destruction<Frame, Numbers>... {
   static constexpr std::size_t scratch =
       round_up(larger(fields_of<Frame>::end, area_end<late_slot<Frame, Numbers>...>(false)),
                area_alignment<late_slot<Frame, Numbers>...>(true));
@@ -157,9 +172,8 @@ DECORO_HD DECORO_ALWAYS auto &emplace_scratch(Frame &frame, Init init) {
 /// Stands for a slot that may be added further down, or never. It is looked up after the whole
 /// body.
 template <unsigned Number, class Frame> struct late_owner {
-  template <class Alive> DECORO_HD DECORO_ALWAYS void destroy_in([[maybe_unused]] Alive &alive) {
-    if constexpr (!detail::is_same<detail::late_slot<Frame, Number>, detail::nothing>)
-      alive.destroy_any(decoro::late<Number>(frame));
+  DECORO_HD DECORO_ALWAYS void destroy_in(unsigned char *bits) {
+    destroy_late(detail::late_key<Frame, Number>{}, frame, bits);
   }
   Frame &frame;
 };
