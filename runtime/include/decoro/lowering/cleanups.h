@@ -86,7 +86,7 @@ private:
   }
   template <unsigned Number, class Frame>
   DECORO_HD DECORO_ALWAYS void destroy_if_alive(late_owner<Number, Frame> &owner) {
-    owner.destroy_in(*this);
+    owner.destroy_in(bits_);
   }
 
   unsigned char bits_[(Count + 7) / 8] = {};

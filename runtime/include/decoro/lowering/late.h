@@ -51,6 +51,7 @@ struct nothing {
 
 template <class Frame, std::size_t Number> struct late_key {
   friend DECORO_HD auto late_type(late_key);
+  friend DECORO_HD void end_late(late_key, Frame &, unsigned char *);
 };
 
 /// Declared only. A slot in a discarded arm of `if constexpr` is never defined, and takes no room.
@@ -90,8 +91,23 @@ template <class... Slots> DECORO_HD constexpr std::size_t area_alignment(bool sc
   return most;
 }
 
+template <class Placed, class Frame> DECORO_HD DECORO_ALWAYS Placed &locate(Frame &frame) noexcept;
+
+/// In a template, Clang instantiates all that a local struct's members call as soon as the struct
+/// ends, when no late slot exists yet. So unwind() calls a friend, which only this defines.
+template <class Frame, std::size_t Number> struct late_ending {
+  friend DECORO_HD void end_late(late_key<Frame, Number>, [[maybe_unused]] Frame &frame,
+                                 [[maybe_unused]] unsigned char *bits) {
+    using owner = late_slot<Frame, Number>;
+    if constexpr (!is_same<owner, nothing>)
+      if constexpr (owner::bit != 0)
+        detail::end_if_alive(detail::locate<owner>(frame), bits[owner::byte], owner::bit);
+  }
+};
+
 template <class Frame, class = indices_below<Frame::late_slots>> struct late_areas;
-template <class Frame, std::size_t... Numbers> struct late_areas<Frame, indices<Numbers...>> {
+template <class Frame, std::size_t... Numbers>
+struct late_areas<Frame, indices<Numbers...>> : late_ending<Frame, Numbers>... {
   static constexpr std::size_t scratch =
       round_up(larger(fields_of<Frame>::end, area_end<late_slot<Frame, Numbers>...>(false)),
                area_alignment<late_slot<Frame, Numbers>...>(true));
@@ -157,9 +173,8 @@ DECORO_HD DECORO_ALWAYS auto &emplace_scratch(Frame &frame, Init init) {
 /// Stands for a slot that may be added further down, or never. It is looked up after the whole
 /// body.
 template <unsigned Number, class Frame> struct late_owner {
-  template <class Alive> DECORO_HD DECORO_ALWAYS void destroy_in([[maybe_unused]] Alive &alive) {
-    if constexpr (!detail::is_same<detail::late_slot<Frame, Number>, detail::nothing>)
-      alive.destroy_any(decoro::late<Number>(frame));
+  DECORO_HD DECORO_ALWAYS void destroy_in(unsigned char *bits) {
+    end_late(detail::late_key<Frame, Number>{}, frame, bits);
   }
   Frame &frame;
 };
