@@ -183,7 +183,8 @@ private:
             declaresLater(steps, step))
           opened.push_back(rebuilt.size() + 1);
         rebuilt.push_back(placed.bind);
-        rebuilt.back().origin = step.origin;
+        // On the line before, so that a breakpoint on the step finds the name bound.
+        rebuilt.back().origin = step.origin - 1;
       }
       rebuilt.push_back(std::move(step));
       if (!binds.empty() && binds.front().room == Room::Braces)
