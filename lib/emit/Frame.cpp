@@ -99,7 +99,8 @@ private:
     isShort ? void(code_ += head + " ") : open(head);
     for (llvm::ArrayRef<SlotId> rest = newestFirst; !rest.empty();
          rest = rest.drop_front(std::min(rest.size(), listLength)))
-      line(names_.alive + ".destroy_any(" +
+      line((isShort ? Code() : Code::note("Each of these is destroyed if its bit is set.")) +
+           names_.alive + ".destroy_any(" +
            words_.listOf(machine_, rest.take_front(listLength), Vocabulary::Finding::InStruct) +
            (isShort ? "); }" : ");"));
     if (!isShort)

@@ -77,10 +77,8 @@ private:
   Code describe(unsigned label) const {
     const State &state = machine_.states[label - 1];
     std::vector<std::string> names;
-    for (const SlotId id : aliveAt(machine_, state, listLength + 1)) {
-      const Slot &slot = machine_.slots[id];
-      names.push_back(slot.variable.empty() ? slot.name : slot.variable);
-    }
+    for (const SlotId id : aliveAt(machine_, state, listLength + 1))
+      names.push_back(machine_.slots[id].name);
     if (names.size() > listLength)
       names.back() = "and more";
     return names.empty() ? Code() : Code::comment("alive: " + llvm::join(names, ", "));
@@ -296,8 +294,10 @@ private:
     const Machine &element = coroutine_.numbered(maker.machine);
     open("auto " + maker.name + " = " + lambdaHead(maker.parameters) + " {");
     code_ += emitFrame(element, "", coroutine_.packing, options_, words_);
-    line(Code::origin(element.origin) + "return " + words_.runtime("make_element<", "expansion") +
-         element.names.frameType + ">(" + emitResume(element, coroutine_, options_, words_) + ");");
+    line(Code::origin(element.origin) +
+         Code::note("Each call runs one element from its own label to its next suspension.") +
+         "return " + words_.runtime("make_element<", "expansion") + element.names.frameType + ">(" +
+         emitResume(element, coroutine_, options_, words_) + ");");
     close("};");
   }
 

@@ -224,6 +224,8 @@ Word wordFor(Helper helper) {
     return {"as_const", "operands"};
   case Helper::Dismiss:
     return {"dismiss", core, Unqualified};
+  case Helper::AwaitResume:
+    return {"await_resume", core, Unqualified};
   case Helper::Get:
     return {"get", core, Unqualified};
   }

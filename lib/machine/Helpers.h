@@ -136,6 +136,9 @@ enum class Helper : std::uint8_t {
   FindFolded,
   FindNative,
   FoundNative,
+
+  // The one call of an awaiter that is left in a residual
+  AwaitResume,
 };
 
 // Names that generated ones have to keep clear of.

@@ -347,7 +347,7 @@ Value Awaits::suspend(const Await &await) {
                 "The label is set first: once await_suspend() runs, the frame may be resumed or "
                 "destroyed."});
   builder_.passSuspensions(1);
-  return {awaiter.members() + "await_resume(" + defaultsOf("await_resume", "") + ")"};
+  return {awaiter.members() + Helper::AwaitResume + "(" + defaultsOf("await_resume", "") + ")"};
 }
 
 } // namespace decoro
