@@ -73,7 +73,7 @@ template <int Size> Task late() {
   Local local("local_slot");
   local.place();
   if constexpr (Size > 0) {
-    auto inner = Object<Size, 4>("inner_slot");
+    auto inner = Object<Size, 4>("inner");
     inner.place();
     struct Mine : Pause {
       using Pause::Pause;

@@ -12,7 +12,7 @@ def check_pointing(page: Browser) -> None:
     assert "await_ready" in lit and "await_resume" in lit and "puts" not in lit, lit
     page.point_at("#lowered .line", "await_ready")
     assert page.texts("#source .lit .text") == ["sum += co_await length(line);"]
-    assert "only if the awaiter has no result yet ([expr.await])" in page.texts("#note")[0]
+    assert "names the coroutine that runs next ([expr.await])" in page.texts("#note")[0]
     page.point_at(".field", "excess")
     assert page.texts("#source .lit .text") == ["double excess = sum - 100;"]
     assert "shares storage with line" in page.texts("#note")[0]
