@@ -36,6 +36,8 @@ unsigned twice(unsigned number) { return note(number * 2); }
 
 } // namespace
 
+void (*watchLives)(const Tracked *, bool) = [](const Tracked * /*object*/, bool /*begins*/) {};
+
 void fail(const char *problem) {
   std::fflush(stdout);
   std::fprintf(stderr, "error: %s\n", problem);
@@ -55,9 +57,11 @@ Tracked::Tracked(const char *event, unsigned number, Shows shows)
   if (shows != Shows::Nothing)
     risk(event, number);
   alive.push_back({this, serial});
+  watchLives(this, true);
 }
 
 Tracked::~Tracked() {
+  watchLives(this, false);
   alive.erase(expectAlive(this, serial));
   if (shows == Shows::All)
     say("destroy #", serial);

@@ -45,6 +45,9 @@ private:
   Shows shows;
 };
 
+/// Is told as each object begins and ends.
+extern void (*watchLives)(const Tracked *object, bool begins);
+
 struct Obj : Tracked {
   Obj(unsigned number);
   Obj(const Obj &other);
