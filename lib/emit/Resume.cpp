@@ -5,6 +5,7 @@
 #include "emit/Frame.h"
 #include "emit/Lines.h"
 #include "emit/Marks.h"
+#include "emit/Sentences.h"
 #include "emit/Statements.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -31,7 +32,7 @@ public:
          (machine_.staysApart ? " __attribute__((__noinline__)) -> " : " -> ") +
          words_.runtime(machine_.mayTransfer || machine_.result ? "next {" : "outcome {"));
     for (const Step &step : machine_.prologue)
-      line(Code::note(step.note) + *lineOf(step, machine_, words_));
+      line(noteOf(step) + *lineOf(step, machine_, words_));
     if (!waypoints_.empty())
       line(Code::note("Says where a resume is heading, while it takes more than one jump.") +
            words_.runtime("visit ", "visit") + names_.visit + ";");
@@ -43,6 +44,11 @@ public:
   }
 
 private:
+  Code noteOf(const Step &step) const {
+    const std::string sentence = sentenceOf(step, machine_, coroutine_);
+    return sentence.empty() ? Code() : Code::note(sentence);
+  }
+
   /// Each is named for what it stands before, and numbered in the order of the text.
   void nameWaypoints(const Steps &list) {
     for (const Step &step : list) {
@@ -95,7 +101,9 @@ private:
       if (leg.stop)
         line(casesOf(leg) + names_.visit + ".label = " + names_.frame + ".label; " + jump(leg));
       else
-        line(casesOf(leg) + jump(leg) + describe(leg.first));
+        line(Code::note("A resume from state " + std::to_string(leg.first) +
+                        " jumps to its label.") +
+             casesOf(leg) + jump(leg) + describe(leg.first));
     line("}");
   }
 
@@ -133,8 +141,9 @@ private:
       if (routes_.waypoints.contains(&step))
         label(Code::note("No jump may pass or enter what follows, so a resume stops here first.") +
               waypoints_.at(&step) + ":");
-      if (!step.note.empty())
-        code_ += Code::note(step.note);
+      // A long list takes several lines, and each has a sentence.
+      if (!step.as<Destroy>())
+        code_ += noteOf(step);
       isGuarded_ |= step.as<TryGuard>() != nullptr;
       print(step, std::all_of(&step + 1, list.data() + list.size(),
                               [](const Step &later) { return later.kind() == StepKind::Comment; }));
@@ -169,7 +178,8 @@ private:
   void print(const Destroy &destroy) {
     for (llvm::ArrayRef<SlotId> rest = destroy.slots; !rest.empty();
          rest = rest.drop_front(std::min(rest.size(), listLength)))
-      line(destroying(rest.take_front(listLength), destroy.ifAlive) + ";");
+      line(noteOf({Destroy{rest.take_front(listLength).vec(), destroy.ifAlive}}) +
+           destroying(rest.take_front(listLength), destroy.ifAlive) + ";");
   }
 
   /// `rest` is what a `continue` goes on with.
@@ -215,40 +225,47 @@ private:
   void leave(const Suspension &suspension, const Code &unready) {
     const std::string suspended = words_.runtime("suspended");
     const Code unless = unready.empty() ? unready : "if (" + unready + ") ";
+    const auto note = [&](const std::string &outcome) {
+      return Code::note(
+          (unready.empty() ? "" : "Unless `await_ready()` says that there is no need, ") +
+          ("`await_suspend()` gets the coroutine's handle, and " + outcome) + " ([expr.await]).");
+    };
     switch (suspension.kind) {
     case Suspension::Kind::Always:
-      return line(Code::note("Control returns to whoever resumed the coroutine ([expr.await]).") +
+      return line(Code::note("The awaiter is `std::suspend_always`, so control returns to whoever "
+                             "resumed the coroutine ([expr.await]).") +
                   leaveWith(suspension.suspend.empty()
                                 ? suspended
                                 : words_.runtime("suspend(") + suspension.suspend + ")"));
     case Suspension::Kind::Void:
-      return line(Code::note("Unless the awaiter has its result, it gets the handle, and control "
-                             "returns to the resumer ([expr.await]).") +
-                  unless + leaveWith(suspension.suspend + ", " + suspended, /*isComma=*/true));
+      return line(note("control returns to the resumer") + unless +
+                  leaveWith(suspension.suspend + ", " + suspended, /*isComma=*/true));
     case Suspension::Kind::Bool:
-      return line(Code::note("Unless the awaiter has its result, it gets the handle, and says "
-                             "whether control returns to the resumer ([expr.await]).") +
-                  "if (" + (unready.empty() ? unready : unready + " && ") + suspension.suspend +
-                  ") " + leaveWith(suspended));
+      return line(note("says whether control returns to the resumer") + "if (" +
+                  (unready.empty() ? unready : unready + " && ") + suspension.suspend + ") " +
+                  leaveWith(suspended));
     case Suspension::Kind::Transfer:
-      return line(Code::note("Unless the awaiter has its result, it gets the handle, and names the "
-                             "coroutine that runs next ([expr.await]).") +
-                  unless + leaveWith(words_.runtime("transfer_to(") + suspension.suspend + ")"));
+      return line(note("names the coroutine that runs next") + unless +
+                  leaveWith(words_.runtime("transfer_to(") + suspension.suspend + ")"));
     case Suspension::Kind::Any:
-      return line(Code::note("Unless the awaiter has its result, it gets the handle, and says what "
-                             "runs next ([expr.await]).") +
-                  unless + "if (auto " + names_.next + " = " + words_.runtime("await_suspend(") +
-                  suspension.suspend + ", " + coroutine_.names.frame + ")) " +
-                  leaveWith(names_.next));
+      return line(note("its result says what runs next") + unless + "if (auto " + names_.next +
+                  " = " + words_.runtime("await_suspend(") + suspension.suspend + ", " +
+                  coroutine_.names.frame + ")) " + leaveWith(names_.next));
     }
   }
 
-  void setLabel(unsigned number) {
+  void setLabel(unsigned number, bool isAwaiterCalled = false) {
+    code_ += Code::note("The label records that the coroutine is suspended at " +
+                        std::to_string(number) + "." +
+                        (isAwaiterCalled ? " It is set first: once `await_suspend()` runs, the "
+                                           "frame may be resumed or destroyed."
+                                         : ""));
     line(markOf(machine_, Mark::Suspend, number) + names_.frame +
          ".label = " + std::to_string(number) + ";");
   }
   void land(unsigned number, bool isLast) {
-    code_ += markOf(machine_, Mark::Resume, number) + Code::note("A resume lands here.");
+    code_ += markOf(machine_, Mark::Resume, number) +
+             Code::note("A resume from state " + std::to_string(number) + " lands here.");
     label(names_.resumeLabel + std::to_string(number) + (isLast ? ":;" : ":"));
   }
 
@@ -264,17 +281,18 @@ private:
     for (const SlotId id : suspension.spills) {
       const Slot &slot = machine_.slots[id];
       const Code field = objectIn({machine_.number, id});
-      line(Code::note("The local is saved, because the body is about to return.") + field + " = " +
-           slot.variable + ";");
+      line(Code::note("`" + slot.variable + "` is saved, because the body is about to return.") +
+           field + " = " + slot.variable + ";");
       // A parameter is read at the top of the body.
       if (slot.role != Slot::Role::Parameter)
-        reloads.push_back(slot.variable + " = " + field + ";");
+        reloads.push_back(Code::note("`" + slot.variable + "` gets its value back.") +
+                          slot.variable + " = " + field + ";");
     }
-    setLabel(suspension.label);
+    setLabel(suspension.label, suspension.kind != Suspension::Kind::Always);
     leave(suspension, isNested ? Code() : unready);
     land(suspension.label, (isLast || isNested) && reloads.empty());
     for (const Code &reload : reloads)
-      line(Code::note("The local gets its value back.") + reload);
+      line(reload);
     if (isNested)
       close("}");
   }
@@ -282,11 +300,11 @@ private:
   void print(const Expansion &expansion) {
     const Code run = membersOf({machine_.number, expansion.slot}) + "run(" + expansion.maker + ")";
     if (expansion.label == 0)
-      return line(run + ";");
+      return line(Code::note("The elements run in order.") + run + ";");
     setLabel(expansion.label);
     land(expansion.label, /*isLast=*/false);
-    line(Code::note("The next element goes on from where it is.") + "if (auto " + names_.next +
-         " = " + run + ") " +
+    line(Code::note("The elements run in order, and any of them may suspend the coroutine.") +
+         "if (auto " + names_.next + " = " + run + ") " +
          leaveWith(names_.next + (machine_.mayTransfer || machine_.result ? "" : ".why")));
   }
 

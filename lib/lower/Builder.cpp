@@ -137,18 +137,17 @@ SlotRef Builder::addSlot(Slot wanted, bool early, Lifetime lifetime) {
   }
   if (!slot.variable.empty())
     slot.name = context_.freshName(slot.name + "_slot");
-  const char *note = "No suspension comes while this is needed.";
   if (early) {
-    addAtTop(Declare{id}, note);
+    addAtTop(Declare{id});
   } else if (!goesLate(slot, lifetime)) {
-    add(Declare{id}, note);
+    add(Declare{id});
   } else {
     slot.home = Slot::Home::Late;
     slot.isScratch = lifetime == Lifetime::FullExpression;
     slot.lateNumber = machine_.lateSlots++;
     slot.after = std::exchange(slot.isScratch ? lastTemporary_ : lastVariable_, id);
     if (!slot.type.empty())
-      add(Declare{id}, "Its type is known only here, so the frame is extended to hold it.");
+      add(Declare{id});
   }
   assert((!slot.type.empty() || slot.home == Slot::Home::Late) && "only a late slot has no type");
   return {machine_.number, id};
@@ -162,7 +161,7 @@ bool Builder::mayReuse(SlotRef ref) const {
 void Builder::addGuard(Guard guard) {
   newestAlive_ =
       std::max(newestAlive_, ranks_.try_emplace(guard.slot, ranks_.size() + 1).first->second);
-  add(std::move(guard), "It is destroyed at the end of this scope, or on an exception.");
+  add(std::move(guard));
 }
 
 void Builder::own(SlotRef ref, Lifetime lifetime, bool needsDestruction) {
@@ -191,8 +190,7 @@ void Builder::dismiss(const Survivor &survivor, Steps &steps) const {
   // Nothing can go wrong between the last step and the closing brace.
   if (const auto *last = steps.back().as<Guard>(); last && last->slot == survivor.slot)
     return steps.pop_back();
-  steps.push_back({Dismiss{survivor.guard, survivor.slot}, origin,
-                   "It outlives the temporaries of its initialiser."});
+  steps.push_back({Dismiss{survivor.guard, survivor.slot}, origin});
 }
 
 std::vector<Builder::Survivor> Builder::enclose(TokenRange range, llvm::function_ref<Ending()> fill,

@@ -39,7 +39,7 @@ public:
   }
   void addAll(Steps steps);
   /// Adds a declaration at the top of the body.
-  void addAtTop(Step::What what, std::string note);
+  void addAtTop(Step::What what, std::string note = {});
   void addScope(Scope scope, std::string note = {}) {
     add({std::move(scope), origin, std::move(note)});
   }

@@ -178,7 +178,7 @@ Code Signature::parameter(const ParmVarDecl &decl) {
     const bool isPlain = !decl.getType()->isDependentType() && !decl.getType().hasQualifiers();
     builder_.addAtTop(Statement{StepKind::Replayed, (isPlain ? "auto" : declared) + " " + name +
                                                         " = " + objectIn(id) + ";"},
-                      "A loop uses this, so it is a real local between suspensions.");
+                      "A loop uses `" + name + "`, so it is a real local between suspensions.");
     if (variable.written)
       builder_.spill(variable, id);
     return type;
@@ -186,9 +186,7 @@ Code Signature::parameter(const ParmVarDecl &decl) {
   if (isUsed)
     builder_.slot(id).uses = context_.uses.evaluationsOf(decl);
   if (isUsed)
-    builder_.addAtTop(
-        Bind{referenceTo(decl, name, type, context_), objectIn(id)},
-        "The name means the frame's copy of the parameter ([dcl.fct.def.coroutine]).");
+    builder_.addAtTop(Bind{referenceTo(decl, name, type, context_), objectIn(id)});
   if (!decl.getType()->isLValueReferenceType())
     context_.declaredTypes.try_emplace(&decl, declared);
   return type;

@@ -114,8 +114,7 @@ private:
 
   void land(Steps &steps, llvm::ArrayRef<Alive> sources, Alive target, TokenIndex origin) const {
     if (const Destroy left = leftBy(sources, target); !left.slots.empty())
-      steps.push_back({Destroy{left.slots, /*ifAlive=*/true}, origin,
-                       "A jump may have left these alive ([stmt.jump])."});
+      steps.push_back({Destroy{left.slots, /*ifAlive=*/true}, origin});
   }
 
   /// Destroys what is newer than `target` before a jump, if nothing on the stack has to go first.
@@ -124,8 +123,7 @@ private:
         (stackObjects != stackObjects_ || nodes_[alive_].depth - nodes_[target].depth > listLimit))
       return false;
     if (alive_ != target)
-      append(steps,
-             {leftBy(alive_, target), origin, "Leaving their scope destroys these ([stmt.jump])."});
+      append(steps, {leftBy(alive_, target), origin});
     return true;
   }
 
@@ -157,7 +155,7 @@ private:
       inTry_->insert(guard.slot);
     if (dismissed_.erase(guard.slot) || machine_.slots[guard.slot].hasBuild)
       return;
-    Step adopt{Adopt{guard.slot}, origin, "The object is complete."};
+    Step adopt{Adopt{guard.slot}, origin};
     if (guard.flag) {
       Scope flagged = scopeOf(Scope::Kind::Flagged, {std::move(adopt)});
       flagged.flag = guard.flag;
@@ -171,8 +169,7 @@ private:
     const llvm::SaveAndRestore collect(inTry_, &inside);
     place(block.steps, origin);
     if (!inside.empty())
-      block.steps.insert(block.steps.begin(), {TryGuard{{inside.rbegin(), inside.rend()}}, origin,
-                                               "These die before a handler runs ([except.ctor])."});
+      block.steps.insert(block.steps.begin(), {TryGuard{{inside.rbegin(), inside.rend()}}, origin});
   }
 
   void place(Step step, Steps &steps) {
@@ -258,9 +255,7 @@ private:
       }
       if (firstObject)
         enclose(placed, *firstObject, "These are newer than the frame's objects, and die first.");
-      append(placed,
-             {std::move(last), end,
-              "Their scope or their full-expression ends here ([stmt.jump], [class.temporary])."});
+      append(placed, {std::move(last), end});
       if (comment)
         placed.push_back(std::move(*comment));
     }

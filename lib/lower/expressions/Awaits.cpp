@@ -285,8 +285,7 @@ void Awaits::suspendTrivially(bool always, const Value &awaiter, const ValueFact
                      : "static_cast<void>(" + code + ");",
                  note);
   if (step)
-    builder_.add(
-        {std::move(*step), range.begin, "The label records where the coroutine is suspended."});
+    builder_.add({std::move(*step), range.begin});
 }
 
 Value Awaits::suspend(const Expr *written) {
@@ -343,9 +342,7 @@ Value Awaits::suspend(const Await &await) {
          return !callee || !context_.variables.certainty.holds(callee->getLocation());
        })))
     step.suspend = Helper::AsAuto + "<bool>(" + step.suspend + ")";
-  builder_.add({std::move(step), range.begin,
-                "The label is set first: once await_suspend() runs, the frame may be resumed or "
-                "destroyed."});
+  builder_.add({std::move(step), range.begin});
   builder_.passSuspensions(1);
   return {awaiter.members() + Helper::AwaitResume + "(" + defaultsOf("await_resume", "") + ")"};
 }

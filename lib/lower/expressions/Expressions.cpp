@@ -178,9 +178,7 @@ void Expressions::discard(const Operand &operand, bool split, const Expr *parent
   builder_.add(
       StepKind::Expression,
       builder_.withPacks(isCast ? "static_cast<void>(" + value.code + ")" : value.code) + ";",
-      isSuspension(bare) ? "await_resume() is called, and its value is dropped ([expr.await])."
-                         : "What is left of the expression runs. await_resume() gives the value of "
-                           "a co_await ([expr.await]).");
+      isSuspension(bare) ? "Nothing uses that result." : "What is left of the expression runs.");
 }
 
 Value Expressions::flattenBlock(const StmtExpr &written, const SlotRequest &request) {

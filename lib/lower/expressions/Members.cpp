@@ -74,8 +74,7 @@ void Members::buildMemberwise(const Expr *core, const Code &whole, bool split) {
                      : member.byDefault;
     };
     if (member.field && member.field->isBitField()) {
-      builder_.add(Build{Build::How::Assign, member.path, evaluate()},
-                   "Members are initialised in the order of the list ([dcl.init.list]).");
+      builder_.add(Build{Build::How::Assign, member.path, evaluate()});
       continue;
     }
     if (member.type->isReferenceType()) {
@@ -87,8 +86,7 @@ void Members::buildMemberwise(const Expr *core, const Code &whole, bool split) {
                          Helper::ReferenceMemberSlot + "<decltype(" + member.path + ")>(" +
                              member.owner + ", __builtin_offsetof(" + type + ", " +
                              member.field->getName().str() + "))",
-                         evaluate()},
-                   "A reference member is bound where it belongs.");
+                         evaluate()});
       continue;
     }
     const Code name = slotAt(member.path);
@@ -140,7 +138,10 @@ SlotRef Members::guardMember(const Code &member, TokenRange origin,
   request.name = "member";
   const Code guard = Helper::MemberGuard + "(" + member +
                      (incomplete ? ", &" + objectIn(*incomplete) : Code()) + ")";
-  return *keeper_.store({guard}, storage, origin, request).slot;
+  const SlotRef kept = *keeper_.store({guard}, storage, origin, request).slot;
+  builder_.slot(kept).reason = "it destroys one member of `" + context_.source.text(origin) +
+                               "`, should the whole never be completed";
+  return kept;
 }
 
 void Members::buildMember(const Code &name, const Operand &written, const Expr *list, bool split) {

@@ -41,7 +41,7 @@ void Packs::selectElements(const Expr &pattern, const std::string &index, Builde
         name = context_.freshName(pack.getName().str() + "_element");
         inner.addAtTop(
             Bind{"auto &" + name, Helper::Nth + at + ">(" + pack.getName().str() + "...)"},
-            "This machine's element of the pack.");
+            "`" + name + "` is this machine's element of the pack.");
       }
       return name;
     };
@@ -108,16 +108,14 @@ SlotRef Packs::runElements(const Expr &pattern, Element element, const Chain *ch
   const SlotRef all = builder_.addSlot(std::move(slot), /*early=*/false, Lifetime::FullExpression);
 
   builder_.when({}, [&] {
-    builder_.add(Build{Build::How::Reset, named(all), chain ? named(chain->seed) : Code(), all.id},
-                 "No element has started yet.");
+    builder_.add(Build{Build::How::Reset, named(all), chain ? named(chain->seed) : Code(), all.id});
   });
   builder_.machine().mayTransfer |= machine.mayTransfer;
   builder_.when({},
                 [&] { builder_.own(all, Lifetime::FullExpression, /*needsDestruction=*/true); });
   const std::size_t suspensions = evaluatesPattern ? context_.facts.suspensionsIn(range) : 0;
   builder_.add({Expansion{suspensions == 0 ? 0 : builder_.addState(range), maker.name, all.id},
-                range.begin,
-                "The elements run in order, and any of them may suspend the coroutine."});
+                range.begin});
   builder_.passSuspensions(suspensions);
   return all;
 }

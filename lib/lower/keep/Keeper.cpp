@@ -127,15 +127,12 @@ Value Keeper::store(const Value &value, const Storage &storage, TokenRange origi
   if (!lambda.empty() && !emplaces) {
     init = context_.freshName(slot.name + "_init");
     builder_.add(StepKind::Replayed, "auto " + init + " = " + lambda + ";",
-                 "The lambda gives the operand's type, and later its value.");
+                 "The lambda gives the type of `" + slot.name + "`, and later its value.");
     slot.type = storage.prefix + "decltype(" + init + "())" + storage.suffix;
   }
   const SlotRef ref = builder_.addSlot(std::move(slot), storage.early, lifetime);
   builder_.add(emplaces ? Build{Build::How::Emplace, {}, lambda, ref.id}
-                        : buildOf(ref, value, storage, init, context_.ast),
-               request.role == Slot::Role::Awaiter
-                   ? "The awaiter lives until the end of the full-expression."
-                   : "This is evaluated first, and waits in a slot until it is used.");
+                        : buildOf(ref, value, storage, init, context_.ast));
   if (isLate && !init.empty())
     builder_.encloseAfter(before);
   builder_.own(ref, lifetime, storage.needsDestruction);
@@ -175,7 +172,7 @@ std::string Keeper::reasonFor(const SlotRequest &request, TokenRange origin) con
   case Slot::Role::Awaiter:
     return "the awaiter of " + suspension + " is asked for its result after the suspension";
   case Slot::Role::Flag:
-    return "it records which way " + what + " went, for the resume after " + suspension;
+    return "it records which way " + what + " went, for use after a suspension";
   default:
     return what + " is evaluated before " + suspension + ", and must still be there after it";
   }

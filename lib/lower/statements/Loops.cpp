@@ -212,6 +212,8 @@ Value Loops::rangeIndex(const CXXForRangeStmt &written, std::uint64_t length) {
     index = keeper_.store({"0"}, storage, origin, requestFor(written, "index", loop));
     return Ending::Open;
   });
+  builder_.slot(*index.slot).reason =
+      "it is the loop's place in `" + context_.source.text(origin) + "`, and the loop suspends";
   return index;
 }
 
@@ -258,6 +260,9 @@ Value Loops::rangeIterator(const CXXForRangeStmt &written, const Value &range, b
                              origin, requestFor(written, name, loop));
     return Ending::Open;
   });
+  builder_.slot(*iterator.slot).reason =
+      (isBegin ? "it is the loop's place in `" : "it marks the end of `") +
+      context_.source.text(origin) + "`, and the loop suspends";
   return iterator;
 }
 
@@ -347,7 +352,7 @@ void Loops::rangeLoop(const CXXForRangeStmt &written) {
     builder_.fullExpression({close, close + 1}, [&] {
       builder_.add(StepKind::Expression,
                    "static_cast<void>(" + awaitInLoop(written, "++" + first, false).code + ");",
-                   "await_resume() is called, and its value is dropped ([expr.await]).");
+                   "Nothing uses that result.");
       return Ending::Closed;
     });
   });

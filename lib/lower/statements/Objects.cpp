@@ -129,15 +129,14 @@ bool Objects::placeAtTop(Object &object) {
     shared = builder_.addSlot(std::move(slot), /*early=*/true, Lifetime::Scope);
   }
   if (isFirst && isLocal)
-    builder_.addAtTop(Statement{StepKind::Replayed, context_.detached(object.type) + " " + name +
-                                                        (form.hasInitializer ? ";" : "{};")},
-                      onStack
-                          ? "No suspension comes while this is needed, so it stays on the stack."
-                          : "A loop uses this, so it is a real local between suspensions.");
+    builder_.addAtTop(
+        Statement{StepKind::Replayed, context_.detached(object.type) + " " + name +
+                                          (form.hasInitializer ? ";" : "{};")},
+        onStack ? "No suspension comes while `" + name + "` is needed, so it stays on the stack."
+                : "A loop uses `" + name + "`, so it is a real local between suspensions.");
   else if (isFirst)
     builder_.addAtTop(
-        Bind{referenceTo(object.decl, name, object.type, context_), objectIn(*shared)},
-        "The name means the object in its slot.");
+        Bind{referenceTo(object.decl, name, object.type, context_), objectIn(*shared)});
   if (isLocal && shared)
     builder_.spill(object.variable, *shared);
   object.slot = shared;
@@ -202,7 +201,8 @@ void Objects::deduce(Object &object, const Value &initial) {
   object.init =
       context_.freshName((decl.getIdentifier() ? decl.getName().str() : "elements") + "_init");
   const Statement declaration{StepKind::Replayed, "auto " + object.init + " = " + lambda + ";"};
-  const char *note = "The lambda gives the variable's type, and later its value.";
+  const std::string note = "The lambda gives the type of `" +
+                           context_.source.text(object.declarator.name) + "`, and later its value.";
   // Captured by name, a structured binding would be a reference, and `decltype(auto)` would say so.
   if (placeholder && placeholder->isDecltypeAuto() && isOneToken(returned))
     builder_.add(Step{declaration, builder_.origin, note});
@@ -227,7 +227,7 @@ void Objects::own(const Object &object) {
     builder_.add(StepKind::Inert,
                  "static_assert(!" + Helper::HasDestructor + "<" + typeIn(named(*object.slot)) +
                      ">, " + Helper::Outdated + ");",
-                 "Nothing will destroy this.");
+                 "Nothing will destroy `" + slot.variable + "`, so it must have no destructor.");
   if (llvm::any_of(object.versions,
                    [](const VarDecl *version) { return mayThrowAtEnd(version->getInit()); }))
     slot.hasBuild = false;
@@ -325,7 +325,8 @@ void Objects::declareObject(const Variable &variable, const Declarator &declarat
             !builder_.hasPack(value.code);
     if (stays) {
       builder_.add(kindOf(object.decl, context_), declarator.with(value.code),
-                   "No suspension comes while this variable is needed, so it stays on the stack.");
+                   "No suspension comes while `" + context_.source.text(declarator.name) +
+                       "` is needed, so it stays on the stack.");
       return Ending::Open;
     }
     const std::size_t before = builder_.size();
@@ -334,7 +335,10 @@ void Objects::declareObject(const Variable &variable, const Declarator &declarat
     if (!object.isPlaced)
       place(object, Lifetime::Beyond);
     if (std::optional<Build> build = buildOf(object, value, context_, builder_))
-      builder_.add(std::move(*build), "The variable is built in place, and is never moved.");
+      builder_.add(std::move(*build), object.isLocal
+                                          ? "`" + context_.source.text(declarator.name) +
+                                                "` is a real local, and gets its initial value."
+                                          : "");
     else if (object.slot)
       builder_.slot(*object.slot).hasBuild = false;
     if (!object.init.empty() && builder_.slot(*object.slot).home == Slot::Home::Late)

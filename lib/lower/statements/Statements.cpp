@@ -155,7 +155,7 @@ void Statements::expressionStatement(const Expr *expr) {
 
 void Statements::returnStatement(const CoreturnStmt &written) {
   const Operand operand = operandOf(written);
-  const char *note = "co_return hands its value to the promise before the locals are destroyed "
+  const char *note = "`co_return` calls the promise before the locals are destroyed "
                      "([stmt.return.coroutine]).";
   ValueFacts calls;
   llvm::append_range(calls.uses, context_.facts.promiseCallsOf(written));
