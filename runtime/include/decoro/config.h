@@ -9,12 +9,17 @@
 //   DECORO_POOL      reuse frames even where the program might notice: see docs/runtime.md
 //   DECORO_NO_HEAP   refuse to compile a coroutine whose promise brings no storage
 //   DECORO_DEBUG     keep a list of the live coroutines: see <decoro/debug.h>
+//   DECORO_TRACE     the same, and record what happens to them: see docs/watching.md
 //
 //===----------------------------------------------------------------------===//
 
 // A standalone file of format 1 has a copy under the obvious guard, which this must not hide.
 #ifndef DECORO_BUILD_CONFIG_H
 #define DECORO_BUILD_CONFIG_H
+
+#if defined(DECORO_TRACE) && !defined(DECORO_DEBUG)
+#define DECORO_DEBUG
+#endif
 
 // DECORO_NATIVE is 1 where `co_await` is a keyword. __cpp_impl_coroutine cannot tell: this header
 // defines it, and so do libraries that want libstdc++'s <coroutine> under Clang.

@@ -10,6 +10,7 @@
 #ifndef DECORO_CORE_FRAME_H
 #define DECORO_CORE_FRAME_H
 
+#include <decoro/core/hooks.h>
 #include <decoro/core/slot.h>
 
 #include <coroutine>
@@ -38,6 +39,7 @@ template <class Result, class Promise> struct frame : header {
   DECORO_HD DECORO_INLINE frame() noexcept {}
 
   DECORO_HD DECORO_INLINE std::coroutine_handle<Promise> handle() noexcept {
+    DECORO_WATCHED(registry::offer(this));
     return std::coroutine_handle<Promise>::from_address(this);
   }
 

@@ -3,7 +3,8 @@
 //   pool<Heap, Size>    gives out the blocks of a Heap, and may keep some to give out again
 //   transfer<Machine>   has the entries of a frame that may transfer to another, in constant stack
 //   direct<...>         lets an optimiser call a body directly: see <decoro/direct.h>
-//   registry            is told of each frame that begins or ends
+//   registry            is told of each frame that begins or ends, and by DECORO_WATCHED of the
+//   rest
 //
 //===----------------------------------------------------------------------===//
 
@@ -44,7 +45,9 @@ template <class Heap, std::size_t> using pool = Heap;
 
 #if defined(DECORO_DEBUG) && !DECORO_CUDA
 #include <decoro/debug/registry.h>
+#define DECORO_WATCHED(...) __VA_ARGS__
 #else
+#define DECORO_WATCHED(...)
 namespace decoro::detail {
 struct registry {
   static constexpr std::size_t record_size = 0;

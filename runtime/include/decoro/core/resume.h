@@ -95,6 +95,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
     Frame &frame = *static_cast<Frame *>(address);
     if (DECORO_UNLIKELY(asked == destroy_request))
       return release_unfinished(address), nullptr;
+    DECORO_WATCHED(registry::visit running(address, end));
 #if DECORO_EXCEPTIONS
     try
 #endif
@@ -114,6 +115,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
         if (result.why == flowed_off)
           static_cast<void>(calls::through(*frame.promise).return_void());
       const bool goes_on = result.why == suspended || result.why == transferred;
+      DECORO_WATCHED(running.next = result.frame);
       if (takes_requests ? goes_on : DECORO_LIKELY(goes_on))
         return result.frame;
     }
@@ -134,7 +136,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
     shortcut::finish(frame);
     void *const room = detail::offset(address, final_offset);
     if (const next last = detail::await_edge<edge_call<promise_type, calls, true>>(frame, room))
-      return last.frame;
+      return DECORO_WATCHED(running.next =) last.frame;
     detail::resume_edge<final_edge>(room);
     if constexpr (outlives_end)
       if (asked == start_request)
