@@ -79,6 +79,9 @@ struct Arguments {
                  clEnumValN(explain::View::Html, "html", "One interactive page"))};
   cl::list<std::string> picked{"coroutine", cl::value_desc("name"),
                                cl::desc("Explain only this one; may be a glob, and be repeated")};
+  cl::opt<bool> runs{"run", cl::desc("Build and run the input, for the page to play")};
+  cl::opt<std::string> trace{"trace", cl::value_desc("file"),
+                             cl::desc("Have the page play this trace")};
   cl::opt<bool> annotate{"annotate",
                          cl::desc("Comment each generated step, and format the result")};
 

@@ -52,6 +52,13 @@ llvm::StringRef misuse(const Arguments &arguments) {
   if (arguments.view.getNumOccurrences() != 0 &&
       (arguments.launch || many || arguments.forward || arguments.annotate || arguments.standalone))
     return "--explain excludes --launch, --out-dir, --forward, --standalone and --annotate";
+  if ((arguments.runs || !arguments.trace.empty()) && arguments.view != explain::View::Html)
+    return "--run and --trace need --explain=html";
+  if (arguments.runs && (!arguments.trace.empty() || !arguments.database.empty() ||
+                         llvm::is_contained(arguments.inputs, "-")))
+    return "--run excludes --trace, -p and standard input";
+  if (arguments.runs && !named)
+    return "--run needs -o, since standard output is the program's";
   if (arguments.keepIncludes &&
       (arguments.launch || arguments.forward || arguments.standalone || !arguments.only.empty()))
     return "--keep-includes excludes --launch, --forward, --standalone and --only";
@@ -126,6 +133,9 @@ llvm::Expected<std::vector<Job>> jobsFrom(const Arguments &arguments, const Opti
     return llvm::createStringError("--dump takes one of: " + llvm::join(dumpNames(), ", "));
   common.dump = arguments.dump;
   common.picked = {arguments.picked.begin(), arguments.picked.end()};
+  common.runs = arguments.runs;
+  if (!arguments.trace.empty())
+    common.traceFile = absolutePath(arguments.trace);
   const Words program = arguments.compiler.empty() ? Words{} : Words{arguments.compiler};
   if (llvm::Error error = Command::parse(program, flags).moveInto(common.command))
     return error;

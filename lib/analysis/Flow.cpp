@@ -22,12 +22,14 @@ using Point = Graph::Point;
 
 class Tracer {
 public:
-  Tracer(const Coroutine &coroutine, ArrayRef<State> states, const Source &source)
-      : ast_(coroutine.pattern->getASTContext()), source_(source), final_(states.size() + 1),
+  /// `packs` is given for an instance, in which they have been expanded.
+  Tracer(const FunctionDecl &function, ArrayRef<State> states, std::optional<ArrayRef<State>> packs,
+         const Source &source)
+      : ast_(function.getASTContext()), source_(source), packs_(packs), final_(states.size() + 1),
         edges_(final_ + 1), handlers_(final_) {
     for (const State &state : states)
       states_.emplace(std::pair(state.expression.begin, state.expression.end), state.label);
-    walk(&writtenBody(*coroutine.pattern));
+    walk(&writtenBody(function));
     moveTo(final_);
   }
 
@@ -57,6 +59,9 @@ private:
     return stateOf(Syntax(source_).rangeOf(written));
   }
   std::optional<Point> stateOf(TokenRange range) const {
+    for (const State &pack : packs_.value_or(ArrayRef<State>()))
+      if (pack.expression.contains(range))
+        return pack.label;
     const auto found = states_.find({range.begin, range.end});
     return found == states_.end() ? std::nullopt : std::optional(found->second);
   }
@@ -247,6 +252,8 @@ private:
     } else if (const auto *branch = dyn_cast<IfStmt>(statement)) {
       walk(branch->getInit());
       walk(branch->getConditionVariableDeclStmt());
+      if (const auto kept = packs_ ? branch->getNondiscardedCase(ast_) : std::nullopt)
+        return walk(*kept);
       choose(branch->getCond() ? test(branch->getCond()) : eitherWay(), branch->getThen(),
              branch->getElse());
     } else if (const auto *choice = dyn_cast<SwitchStmt>(statement)) {
@@ -275,6 +282,7 @@ private:
 
   const ASTContext &ast_;
   const Source &source_;
+  const std::optional<ArrayRef<State>> packs_;
   const Point final_;
   std::vector<std::vector<Point>> edges_;
   std::map<std::pair<TokenIndex, TokenIndex>, Point> states_;
@@ -285,7 +293,12 @@ private:
 } // namespace
 
 Graph traceFlow(const Coroutine &coroutine, ArrayRef<State> states, const Source &source) {
-  return Tracer(coroutine, states, source).take();
+  return Tracer(*coroutine.pattern, states, std::nullopt, source).take();
+}
+
+Graph traceInstance(const FunctionDecl &instance, ArrayRef<State> states, ArrayRef<State> packs,
+                    const Source &source) {
+  return Tracer(instance, states, packs, source).take();
 }
 
 } // namespace decoro

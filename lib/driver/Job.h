@@ -34,6 +34,11 @@ struct Job {
   std::optional<explain::View> view;
   /// The names of the coroutines to explain; empty for all.
   Words picked;
+  /// For the page: the file of a trace to play, or whether to get one by running the input.
+  std::string traceFile;
+  bool runs = false;
+  /// The text of that trace, once run() has it.
+  std::optional<std::string> trace;
   /// Write the dump of this name in place of the lowered text; empty for none.
   std::string dump;
 };

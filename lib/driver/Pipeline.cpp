@@ -15,6 +15,7 @@
 #include "warn/Lifetimes.h"
 
 #include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Frontend/TextDiagnosticPrinter.h"
@@ -62,6 +63,7 @@ void ignoreWarnings(clang::DiagnosticsEngine &diagnostics) {
 }
 
 /// Clang applies -w to its own warnings only. This applies it to decoro's, and to their notes.
+/// It also says what to write in place of a suspension in a handler.
 class MessagePrinter : public clang::TextDiagnosticPrinter {
 public:
   MessagePrinter(llvm::raw_ostream &out, clang::DiagnosticOptions &options)
@@ -73,9 +75,20 @@ public:
       shows_ = warns_ || level != clang::DiagnosticsEngine::Warning;
     if (shows_)
       TextDiagnosticPrinter::HandleDiagnostic(level, diagnostic);
+    if (diagnostic.getID() == clang::diag::err_coroutine_within_handler)
+      adviseOnHandler(diagnostic);
   }
 
 private:
+  static void adviseOnHandler(const clang::Diagnostic &error) {
+    auto &diagnostics = const_cast<clang::DiagnosticsEngine &>(*error.getDiags());
+    diagnostics.Report(error.getLocation(),
+                       diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Note, "%0"))
+        << "to fix this, only save the exception in the handler, as in 'failure = "
+           "std::current_exception();', and suspend after the 'try' statement, under 'if "
+           "(failure)'";
+  }
+
   const bool warns_;
   bool shows_ = true;
 };
@@ -144,7 +157,8 @@ private:
     diagnostics.setSuppressAllDiagnostics(true); // The first assembly has given them.
     const Assembly shown = assemble(source, result.edits, outline, plain, job_.input, {});
     diagnostics.setSuppressAllDiagnostics(false);
-    return explain::describe(result.machines, source, job_.picked, shown, assembly)
+    return explain::describe(result.coroutines, result.machines, source, job_.picked, shown,
+                             assembly)
         .moveInto(report);
   }
 
@@ -269,6 +283,7 @@ bool explainAs(const Job &job, clang::CompilerInvocation invocation, Identity *i
     fail(Failed, "Clang does not accept the lowered text, so its frames cannot be measured");
     return false;
   }
+  lowered.report.trace = job.trace;
   lowered.assembly.text = explain::render(lowered.report, *job.view);
   return true;
 }

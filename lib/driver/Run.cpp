@@ -6,6 +6,7 @@
 #include "driver/Pipeline.h"
 #include "driver/Preprocessed.h"
 #include "driver/System.h"
+#include "driver/Watch.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -117,7 +118,7 @@ Status run(Job job) {
   if (!job.directory.empty())
     if (const std::error_code error = fs::set_current_path(job.directory))
       return fail(Failed, "cannot enter '" + job.directory + "': " + error.message());
-  if (llvm::Error error = checkOverwritesNone(job, job.input))
+  if (llvm::Error error = checkOverwritesNone(job, {job.input, job.traceFile}))
     return fail(WrongCall, std::move(error));
   std::string text;
   if (llvm::Error error = readSource(job.input).moveInto(text))
@@ -129,6 +130,11 @@ Status run(Job job) {
   removeRuntimeFlags(job.command);
   if (llvm::Error error = Compiler::query(job.command).moveInto(job.compiler))
     return fail(WrongCall, std::move(error));
+  if (job.runs || !job.traceFile.empty())
+    if (llvm::Error error =
+            (job.runs ? traceOfRun(job.input, job.command) : readFile(job.traceFile))
+                .moveInto(job.trace))
+      return fail(Failed, std::move(error));
 
   Outcome outcome = outcomeOf(job, text);
   if (outcome.status != Done)

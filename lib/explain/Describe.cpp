@@ -1,14 +1,20 @@
 //===- Describe.cpp - From machines to a report -----------------------------------------------===//
 #include "explain/Describe.h"
 
+#include "analysis/Flow.h"
 #include "emit/Marks.h"
 #include "emit/Vocabulary.h"
+#include "explain/Conditions.h"
+#include "explain/Macros.h"
 #include "machine/Lives.h"
 #include "source/Bytes.h"
 
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/GlobPattern.h"
 
@@ -62,28 +68,49 @@ const char *nameOf(Slot::Role role) {
   return "temporary";
 }
 
+/// What tells overloads apart: `(int, const std::string &) const`.
+std::string parametersOf(const FunctionDecl &function) {
+  PrintingPolicy policy = function.getASTContext().getPrintingPolicy();
+  policy.AnonymousTagLocations = false;
+  const auto types = llvm::map_range(function.parameters(), [&](const ParmVarDecl *parameter) {
+    return parameter->getType().getAsString(policy);
+  });
+  std::string text = "(" + llvm::join(types, ", ") + ")";
+  if (const auto *method = dyn_cast<CXXMethodDecl>(&function);
+      method && !method->getParent()->isLambda()) {
+    text += method->isConst() ? " const" : "";
+    if (method->getRefQualifier() != RQ_None)
+      text += method->getRefQualifier() == RQ_LValue ? " &" : " &&";
+  }
+  return text;
+}
+
 class Describer {
 public:
-  Describer(const Machine &machine, const Source &source, const Output &output)
-      : machine_(machine), source_(source), output_(output),
+  Describer(const Coroutine &coroutine, const Machine &machine, const Source &source,
+            const Output &output)
+      : coroutine_(coroutine), machine_(machine), source_(source), output_(output),
         sources_(source.preprocessor().getSourceManager()), final_(machine.states.size() + 1) {}
 
   Entry run() {
     const PresumedLoc place = source_.place(machine_.origin);
     entry_.name = machine_.title;
+    entry_.signature = machine_.title + parametersOf(*coroutine_.pattern);
     entry_.file = place.getFilename();
     entry_.line = place.getLine();
     entry_.column = place.getColumn();
     copySource();
+    entry_.macros = macrosIn({machine_.begin, machine_.body.end}, source_);
     copyLowered();
     addMembers();
     addStates();
+    addObjects();
+    addCourses();
     return std::move(entry_);
   }
 
 private:
   void copySource() {
-
     const SourceLocation close =
         sources_.getExpansionRange(source_.location(machine_.body.end - 1)).getEnd();
     SourceLocation open = sources_.getExpansionLoc(source_.location(machine_.begin));
@@ -138,9 +165,10 @@ private:
     if (machine_.bits != 0)
       addBuiltIn(machine_.names.alive.c_str(), "runtime",
                  "it has a bit for each object that has to be destroyed", 0, final_ - 1);
-    for (const Slot &slot : machine_.slots) {
+    for (const auto &[id, slot] : llvm::enumerate(machine_.slots)) {
       if (slot.home == Slot::Home::Stack)
         continue;
+      slots_[entry_.members.size()] = id;
       Member &member = entry_.members.emplace_back(Member{
           slot.name, slot.variable, nameOf(slot.role),
           slot.type.empty() ? "auto" : plainText(slot.type, machine_, source_), slot.reason});
@@ -150,7 +178,9 @@ private:
         member.line = source_.place(slot.origin.begin).getLine();
       for (const Labels labels : labelsAliveAt(machine_, slot))
         llvm::append_range(member.alive, llvm::seq_inclusive(labels.first, labels.last));
-      if (member.role == "parameter")
+      // One with no destructor may have given its field away.
+      if (member.role == "parameter" &&
+          (!machine_.layout.parametersShare || slot.life.contains(machine_.body.end - 1)))
         member.alive.push_back(final_);
     }
     addBuiltIn(initialAwaiter, "awaiter", "the awaiter of initial_suspend() has state", 0, 0);
@@ -174,20 +204,58 @@ private:
       addState(source_.kind(state.expression.begin) == tok::kw_co_yield ? "yield" : "await",
                source_.text(state.expression), state.expression.begin, Mark::Suspend);
     addState("final", "co_await promise.final_suspend()", machine_.body.end - 1, Mark::End);
+    findPacks(machine_.steps);
+  }
 
-    entry_.states.front().destroys = {initialAwaiter};
-    entry_.states.back().destroys = {finalAwaiter};
+  void addObjects() {
+    const auto at = [this](unsigned state) -> Snapshot & { return entry_.states[state].any; };
+    const Conditions conditions(machine_);
+    at(0).destroys = {initialAwaiter};
+    at(final_).destroys = {finalAwaiter};
+    std::vector<llvm::DenseSet<SlotId>> owned(final_);
     for (const decoro::State &state : machine_.states)
       for (const SlotId id : aliveAt(machine_, state))
-        entry_.states[state.label].destroys.push_back(machine_.slots[id].name);
-    findPacks(machine_.steps);
+        if (owned[state.label].insert(id); machine_.slots[id].home != Slot::Home::Stack &&
+                                           conditions.of(id, state.label) != Built::No)
+          at(state.label).destroys.push_back(machine_.slots[id].name);
 
-    for (const auto &[index, state] : llvm::enumerate(entry_.states)) {
-      state.next = machine_.graph.successorsOf(index);
-      state.destroys.emplace_back(promiseName);
+    for (auto [index, member] : llvm::enumerate(entry_.members)) {
+      const auto slot = slots_.find(index);
+      if (slot != slots_.end())
+        std::erase_if(member.alive, [&](unsigned state) {
+          return conditions.of(slot->second, state) == Built::No;
+        });
+      if (member.role == "runtime" || member.role == "promise")
+        continue;
+      for (const unsigned state : member.alive) {
+        at(state).alive.push_back(member.name);
+        if (slot == slots_.end())
+          continue;
+        if (conditions.of(slot->second, state) == Built::Maybe)
+          at(state).conditional.push_back(member.name);
+        if (machine_.slots[slot->second].bit && !owned[state].contains(slot->second))
+          at(state).incomplete.push_back(member.name);
+      }
+    }
+
+    for (unsigned state = 0; state <= final_; ++state) {
+      at(state).state = state;
+      at(state).next = machine_.graph.successorsOf(state);
+      at(state).destroys.emplace_back(promiseName);
       for (const Member &member : llvm::reverse(entry_.members))
-        if (member.role == "parameter")
-          state.destroys.push_back(member.name);
+        if (member.role == "parameter" && llvm::binary_search(member.alive, state))
+          at(state).destroys.push_back(member.name);
+    }
+  }
+
+  void addCourses() {
+    for (const FunctionDecl *instance : coroutine_.instances) {
+      const Graph graph = traceInstance(*instance, machine_.states, packs_, source_);
+      Course &course = entry_.courses.emplace_back();
+      course.name = titleOf(*instance, /*withTemplateArguments=*/true);
+      for (unsigned state = 0; state <= final_; ++state)
+        if (state == final_ || !graph.edges[state].empty())
+          course.next[state] = graph.successorsOf(state);
     }
   }
 
@@ -196,26 +264,30 @@ private:
       if (const auto *scope = step.as<Scope>()) {
         for (const Scope::Arm &arm : scope->arms)
           findPacks(arm.steps);
-      } else if (const auto *expansion = step.as<Expansion>()) {
+      } else if (const auto *expansion = step.as<Expansion>(); expansion && expansion->label != 0) {
+        packs_.push_back(machine_.states[expansion->label - 1]);
         entry_.states[expansion->label].kind = "pack";
         entry_.states[expansion->label].expression += "...";
       }
   }
 
+  const Coroutine &coroutine_;
   const Machine &machine_;
   const Source &source_;
   const Output &output_;
   const SourceManager &sources_;
-  const unsigned final_;  ///< The index of the final state.
-  std::size_t first_ = 0; ///< The line of the output at which the coroutine starts.
+  const unsigned final_;                ///< The index of the final state.
+  std::size_t first_ = 0;               ///< The line of the output at which the coroutine starts.
+  std::map<std::size_t, SlotId> slots_; ///< By the index of a member.
+  std::vector<decoro::State> packs_;
   Entry entry_;
 };
 
 } // namespace
 
-llvm::Expected<Report> describe(ArrayRef<Machine> machines, const Source &source,
-                                ArrayRef<std::string> names, const Assembly &shown,
-                                const Assembly &compiled) {
+llvm::Expected<Report> describe(ArrayRef<Coroutine> coroutines, ArrayRef<Machine> machines,
+                                const Source &source, ArrayRef<std::string> names,
+                                const Assembly &shown, const Assembly &compiled) {
   for (const std::string &name : names)
     if (llvm::none_of(machines, [&](const Machine &m) { return picks(name, m.title); }))
       return llvm::createStringError("no coroutine is named '" + name + "'");
@@ -224,7 +296,7 @@ llvm::Expected<Report> describe(ArrayRef<Machine> machines, const Source &source
   const Output output(shown), measured(compiled);
   Report report;
   report.input = sources.getBufferName(sources.getLocForStartOfFile(sources.getMainFileID()));
-  for (const Machine &machine : machines) {
+  for (const auto &[coroutine, machine] : llvm::zip(coroutines, machines)) {
     const StringRef title = machine.title;
     const bool isPicked =
         names.empty() ? !sources.isInSystemHeader(source.location(machine.origin))
@@ -234,7 +306,7 @@ llvm::Expected<Report> describe(ArrayRef<Machine> machines, const Source &source
       continue;
     for (const std::size_t index : measured.marks.lookup(keyOf(machine, Mark::Frame)))
       report.frames[index + 1] = report.coroutines.size();
-    report.coroutines.push_back(Describer(machine, source, output).run());
+    report.coroutines.push_back(Describer(coroutine, machine, source, output).run());
   }
   return report;
 }

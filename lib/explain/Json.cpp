@@ -37,6 +37,14 @@ Value memberOf(const Member &member) {
                 {"aliveIn", Array(member.alive)}};
 }
 
+Object snapshotOf(const Snapshot &snapshot) {
+  return Object{{"alive", each(snapshot.alive, text)},
+                {"conditional", each(snapshot.conditional, text)},
+                {"incomplete", each(snapshot.incomplete, text)},
+                {"destroys", each(snapshot.destroys, text)},
+                {"next", Array(snapshot.next)}};
+}
+
 Value instanceOf(const Entry &entry, const Instance &instance) {
   const auto fieldOf = [&](const Field &field) -> Value {
     return Object{{"name", text(entry.members[field.member].name)},
@@ -47,25 +55,36 @@ Value instanceOf(const Entry &entry, const Instance &instance) {
                   {"hasDestructor", field.hasDestructor},
                   {"sharesWith", each(sharersOf(entry, instance, field), text)}};
   };
+  const auto stateOf = [](const Snapshot &snapshot) -> Value {
+    Object object = snapshotOf(snapshot);
+    object["state"] = snapshot.state;
+    return object;
+  };
   return Object{{"name", text(instance.name)},
                 {"promise", text(instance.promise)},
                 {"size", instance.size},
                 {"alignment", instance.alignment},
-                {"fields", each(instance.fields, fieldOf)}};
+                {"fields", each(instance.fields, fieldOf)},
+                {"states", each(instance.states, stateOf)}};
 }
 
 Value stateOf(const Entry &entry, const State &state) {
-  const std::size_t index = &state - entry.states.data();
-  return Object{{"name", nameOfState(entry, index)},
-                {"kind", state.kind},
-                {"expression", text(state.expression)},
-                {"line", state.line},
-                {"column", state.column},
-                {"alive", each(aliveAt(entry, index), text)},
-                {"destroys", each(state.destroys, text)},
-                {"next", Array(state.next)},
-                {"suspendsAt", state.suspendsAt},
-                {"resumesAt", state.resumesAt}};
+  Object object = snapshotOf(state.any);
+  object["name"] = nameOfState(entry, state.any.state);
+  object["kind"] = state.kind;
+  object["expression"] = text(state.expression);
+  object["line"] = state.line;
+  object["column"] = state.column;
+  object["suspendsAt"] = state.suspendsAt;
+  object["resumesAt"] = state.resumesAt;
+  return object;
+}
+
+Value macroOf(const Macro &macro) {
+  return Object{{"name", text(macro.name)},
+                {"file", text(macro.file)},
+                {"line", macro.line},
+                {"definition", each(macro.definition, text)}};
 }
 
 Value loweredLineOf(const LoweredLine &line) {
@@ -76,6 +95,7 @@ Value loweredLineOf(const LoweredLine &line) {
 Value entryOf(const Entry &entry) {
   return Object{
       {"name", text(entry.name)},
+      {"signature", text(entry.signature)},
       {"file", text(entry.file)},
       {"line", entry.line},
       {"column", entry.column},
@@ -84,6 +104,7 @@ Value entryOf(const Entry &entry) {
       {"states", each(entry.states, [&](const State &state) { return stateOf(entry, state); })},
       {"firstLine", entry.firstLine},
       {"source", each(entry.source, text)},
+      {"macros", each(entry.macros, macroOf)},
       {"lowered", each(entry.lowered, loweredLineOf)}};
 }
 

@@ -6,6 +6,7 @@
 //===------------------------------------------------------------------------------------------===//
 #include "explain/Measure.h"
 
+#include "explain/Narrow.h"
 #include "find/Coroutines.h"
 
 #include "clang/AST/ASTContext.h"
@@ -198,34 +199,6 @@ private:
   std::vector<Field> fields_;
 };
 
-void dropWhatNoInstanceHas(Entry &entry) {
-  std::vector<bool> exists(entry.members.size());
-  llvm::StringMap<bool> hasDestructor;
-  for (const Member &member : entry.members)
-    hasDestructor[member.name] = false;
-  for (const Instance &instance : entry.instances)
-    for (const Field &field : instance.fields) {
-      exists[field.member] = true;
-      hasDestructor[entry.members[field.member].name] |= field.hasDestructor;
-    }
-  for (State &state : entry.states)
-    std::erase_if(state.destroys, [&](const std::string &name) {
-      return hasDestructor.contains(name) && !hasDestructor[name];
-    });
-
-  std::vector<Member> kept;
-  std::vector<std::size_t> newIndex;
-  for (const auto &[index, member] : llvm::enumerate(entry.members)) {
-    newIndex.push_back(kept.size());
-    if (exists[index])
-      kept.push_back(std::move(member));
-  }
-  entry.members = std::move(kept);
-  for (Instance &instance : entry.instances)
-    for (Field &field : instance.fields)
-      field.member = newIndex[field.member];
-}
-
 } // namespace
 
 void measure(Report &report, ASTContext &lowered) {
@@ -242,7 +215,7 @@ void measure(Report &report, ASTContext &lowered) {
   }
   for (Entry &entry : report.coroutines)
     if (!entry.instances.empty())
-      dropWhatNoInstanceHas(entry);
+      narrow(entry);
 }
 
 } // namespace decoro::explain

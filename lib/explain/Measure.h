@@ -10,8 +10,7 @@ class ASTContext;
 
 namespace decoro::explain {
 
-/// Adds the instances to `report`, from the parse of the lowered text. Drops what turns out to
-/// take no room, or to need no destructor, in any of them.
+/// Adds the instances to `report`, from the parse of the lowered text. Each gets its own states.
 void measure(Report &report, clang::ASTContext &lowered);
 
 } // namespace decoro::explain

@@ -1,10 +1,12 @@
-# Puts the style and the script into the page, and the page into a header.
+# Puts the style and the scripts into the page, and the page into a header.
 function(decoro_embed_page header)
   set(folder ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
-  foreach(kind css js html)
-    file(READ ${folder}/page/page.${kind} ${kind})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/page/page.${kind})
+  foreach(name page.html page.css text.js code.js states.js frame.js address.js trace.js player.js page.js)
+    file(READ ${folder}/page/${name} text)
+    string(REGEX REPLACE ".*\\." "" kind ${name})
+    string(APPEND page_${kind} "${text}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/page/${name})
   endforeach()
-  string(CONFIGURE "${html}" page @ONLY)
+  string(CONFIGURE "${page_html}" page @ONLY)
   configure_file(${folder}/Page.h.in ${header} @ONLY)
 endfunction()

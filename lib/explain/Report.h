@@ -38,19 +38,43 @@ struct Field {
   }
 };
 
+/// What holds in one state. The lists have names of members.
+struct Snapshot {
+  unsigned state = 0;
+  /// All but the promise and the runtime's own.
+  std::vector<std::string> alive;
+  /// Those of `alive` that exist only if an operand of `?:`, `&&` or `||` has run.
+  std::vector<std::string> conditional;
+  /// Those of `alive` whose initialisation has not ended.
+  std::vector<std::string> incomplete;
+  /// The objects whose destructors destroy() runs, in that order.
+  std::vector<std::string> destroys;
+  std::vector<unsigned> next;
+
+  bool operator==(const Snapshot &) const = default;
+};
+
+/// The flow of control in one instantiation of the source.
+struct Course {
+  std::string name;
+  /// For each state that it has, those that may follow.
+  std::map<unsigned, std::vector<unsigned>> next;
+};
+
 struct Instance {
   std::string name, promise;
   std::uint64_t size = 0, alignment = 0;
   std::vector<Field> fields; ///< By offset.
+  /// Only the states that this instantiation has.
+  std::vector<Snapshot> states = {};
 };
 
 /// The initial suspension, then one for each label, then the final suspension.
 struct State {
   std::string kind, expression;
   unsigned line = 0, column = 0;
-  std::vector<unsigned> next = {};
-  /// The objects whose destructors destroy() runs, in that order.
-  std::vector<std::string> destroys = {};
+  /// What holds there in any of the instantiations.
+  Snapshot any = {};
   /// Indices of lowered lines.
   std::optional<std::size_t> suspendsAt = {}, resumesAt = {};
 };
@@ -61,15 +85,24 @@ struct LoweredLine {
   std::string note;
 };
 
-struct Entry {
+struct Macro {
   std::string name, file;
+  unsigned line = 0;
+  std::vector<std::string> definition; ///< Its lines, from `#define`.
+};
+
+struct Entry {
+  std::string name, signature, file;
   unsigned line = 0, column = 0;
   std::vector<Member> members;
   std::vector<State> states;
   std::vector<Instance> instances;
+  /// For measure(), which gives each instance its states.
+  std::vector<Course> courses;
 
   unsigned firstLine = 0;
   std::vector<std::string> source;
+  std::vector<Macro> macros;
   std::vector<LoweredLine> lowered;
 };
 
@@ -78,6 +111,8 @@ struct Report {
   std::vector<Entry> coroutines;
   /// For measure(): the coroutine whose frame struct starts at a line of the output.
   std::map<unsigned, std::size_t> frames;
+  /// For the page: the text of a trace, if it is to play one.
+  std::optional<std::string> trace;
 };
 
 /// The members that the runtime puts in a frame.

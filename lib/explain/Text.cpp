@@ -26,9 +26,13 @@ public:
       frame(instance);
     if (entry_.instances.empty())
       pattern();
-    out_ << "\n  states\n";
-    for (std::size_t index = 0; index != entry_.states.size(); ++index)
-      state(index);
+    const std::vector<Variant> variants = variantsOf(entry_);
+    for (const Variant &variant : variants) {
+      out_ << "\n  states"
+           << (variants.size() == 1 ? "" : " of " + llvm::join(variant.instances, ", ")) << '\n';
+      for (const Snapshot &snapshot : variant.states)
+        state(snapshot);
+    }
   }
 
 private:
@@ -74,20 +78,22 @@ private:
         row("    ", member.name, member.type, member.reason);
   }
 
-  void state(std::size_t index) {
-    const State &state = entry_.states[index];
-    out_ << formatv("    {0,-7}  {1}:{2}  {3}\n", nameOfState(entry_, index), state.line,
+  void state(const Snapshot &snapshot) {
+    const State &state = entry_.states[snapshot.state];
+    out_ << formatv("    {0,-7}  {1}:{2}  {3}\n", nameOfState(entry_, snapshot.state), state.line,
                     state.column, state.expression);
     const auto list = [this](const char *title, const std::vector<std::string> &names) {
       if (!names.empty())
         out_.indent(13) << title << ": " << llvm::join(names, ", ") << '\n';
     };
     std::vector<std::string> next;
-    next.reserve(state.next.size());
-    for (const unsigned each : state.next)
+    next.reserve(snapshot.next.size());
+    for (const unsigned each : snapshot.next)
       next.push_back(nameOfState(entry_, each));
-    list("alive", aliveAt(entry_, index));
-    list("destroy() runs the destructors of", state.destroys);
+    list("alive", qualified(snapshot.alive, snapshot));
+    list(entry_.instances.empty() ? "destroy() runs any destructors of"
+                                  : "destroy() runs the destructors of",
+         qualified(snapshot.destroys, snapshot));
     list("next", next);
   }
 

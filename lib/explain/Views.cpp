@@ -31,21 +31,29 @@ std::string asDot(const Report &report) {
   llvm::raw_string_ostream out(text);
   out << "digraph coroutines {\n  fontname=monospace; labeljust=l;\n"
          "  node [shape=box, style=rounded, fontname=monospace];\n";
-  for (const auto &[number, entry] : llvm::enumerate(report.coroutines)) {
-    const std::string prefix = "c" + std::to_string(number) + "_";
-    out << "  subgraph cluster_" << number << " {\n    "
-        << label({entry.name, entry.file + ":" + std::to_string(entry.line)}) << ";\n";
-    for (const auto &[index, state] : llvm::enumerate(entry.states)) {
-      std::vector<std::string> lines{
-          nameOfState(entry, index) + ", line " + std::to_string(state.line), state.expression};
-      if (const std::vector<std::string> alive = aliveAt(entry, index); !alive.empty())
-        lines.push_back("alive: " + llvm::join(alive, ", "));
-      out << "    " << prefix << index << " [" << label(lines)
-          << (state.kind == "final" ? ", peripheries=2" : "") << "];\n";
-      for (const unsigned next : state.next)
-        out << "    " << prefix << index << " -> " << prefix << next << ";\n";
+  unsigned number = 0;
+  for (const Entry &entry : report.coroutines) {
+    const std::vector<Variant> variants = variantsOf(entry);
+    for (const Variant &variant : variants) {
+      const std::string prefix = "c" + std::to_string(number) + "_";
+      std::vector<std::string> title =
+          variants.size() == 1 ? std::vector{entry.name} : variant.instances;
+      title.push_back(entry.file + ":" + std::to_string(entry.line));
+      out << "  subgraph cluster_" << number++ << " {\n    " << label(title) << ";\n";
+      for (const Snapshot &snapshot : variant.states) {
+        const State &state = entry.states[snapshot.state];
+        std::vector<std::string> lines{nameOfState(entry, snapshot.state) + ", line " +
+                                           std::to_string(state.line),
+                                       state.expression};
+        if (!snapshot.alive.empty())
+          lines.push_back("alive: " + llvm::join(qualified(snapshot.alive, snapshot), ", "));
+        out << "    " << prefix << snapshot.state << " [" << label(lines)
+            << (state.kind == "final" ? ", peripheries=2" : "") << "];\n";
+        for (const unsigned next : snapshot.next)
+          out << "    " << prefix << snapshot.state << " -> " << prefix << next << ";\n";
+      }
+      out << "  }\n";
     }
-    out << "  }\n";
   }
   out << "}\n";
   return text;
@@ -55,8 +63,16 @@ std::string asDot(const Report &report) {
 /// it.
 std::string asHtml(const Report &report) {
   const auto [before, after] = llvm::StringRef(page).split("{{report}}");
-  const std::string json = asJson(report, 0);
-  return before.str() + llvm::join(llvm::split(json, '<'), "\\u003c") + after.str();
+  const auto [between, end] = after.split("{{trace}}");
+  std::string trace;
+  llvm::raw_string_ostream(trace) << (!report.trace ? llvm::json::Value(nullptr)
+                                      : llvm::json::isUTF8(*report.trace)
+                                          ? llvm::json::Value(*report.trace)
+                                          : llvm::json::Value(llvm::json::fixUTF8(*report.trace)));
+  const auto inert = [](const std::string &json) {
+    return llvm::join(llvm::split(json, '<'), "\\u003c");
+  };
+  return before.str() + inert(asJson(report, 0)) + between.str() + inert(trace) + end.str();
 }
 
 } // namespace
@@ -66,12 +82,27 @@ std::string nameOfState(const Entry &entry, std::size_t state) {
                                                         : std::to_string(state);
 }
 
-std::vector<std::string> aliveAt(const Entry &entry, std::size_t state) {
-  std::vector<std::string> names;
-  for (const Member &member : entry.members)
-    if (member.role != "runtime" && member.role != "promise" &&
-        llvm::binary_search(member.alive, state))
-      names.push_back(member.name);
+std::vector<Variant> variantsOf(const Entry &entry) {
+  std::vector<Variant> variants;
+  for (const Instance &instance : entry.instances) {
+    auto alike = llvm::find_if(variants,
+                               [&](const Variant &each) { return each.states == instance.states; });
+    if (alike == variants.end())
+      alike = variants.insert(alike, {{}, instance.states});
+    alike->instances.push_back(instance.name);
+  }
+  if (variants.empty())
+    llvm::append_range(variants.emplace_back().states,
+                       llvm::map_range(entry.states, std::mem_fn(&State::any)));
+  return variants;
+}
+
+std::vector<std::string> qualified(std::vector<std::string> names, const Snapshot &state) {
+  for (std::string &name : names)
+    if (llvm::is_contained(state.incomplete, name))
+      name += " (being built)";
+    else if (llvm::is_contained(state.conditional, name))
+      name += " (if its operand ran)";
   return names;
 }
 

@@ -19,8 +19,15 @@ std::string asJson(const Report &report, unsigned indent);
 
 /// "1" for a label, and else "initial" or "final".
 std::string nameOfState(const Entry &entry, std::size_t state);
-/// The parameters, variables and temporaries that are alive in a state.
-std::vector<std::string> aliveAt(const Entry &entry, std::size_t state);
+/// The states of those instantiations that have them alike.
+struct Variant {
+  std::vector<std::string> instances;
+  std::vector<Snapshot> states;
+};
+/// A template that is never instantiated has one, with no instances.
+std::vector<Variant> variantsOf(const Entry &entry);
+/// `names`, each with a remark if it may not be there in that state, or not whole.
+std::vector<std::string> qualified(std::vector<std::string> names, const Snapshot &state);
 /// The other fields that lie in the same bytes.
 std::vector<std::string> sharersOf(const Entry &entry, const Instance &instance,
                                    const Field &field);

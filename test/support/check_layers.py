@@ -23,7 +23,7 @@ LAYERS = {
     "emit": {"source", "machine"},
     "assemble": {"source", "find", "clang"},
     "warn": {"source", "find", "clang"},
-    "explain": VIEWS,
+    "explain": VIEWS | ANALYSIS,
     "dump": WALK | {"emit"},
     "driver": WALK | VIEWS | {"explain", "warn", "dump"},
 }
