@@ -124,8 +124,8 @@
 #if __has_attribute(coro_wrapper)
 #define DECORO_WRAPPER __attribute__((coro_wrapper))
 #define DECORO_WRAPPERS_BEGIN                                                                      \
-  _Pragma("clang attribute decoro.push(__attribute__((coro_wrapper)), apply_to = function)")
-#define DECORO_WRAPPERS_END _Pragma("clang attribute decoro.pop")
+  _Pragma("clang attribute decoro_.push(__attribute__((coro_wrapper)), apply_to = function)")
+#define DECORO_WRAPPERS_END _Pragma("clang attribute decoro_.pop")
 #endif
 #endif
 #ifndef DECORO_WRAPPER
