@@ -60,10 +60,14 @@ private:
   }
   std::optional<Point> stateOf(TokenRange range) const {
     for (const State &pack : packs_.value_or(ArrayRef<State>()))
-      if (pack.expression.contains(range))
+      if (pack.expression.contains(range.begin))
         return pack.label;
-    const auto found = states_.find({range.begin, range.end});
-    return found == states_.end() ? std::nullopt : std::optional(found->second);
+    // An operand that was a fold has lost its parentheses in an instance, and so ends elsewhere.
+    const auto found =
+        packs_ ? states_.lower_bound({range.begin, 0}) : states_.find({range.begin, range.end});
+    if (found == states_.end() || found->first.first != range.begin)
+      return std::nullopt;
+    return found->second;
   }
 
   /// The lowest label in `statement`: the machine has numbered operands in the order that they run.

@@ -233,7 +233,7 @@ private:
           continue;
         if (conditions.of(slot->second, state) == Built::Maybe)
           at(state).conditional.push_back(member.name);
-        if (machine_.slots[slot->second].bit && !owned[state].contains(slot->second))
+        if (machine_.slots[slot->second].needsDestruction && !owned[state].contains(slot->second))
           at(state).incomplete.push_back(member.name);
       }
     }

@@ -1,5 +1,5 @@
-// The list of live coroutines stays right while threads make and free frames, and holds no loop
-// where two promises point at each other.
+// The list of live coroutines stays right while threads make and free frames, and has no link
+// where two promises merely point at each other.
 // RUN: %decoro %s -o %t.cpp -- -I%inputs -DDECORO_DEBUG
 // RUN: %gxx -std=c++17 %sanitize -pthread %cflags -I%inputs -DDECORO_DEBUG %t.cpp -o %t && %t
 #include "lazy.h"
@@ -32,7 +32,7 @@ int main() {
     const auto live = live_coroutines();
     assert(live.size() == 2 && live[0].address == older.handle.address());
     assert(live[0].function == "pause" && live[0].file == "registry.cpp" && live[0].line == 12);
-    assert(live[1].awaited_by == live[0].address && !live[0].awaited_by);
+    assert(!live[1].awaited_by && !live[0].awaited_by);
   }
   assert(live_coroutines().empty());
 }

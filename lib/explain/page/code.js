@@ -125,7 +125,10 @@ function stateAt(row) {
 
 function chooseStateAt(row) {
   const state = stateAt(row);
+  const { top } = row.getBoundingClientRect();
   if (state !== undefined) choose({ state }, row.parentElement);
+  // A tag may have made a line above it wrap.
+  row.parentElement.scrollTop += row.getBoundingClientRect().top - top;
   pointAt(row);
 }
 

@@ -18,7 +18,10 @@ function eventSentence({ event, origin, other, label, line, thread }, frame, bef
     transfer: other
       ? `${name} transfers to ${partner}, which runs in its place.`
       : `${name} transfers to \`noop_coroutine\`, or to a coroutine that is not lowered.`,
-    destroy: `${name} is destroyed by ${partner}, and its frame is freed.`,
+    destroy:
+      other === frame.id
+        ? `${name} is destroyed as it ends, and its frame is freed.`
+        : `${name} is destroyed by ${partner}, and its frame is freed.`,
   }[event];
   return origin.entry ? sentence : `${sentence} Its code is not on this page.`;
 }
@@ -119,6 +122,7 @@ function load(text) {
       "did not fit. Define DECORO_TRACE_EVENTS to keep more.";
   byId("player").hidden = false;
   byId("problem").textContent = problem;
+  byId("problem").classList.toggle("remark", Boolean(player.trace));
   byId("controls").hidden = byId("chains").hidden = !player.trace;
   choose({});
   if (!player.trace) return;

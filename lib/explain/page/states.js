@@ -6,7 +6,8 @@ function drawStates() {
     const state = coroutine().states[i];
     const input = Object.assign(element("input", ""), { type: "radio", name: "state", value: i });
     input.addEventListener("change", () => choose({ state: i }));
-    const code = element("code", "", ...highlight([state.expression])[0]);
+    const text = isNaN(state.name) ? `${state.kind}_suspend()` : state.expression;
+    const code = element("code", "", ...highlight([text])[0]);
     const line = element("small", "", `line ${state.line}`);
     const node = element("label", "state", input, element("b", "", state.name), code, line);
     node.classList.toggle("final", state.kind === "final");

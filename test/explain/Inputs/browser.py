@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -51,9 +52,10 @@ class Browser:
     def heard(self, method: str) -> list[Any]:
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def resize(self, width: int, height: int) -> None:
-        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+    def resize(self, width: int, height: int, phone: bool = False) -> None:
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": phone}
         self.call("Emulation.setDeviceMetricsOverride", **size)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=phone)
 
     def prefer(self, scheme: str) -> None:
         features = [{"name": "prefers-color-scheme", "value": scheme}]
@@ -76,14 +78,55 @@ class Browser:
         found = f"document.querySelectorAll({json.dumps(selector)})"
         return list(self.evaluate(f"[...{found}].map(each => each.textContent)"))
 
-    def point_at(self, selector: str, text: str, click: bool = False) -> None:
-        """Moves the mouse to the first match of `selector` that has `text` in it."""
-        place = self.evaluate(f"""{{
+    def box(self, selector: str, text: str = "", reveal: bool = False) -> dict[str, float]:
+        """Where the first match of `selector` is that has `text` in it."""
+        script = f"""{{
             const found = [...document.querySelectorAll({json.dumps(selector)})]
                 .find(each => each.textContent.includes({json.dumps(text)}));
-            found.scrollIntoView({{block: "nearest"}});
-            const box = found.getBoundingClientRect();
-            ({{x: box.x + box.width / 2, y: box.y + box.height / 2}}) }}""")
+            const {{x, y, width, height}} = found.getBoundingClientRect();
+            const isHit = found.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+            if ({json.dumps(reveal)} && !isHit) found.scrollIntoView({{block: "center"}});
+            found.getBoundingClientRect().toJSON() }}"""
+        return dict(self.evaluate(script))
+
+    def unseen(self, selector: str) -> list[str]:
+        """The texts of the matches whose middles are scrolled away or covered."""
+        script = f"""[...document.querySelectorAll({json.dumps(selector)})].filter(each => {{
+            const {{x, y, width, height}} = each.getBoundingClientRect();
+            return !each.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+        }}).map(each => each.textContent)"""
+        return list(self.evaluate(script))
+
+    def _middle(self, selector: str, text: str) -> dict[str, float]:
+        box = self.box(selector, text, reveal=True)
+        return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+    def tap(self, selector: str, text: str = "") -> None:
+        place = self._middle(selector, text)
+        self.evaluate("tapped = new Promise(done => addEventListener('click', done)); 0")
+        self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[place])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+        self.call("Runtime.evaluate", expression="tapped", awaitPromise=True)
+
+    def choose_file(self, button: str, path: Path) -> None:
+        """Clicks the button, and answers the dialog that it opens."""
+        self.call("Page.setInterceptFileChooserDialog", enabled=True)
+        earlier = len(self.heard("Page.fileChooserOpened"))
+        self.point_at(button, "", click=True)
+        while len(dialogs := self.heard("Page.fileChooserOpened")) == earlier:
+            self._receive()
+        node = dialogs[-1]["backendNodeId"]
+        self.call("DOM.setFileInputFiles", files=[str(path.resolve())], backendNodeId=node)
+
+    def wait_for(self, condition: str) -> None:
+        deadline = time.monotonic() + 60
+        while not self.evaluate(condition):
+            assert time.monotonic() < deadline, condition
+            time.sleep(0.02)
+
+    def point_at(self, selector: str, text: str, click: bool = False) -> None:
+        """Moves the mouse to the first match of `selector` that has `text` in it."""
+        place = self._middle(selector, text)
         self.call("Input.dispatchMouseEvent", type="mouseMoved", **place)
         for kind in ("mousePressed", "mouseReleased") if click else ():
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)

@@ -51,9 +51,9 @@ class Claim:
         return "|".join(found)
 
     def check_deaths(self) -> None:
-        died = [name for name, _ in groupby(map(self.field_at, self.seen.deaths))]
         # The members of an aggregate that is being built are destroyed by fields of their own.
-        died = [name for name in died if name not in self.state["incomplete"]]
+        fields = map(self.field_at, self.seen.deaths)
+        died = [name for name, _ in groupby(f for f in fields if f not in self.state["incomplete"])]
         listed = iter(self.state["destroys"])
         if not all(any(each in name.split("|") for each in listed) for name in died):
             raise Untrue(f"{died} were destroyed, in that order")
