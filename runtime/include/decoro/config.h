@@ -9,12 +9,17 @@
 //   DECORO_POOL      reuse frames even where the program might notice: see docs/runtime.md
 //   DECORO_NO_HEAP   refuse to compile a coroutine whose promise brings no storage
 //   DECORO_DEBUG     keep a list of the live coroutines: see <decoro/debug.h>
+//   DECORO_TRACE     the same, and record what happens to them: see docs/watching.md
 //
 //===----------------------------------------------------------------------===//
 
 // A standalone file of format 1 has a copy under the obvious guard, which this must not hide.
 #ifndef DECORO_BUILD_CONFIG_H
 #define DECORO_BUILD_CONFIG_H
+
+#if defined(DECORO_TRACE) && !defined(DECORO_DEBUG)
+#define DECORO_DEBUG
+#endif
 
 // DECORO_NATIVE is 1 where `co_await` is a keyword. __cpp_impl_coroutine cannot tell: this header
 // defines it, and so do libraries that want libstdc++'s <coroutine> under Clang.
@@ -119,8 +124,8 @@
 #if __has_attribute(coro_wrapper)
 #define DECORO_WRAPPER __attribute__((coro_wrapper))
 #define DECORO_WRAPPERS_BEGIN                                                                      \
-  _Pragma("clang attribute decoro.push(__attribute__((coro_wrapper)), apply_to = function)")
-#define DECORO_WRAPPERS_END _Pragma("clang attribute decoro.pop")
+  _Pragma("clang attribute decoro_.push(__attribute__((coro_wrapper)), apply_to = function)")
+#define DECORO_WRAPPERS_END _Pragma("clang attribute decoro_.pop")
 #endif
 #endif
 #ifndef DECORO_WRAPPER

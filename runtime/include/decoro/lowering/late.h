@@ -47,14 +47,11 @@ template <class Slot, bool Scratch, std::size_t Offset> struct alignas(Slot) pla
 struct nothing {
   static constexpr bool in_scratch = false;
   static constexpr std::size_t end = 0;
-  static constexpr unsigned bit = 0;
 };
 
 template <class Frame, std::size_t Number> struct late_key {
   friend DECORO_HD auto late_type(late_key);
-  /// Clang instantiates all that a local struct's unwind() calls before it gets to the body. So that
-  /// calls this, which is defined once the body has been instantiated.
-  friend DECORO_HD void destroy_late(late_key, Frame &frame, unsigned char *bits);
+  friend DECORO_HD void end_late(late_key, Frame &, unsigned char *);
 };
 
 /// Declared only. A slot in a discarded arm of `if constexpr` is never defined, and takes no room.
@@ -96,17 +93,21 @@ template <class... Slots> DECORO_HD constexpr std::size_t area_alignment(bool sc
 
 template <class Placed, class Frame> DECORO_HD DECORO_ALWAYS Placed &locate(Frame &frame) noexcept;
 
-template <class Frame, std::size_t Number> struct late_destruction {
-  using placed = late_slot<Frame, Number>;
-  friend DECORO_HD void destroy_late(late_key<Frame, Number>, [[maybe_unused]] Frame &frame,
-                                     [[maybe_unused]] unsigned char *bits) {
-    if constexpr (placed::bit != 0)
-      detail::end_if_alive(detail::locate<placed>(frame), bits[placed::byte], placed::bit);
+/// In a template, Clang instantiates all that a local struct's members call as soon as the struct
+/// ends, when no late slot exists yet. So unwind() calls a friend, which only this defines.
+template <class Frame, std::size_t Number> struct late_ending {
+  friend DECORO_HD void end_late(late_key<Frame, Number>, [[maybe_unused]] Frame &frame,
+                                 [[maybe_unused]] unsigned char *bits) {
+    using owner = late_slot<Frame, Number>;
+    if constexpr (!is_same<owner, nothing>)
+      if constexpr (owner::bit != 0)
+        detail::end_if_alive(detail::locate<owner>(frame), bits[owner::byte], owner::bit);
   }
 };
 
 template <class Frame, class = indices_below<Frame::late_slots>> struct late_areas;
-template <class Frame, std::size_t... Numbers> struct late_areas<Frame, indices<Numbers...>> : late_destruction<Frame, Numbers>... {
+template <class Frame, std::size_t... Numbers>
+struct late_areas<Frame, indices<Numbers...>> : late_ending<Frame, Numbers>... {
   static constexpr std::size_t scratch =
       round_up(larger(fields_of<Frame>::end, area_end<late_slot<Frame, Numbers>...>(false)),
                area_alignment<late_slot<Frame, Numbers>...>(true));
@@ -173,7 +174,7 @@ DECORO_HD DECORO_ALWAYS auto &emplace_scratch(Frame &frame, Init init) {
 /// body.
 template <unsigned Number, class Frame> struct late_owner {
   DECORO_HD DECORO_ALWAYS void destroy_in(unsigned char *bits) {
-    destroy_late(detail::late_key<Frame, Number>{}, frame, bits);
+    end_late(detail::late_key<Frame, Number>{}, frame, bits);
   }
   Frame &frame;
 };
