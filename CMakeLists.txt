@@ -11,7 +11,12 @@ enable_language(C CXX) # LLVM's package runs checks in C.
 option(DECORO_WERROR "Treat warnings in decoro's own code as errors" OFF)
 
 # Debian keeps each LLVM in a prefix of its own, which CMake does not search.
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+# A request for one version refuses every other, so none is made.
+find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-22 /usr/lib/llvm-19)
+if(NOT LLVM_VERSION_MAJOR MATCHES "^(19|22)$")
+  message(FATAL_ERROR "decoro needs LLVM 19 or 22, and ${LLVM_DIR} has ${LLVM_PACKAGE_VERSION}. "
+                      "Install one, and name the folder of its LLVMConfig.cmake with -DLLVM_DIR.")
+endif()
 find_library(DECORO_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 add_library(decoro-options INTERFACE)
@@ -27,6 +32,11 @@ target_include_directories(decoro-options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(decoro-options INTERFACE ${DECORO_CLANG_LIBRARY} LLVM)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.cpp)
+if(LLVM_VERSION_MAJOR EQUAL 19)
+  target_include_directories(decoro-options INTERFACE lib/compat/llvm19)
+else()
+  list(FILTER library_sources EXCLUDE REGEX "/lib/compat/llvm19/[^/]*$")
+endif()
 add_library(decoro-lib STATIC ${library_sources})
 target_link_libraries(decoro-lib PUBLIC decoro-options)
 target_include_directories(decoro-lib PRIVATE ${PROJECT_BINARY_DIR}/generated)

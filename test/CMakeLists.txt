@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
-find_program(DECORO_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_program(DECORO_LIT NAMES lit lit.py NAMES_PER_DIR REQUIRED
+             HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/build/utils/lit)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(decoro-unit-tests ${unit_sources})

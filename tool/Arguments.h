@@ -49,6 +49,8 @@ struct Arguments {
   cl::opt<bool> noLineDirectives{"no-line-directives", cl::desc("Leave #line out of the output")};
   cl::opt<bool> standalone{"standalone",
                            cl::desc("Embed the runtime, so that the output needs no flags")};
+  cl::opt<bool> shims{"shims",
+                      cl::desc("Supply <concepts>, <version> and a few names to GCC 7 to 9")};
   cl::opt<bool> forward{"forward",
                         cl::desc("With nothing to lower, write an #include of the input")};
   cl::opt<bool> tracked{"tracked",

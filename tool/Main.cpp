@@ -58,6 +58,8 @@ llvm::StringRef misuse(const Arguments &arguments) {
   if (arguments.dump.getNumOccurrences() != 0 &&
       (arguments.launch || many || arguments.forward || arguments.view.getNumOccurrences() != 0))
     return "--dump excludes --launch, --out-dir, --forward and --explain";
+  if (arguments.shims && arguments.standalone)
+    return "--shims and --standalone exclude each other";
   if (arguments.launch) {
     const bool writes = named || !arguments.depfile.empty() || arguments.forward;
     const bool reads = !arguments.inputs.empty() || !arguments.database.empty();
@@ -83,6 +85,7 @@ llvm::Expected<Options> optionsFrom(const Arguments &arguments) {
   options.lineDirectives = !arguments.noLineDirectives && !arguments.annotate;
   options.annotate = arguments.annotate;
   options.tracked = arguments.tracked || arguments.launch;
+  options.shims = arguments.shims;
   options.shortcuts = !arguments.noShortcuts;
   // A frame that is too large is the one to explain.
   if (arguments.view.getNumOccurrences() == 0)
@@ -173,7 +176,10 @@ int dispatch(const Arguments &arguments, const Words &rest) {
     return Done;
   }
   if (arguments.cflags) {
-    printFlags(runtimeFlags());
+    Words flags = runtimeFlags();
+    if (arguments.shims)
+      flags.insert(flags.end(), {"-isystem", shimsFolder()});
+    printFlags(flags);
     return Done;
   }
   if (arguments.editorFlags) {

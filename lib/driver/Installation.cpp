@@ -40,6 +40,8 @@ std::vector<std::string> runtimeFlags() {
   return flags;
 }
 
+std::string shimsFolder() { return runtimeFolders().front() + "/decoro/shims"; }
+
 void removeRuntimeFlags(Command &command) {
   command.removeIf([](const Argument &argument) {
     return (argument.name == "-include" && argument.value == configHeader) ||

@@ -22,8 +22,11 @@ std::vector<std::string> runtimeFolders();
 /// The flags that compiling a lowered file needs. The parse takes them too.
 std::vector<std::string> runtimeFlags();
 
-/// Takes out of `command` what those flags give it anyway. It may have another copy of the runtime
-/// from an installed library, and one <coroutine> would hide the standard library's from the other.
+/// The folder that adds to an old standard library what coroutine code needs of C++20.
+std::string shimsFolder();
+
+/// Takes out of `command` what runtimeFlags() give it anyway. It may name another copy of the
+/// runtime, from an installed library.
 void removeRuntimeFlags(Command &command);
 
 } // namespace decoro

@@ -6,6 +6,7 @@
 #include "driver/Outputs.h"
 #include "driver/Pipeline.h"
 #include "driver/Preprocessed.h"
+#include "driver/Shims.h"
 #include "driver/System.h"
 #include "source/Bytes.h"
 
@@ -71,6 +72,8 @@ public:
         scratch_(uniqueOutputOf(withOutputs(command_))) {}
 
   Termination run() {
+    if (settings_.options.shims)
+      addShims(command_);
     askCompiler();
     if (!onlyPreprocesses(command_))
       if (const Status status = lowerSources(); status != Done)
@@ -275,9 +278,10 @@ Termination launchOrPassOn(const Words &given, const LaunchSettings &settings) {
   const std::size_t count = command->arguments.size();
   command->remove(editorFlag);
   dropUnknownCoroutineFlags(*command);
+  const bool isRenamed = settings.options.shims && useDraftName(*command);
   if (hasSource(/*mustBeChosen=*/false))
     return Launch(std::move(wrappers), std::move(*command), settings).run();
-  if (command->arguments.size() == count)
+  if (command->arguments.size() == count && !isRenamed)
     return runCompiler(given);
   llvm::append_range(wrappers, command->program);
   llvm::append_range(wrappers, command->words());

@@ -5,6 +5,7 @@
 #include "driver/Installation.h"
 #include "driver/Pipeline.h"
 #include "driver/Preprocessed.h"
+#include "driver/Shims.h"
 #include "driver/System.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -127,6 +128,10 @@ Status run(Job job) {
     job.text = text;
   }
   removeRuntimeFlags(job.command);
+  if (job.options.shims) {
+    useDraftName(job.command);
+    addShims(job.command);
+  }
   if (llvm::Error error = Compiler::query(job.command).moveInto(job.compiler))
     return fail(WrongCall, std::move(error));
 

@@ -39,6 +39,8 @@ struct Options {
   bool lineDirectives = true;
   /// Print each Code::note as a comment.
   bool annotate = false;
+  /// The build has the shims of docs/porting.md.
+  bool shims = false;
   /// For a standalone output: the folders of the runtime's headers, in search order.
   std::vector<std::string> embeddedRuntime;
   /// The largest frame, in bytes, that the building compiler may accept. Zero means no limit.

@@ -1,11 +1,11 @@
 # decoro_install_headers(<target> DIRECTORY <folder> DESTINATION <folder> [COMPONENT <component>]
-#                        [OPTIONS <option>...])
+#                        [SHIMS] [OPTIONS <option>...])
 #
 # Each header is lowered by itself and keeps its includes, so the installed tree has the shape of
 # the original. DecoroLower.cmake includes this file, and docs/cmake.md is the manual.
 
 function(decoro_install_headers name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "DIRECTORY;DESTINATION;COMPONENT" OPTIONS)
+  cmake_parse_arguments(PARSE_ARGV 1 arg SHIMS "DIRECTORY;DESTINATION;COMPONENT" OPTIONS)
   _decoro_check_arguments(decoro_install_headers)
   _decoro_resolve(target decoro_install_headers "${name}")
   if(NOT DEFINED arg_DIRECTORY OR NOT DEFINED arg_DESTINATION)
@@ -19,6 +19,9 @@ function(decoro_install_headers name)
        "\\.(h|hh|hpp|hxx|h\\+\\+|H|def|inc|inl|ipp|tcc|tpp|txx)$|(^|/)[A-Z]*[a-z][^./]*$")
   if(NOT headers)
     message(FATAL_ERROR "decoro_install_headers: there is no header in '${root}'")
+  endif()
+  if(arg_SHIMS)
+    list(APPEND arg_OPTIONS --shims)
   endif()
   set(component "")
   if(DEFINED arg_COMPONENT)
@@ -61,7 +64,8 @@ function(decoro_install_headers name)
             ${component})
   endforeach()
   install(CODE [[set(ENV{CMAKE_INSTALL_ALWAYS} "${_decoro_always}")]] ${component})
-  _decoro_install_runtime(${target} "${arg_DESTINATION}/${target}-runtime" "${component}")
+  _decoro_install_runtime(${target} "${arg_DESTINATION}/${target}-runtime" "${component}"
+                          ${arg_SHIMS})
 endfunction()
 
 # Adds a target that is never built. Its entries in compile_commands.json tell decoro the flags with
@@ -82,24 +86,19 @@ function(_decoro_give_flags user target outputs)
 endfunction()
 
 # Installs the runtime, and has the exported `target` do what decoro::runtime does.
-function(_decoro_install_runtime target destination component)
+function(_decoro_install_runtime target destination component shims)
   get_target_property(folders decoro::runtime INTERFACE_INCLUDE_DIRECTORIES)
   list(GET folders 0 include)
   install(DIRECTORY "${include}/" DESTINATION "${destination}" ${component})
 
-  # One copy's <coroutine> would hide the standard library's from another. So each has a rank, and a
-  # user of several libraries gets only the copy with the highest.
-  string(MD5 hash "${PROJECT_NAME} ${target}")
-  string(SUBSTRING ${hash} 0 7 hash)
-  math(EXPR rank 0x${hash})
-  _decoro_rank_runtime(${target} ${rank})
   cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY "$<INSTALL_PREFIX>")
   string(REPLACE "${include}" "${destination}" INCLUDE_DIRECTORIES "${folders}")
-  list(TRANSFORM INCLUDE_DIRECTORIES REPLACE "^.+$"
-       "$<$<EQUAL:$<TARGET_PROPERTY:DECORO_RUNTIME>,${rank}>:\\0>")
-
   get_target_property(COMPILE_FEATURES decoro::runtime INTERFACE_COMPILE_FEATURES)
   get_target_property(COMPILE_OPTIONS decoro::runtime INTERFACE_COMPILE_OPTIONS)
+  if(shims)
+    list(APPEND INCLUDE_DIRECTORIES "${destination}/decoro/shims")
+    list(APPEND COMPILE_OPTIONS "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fconcepts>")
+  endif()
   foreach(property IN ITEMS INCLUDE_DIRECTORIES COMPILE_FEATURES COMPILE_OPTIONS)
     list(TRANSFORM ${property} REPLACE "^.+$" "$<INSTALL_INTERFACE:\\0>")
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_${property} ${${property}})

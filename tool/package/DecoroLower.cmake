@@ -1,4 +1,4 @@
-# decoro_lower(<target> [SOURCES <file>...] [ONLY <path>...] [MAX_FRAME_SIZE <bytes>]
+# decoro_lower(<target> [SOURCES <file>...] [ONLY <path>...] [MAX_FRAME_SIZE <bytes>] [SHIMS]
 #              [OPTIONS <option>...])
 #
 # Puts `decoro --launch` in front of the target's compiler. CMake then still sees the original
@@ -23,13 +23,6 @@ function(_decoro_add_targets command include)
     "${include}" "${include}/decoro/compat")
   target_compile_options(decoro::runtime INTERFACE
     "$<$<COMPILE_LANGUAGE:CXX,CUDA>:SHELL:-include decoro/config.h>")
-  _decoro_rank_runtime(decoro::runtime 2147483647) # Above every installed library's copy.
-endfunction()
-
-# Whatever links to `target` has the highest rank among its libraries as its DECORO_RUNTIME.
-function(_decoro_rank_runtime target rank)
-  set_property(TARGET ${target} PROPERTY INTERFACE_DECORO_RUNTIME ${rank})
-  set_property(TARGET ${target} APPEND PROPERTY COMPATIBLE_INTERFACE_NUMBER_MAX DECORO_RUNTIME)
 endfunction()
 
 # Stops if the caller has arguments that it did not understand, or a generator without launchers.
@@ -71,7 +64,7 @@ endfunction()
 
 # What it asks for waits in global properties, because an imported target may be out of sight later.
 function(decoro_lower name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" MAX_FRAME_SIZE "SOURCES;ONLY;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg SHIMS MAX_FRAME_SIZE "SOURCES;ONLY;OPTIONS")
   _decoro_check_arguments(decoro_lower)
   _decoro_resolve(target decoro_lower "${name}")
   _decoro_compiles(compiles ${target})
@@ -83,6 +76,9 @@ function(decoro_lower name)
   endforeach()
   if(DEFINED arg_MAX_FRAME_SIZE)
     list(APPEND options "--max-frame-size=${arg_MAX_FRAME_SIZE}")
+  endif()
+  if(arg_SHIMS)
+    list(APPEND options --shims)
   endif()
   if(arg_SOURCES AND NOT compiles)
     message(FATAL_ERROR "decoro_lower: '${name}' compiles no SOURCES; choose files with ONLY")

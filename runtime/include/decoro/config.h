@@ -40,6 +40,9 @@
 #if !defined(__cpp_lib_coroutine) && (__cplusplus < 202002L || !__has_include(<version>))
 #define __cpp_lib_coroutine 201902L
 #endif
+#if __has_include(<decoro_shims.h>)
+#include <decoro_shims.h>
+#endif
 #endif
 
 // By this a lowered file compares a macro with what it stood for when the file was lowered.
