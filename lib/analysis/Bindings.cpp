@@ -3,6 +3,7 @@
 #include "analysis/Bindings.h"
 
 #include "analysis/Syntax.h"
+#include "compat/Ast.h"
 
 #include "clang/AST/DeclTemplate.h"
 
@@ -26,7 +27,7 @@ bool ownsObject(const VarDecl &binding) {
 } // namespace
 
 bool callsGet(const VarDecl *binding) {
-  return llvm::any_of(cast<DecompositionDecl>(binding)->flat_bindings(),
+  return llvm::any_of(bindingsOf(*cast<DecompositionDecl>(binding)),
                       [](const BindingDecl *element) { return element->getHoldingVar(); });
 }
 

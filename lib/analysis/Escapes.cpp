@@ -12,6 +12,8 @@
 
 #include "analysis/Certainty.h"
 #include "analysis/Syntax.h"
+#include "compat/Ast.h"
+#include "compat/Containers.h"
 #include "find/Coroutines.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -369,7 +371,7 @@ private:
       roots = pass(member->getImplicitObjectArgument(), callee, std::nullopt);
     } else if (isa<CXXOperatorCallExpr>(call) && method &&
                !method->isExplicitObjectMemberFunction()) {
-      roots = pass(arguments.consume_front(), callee, std::nullopt);
+      roots = pass(takeFirst(arguments), callee, std::nullopt);
     } else {
       scan(call.getCallee());
     }
@@ -408,7 +410,7 @@ Fate Callees::fateIn(const FunctionDecl &callee, std::optional<unsigned> index) 
     return Fate::Kept;
   const Root known = index ? definition->getParamDecl(*index) : nullptr;
   // A lambda's body reaches its closure by the names of the captures.
-  if (known ? !known->getType()->isPointerOrReferenceType() : isLambdaCallOperator(definition))
+  if (known ? !isPointerOrReference(known->getType()) : isLambdaCallOperator(definition))
     return Fate::Kept;
   // A recursive call finds the worst answer.
   if (const auto [found, isNew] = fates_.try_emplace({definition, known}, Fate::Kept); !isNew)

@@ -2,6 +2,8 @@
 
 #include "analysis/Facts.h"
 
+#include "compat/Containers.h"
+
 #include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -179,7 +181,7 @@ void Facts::index(const VarDecl &variable, const FunctionDecl &instance) {
 // An instance has no brackets round a fold, and its `new T` ends at the first token. So whatever
 // starts or ends with one of those looks shorter than it is.
 SourceRange Facts::asWritten(SourceRange range) const {
-  range.setEnd(allocationEnds_.lookup_or(range.getEnd(), range.getEnd()));
+  range.setEnd(lookupOr(allocationEnds_, range.getEnd(), range.getEnd()));
   if (folds_.empty())
     return range;
   const TokenRange tokens = source_.rangeOf(range);

@@ -9,6 +9,7 @@
 #define DECORO_ANALYSIS_FACTS_H
 
 #include "analysis/Syntax.h"
+#include "compat/Ast.h"
 #include "find/Coroutines.h"
 #include "machine/Machine.h"
 

@@ -3,10 +3,11 @@
 #include "analysis/Moves.h"
 
 #include "analysis/Handles.h"
+#include "compat/Ast.h"
+#include "compat/Containers.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclTemplate.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
@@ -34,7 +35,7 @@ Family familyOf(const CXXRecordDecl &record) {
     return Family::Unknown;
   // libc++ copies a small callable when it moves a std::function. Its namespace is inline.
   const bool hasQuietFunction = !record.getDeclContext()->isInlineNamespace();
-  return llvm::StringSwitch<Family>(record.getName())
+  return WordSwitch<Family>(record.getName())
       .Cases({"path", "allocator", "coroutine_handle"}, Family::Leaf)
       .Cases({"basic_string", "vector", "deque", "list", "forward_list", "set", "multiset",
               "unordered_set", "unordered_multiset"},
@@ -130,7 +131,7 @@ bool isPlain(Question &ask, const CXXRecordDecl &record, bool) {
 }
 
 bool isSpent(Question &ask, const CXXRecordDecl &record, bool isConst) {
-  if (isPlainValue(record.getASTContext().getCanonicalTagType(&record), ask.read))
+  if (isPlainValue(typeOfTag(record), ask.read))
     return true;
   // A constant is copied, and so is a class without a move constructor.
   if (isConst || (familyOf(record) == Family::Unknown &&
@@ -144,7 +145,7 @@ void collect(QualType type, SmallVectorImpl<QualType> &pointees,
              SmallVectorImpl<QualType> &stored) {
   const CXXRecordDecl *record = classOf(type);
   const QualType element = QualType(type->getBaseElementTypeUnsafe(), 0).getCanonicalType();
-  if (element->isPointerOrReferenceType())
+  if (isPointerOrReference(element))
     return pointees.push_back(element->getPointeeType().getUnqualifiedType());
   const Family family = record ? familyOf(*record) : Family::Unknown;
   // A short string keeps its characters in itself.

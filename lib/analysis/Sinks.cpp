@@ -4,6 +4,8 @@
 
 #include "analysis/Moves.h"
 #include "analysis/Syntax.h"
+#include "compat/Ast.h"
+#include "compat/Containers.h"
 
 #include "clang/AST/Attr.h"
 
@@ -71,8 +73,7 @@ bool onlyReadsText(const Invocation &invocation, unsigned position) {
     return false;
   const QualType parameter = callee->getParamDecl(position)->getType().getNonReferenceType();
   const auto *method = dyn_cast<CXXMethodDecl>(callee);
-  const QualType owner =
-      method ? method->getASTContext().getCanonicalTagType(method->getParent()) : QualType();
+  const QualType owner = method ? typeOfTag(*method->getParent()) : QualType();
   // A template may hand it on to a constructor of the user's.
   return parameter.isConstQualified() && isText(parameter) &&
          (method ? !method->getPrimaryTemplate() && (isContainer(owner) || isText(owner))
@@ -277,7 +278,7 @@ std::optional<Invocation> invocationOf(const Expr *expr) {
   if (const auto *member = dyn_cast<CXXMemberCallExpr>(call))
     invocation.object = member->getImplicitObjectArgument();
   else if (isa<CXXOperatorCallExpr>(call) && method && !method->isExplicitObjectMemberFunction())
-    invocation.object = invocation.arguments.consume_front();
+    invocation.object = takeFirst(invocation.arguments);
   if (!invocation.type || invocation.arguments.size() < invocation.type->getNumParams())
     return std::nullopt;
   return invocation;

@@ -54,7 +54,7 @@ const VarDecl *conditionVariableOf(const Stmt &statement) {
   return llvm::TypeSwitch<const Stmt *, const VarDecl *>(&statement)
       .Case<IfStmt, SwitchStmt, WhileStmt, ForStmt>(
           [](const auto *each) { return each->getConditionVariable(); })
-      .Default(nullptr);
+      .Default([](const Stmt *) { return nullptr; });
 }
 
 /// The names by which the body can mention it.

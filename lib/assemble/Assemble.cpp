@@ -13,6 +13,7 @@
 #include "assemble/Prelude.h"
 #include "assemble/Runtime.h"
 #include "assemble/Skipped.h"
+#include "compat/Containers.h"
 #include "source/Bytes.h"
 #include "source/Printer.h"
 
@@ -153,7 +154,7 @@ private:
     }
     while (!reading.passages.empty() &&
            sources_.getFileOffset(reading.passages.front().begin) <= until) {
-      const Passage &passage = reading.passages.consume_front();
+      const Passage &passage = takeFirst(reading.passages);
       copyTo(reading, sources_.getFileOffset(passage.begin));
       printer_.print(passage);
       reading.copied = sources_.getFileOffset(passage.end);

@@ -1,6 +1,7 @@
 //===- Checks.cpp - Has the next compiler check what the lowering relied on -------------------===//
 #include "assemble/Checks.h"
 
+#include "compat/Containers.h"
 #include "source/Bytes.h"
 #include "source/RawTokens.h"
 
@@ -60,7 +61,7 @@ private:
   std::string spell(ArrayRef<Token> tokens) const {
     std::string text;
     while (!tokens.empty()) {
-      const Token &token = tokens.consume_front();
+      const Token &token = takeFirst(tokens);
       if (!text.empty() && (token.hasLeadingSpace() || token.isAtStartOfLine()))
         text += ' ';
       const auto [file, offset] = sources_.getDecomposedLoc(token.getLocation());
@@ -157,7 +158,7 @@ std::string checkSwitches(ArrayRef<Switch> switches) {
     SmallVector<std::string> conditions;
     SmallVector<std::string> flags;
     while (!switches.empty() && conditions.size() < switchesInCheck) {
-      const Switch &each = switches.consume_front();
+      const Switch &each = takeFirst(switches);
       if (each.value && !hasNumber(each))
         comparisons += compare(each, *each.value);
       if (std::string condition = differs(each); !condition.empty()) {

@@ -1,10 +1,11 @@
 //===- Directives.cpp - The directives of a file that copying it elsewhere would disturb ------===//
 #include "assemble/Directives.h"
 
+#include "compat/Containers.h"
+
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
-#include "llvm/ADT/StringSwitch.h"
 
 #include <optional>
 
@@ -41,7 +42,7 @@ private:
     const StringRef last = textOf(words.back());
     if (name == "pragma" && words.size() <= 3 && (last == "once" || last == "system_header"))
       return Kind::HeaderPragma;
-    return llvm::StringSwitch<std::optional<Kind>>(name)
+    return WordSwitch<std::optional<Kind>>(name)
         .Cases({"if", "ifdef", "ifndef"}, Kind::If)
         .Cases({"else", "elif", "elifdef", "elifndef"}, Kind::Else)
         .Case("endif", Kind::EndIf)

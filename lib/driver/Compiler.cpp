@@ -1,5 +1,6 @@
 #include "driver/Compiler.h"
 
+#include "compat/Containers.h"
 #include "driver/Installation.h"
 #include "driver/Process.h"
 #include "driver/QueryFlags.h"
@@ -103,7 +104,7 @@ llvm::Error Compiler::ask(const Words &probes) const {
   llvm::ArrayRef<std::string> open = probes;
   for (llvm::StringRef line : llvm::split(*output, '\n'))
     if (line.consume_front("decoro_answer ") && !open.empty())
-      answers->emplace(open.consume_front(), line.trim());
+      answers->emplace(takeFirst(open), line.trim());
   return llvm::Error::success();
 }
 

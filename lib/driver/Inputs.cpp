@@ -86,11 +86,13 @@ public:
     return bytes ? converted(*status, (*bytes)->getBuffer()) : bytes.getError();
   }
 
+#if LLVM_VERSION_MAJOR >= 22
   // #embed reads bytes.
   llvm::ErrorOr<std::unique_ptr<vfs::File>>
   openFileForReadBinary(const llvm::Twine &path) override {
     return ProxyFileSystem::openFileForRead(path);
   }
+#endif
 
 private:
   bool isReplaced(const llvm::Twine &path) const { return job_.text && path.str() == job_.input; }

@@ -1,8 +1,8 @@
 #include "driver/Invocation.h"
 
+#include "compat/Frontend.h"
 #include "driver/Installation.h"
 
-#include "clang/Basic/TargetInfo.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -49,16 +49,13 @@ std::unique_ptr<clang::CompilerInvocation> create(const Job &job, const Words &f
   clang::DiagnosticOptions options;
   options.IgnoreWarnings = true;
   clang::CreateInvocationOptions how;
-  how.Diags = clang::CompilerInstance::createDiagnostics(*llvm::vfs::getRealFileSystem(), options,
-                                                         consumer, consumer == nullptr);
+  how.Diags = createDiagnostics(options, consumer);
   std::unique_ptr<clang::CompilerInvocation> invocation = clang::createInvocation(
       llvm::map_to_vector(words, [](const std::string &word) { return word.c_str(); }), how);
   if (!invocation)
     return nullptr;
   // A processor's name is checked only now.
-  clang::TargetOptions targetOptions = invocation->getTargetOpts();
-  const llvm::IntrusiveRefCntPtr target(
-      clang::TargetInfo::CreateTargetInfo(*how.Diags, targetOptions));
+  checkTarget(*how.Diags, invocation->getTargetOpts());
   return how.Diags->hasErrorOccurred() ? nullptr : std::move(invocation);
 }
 

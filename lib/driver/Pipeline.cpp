@@ -1,6 +1,7 @@
 #include "driver/Pipeline.h"
 
 #include "assemble/Reliance.h"
+#include "compat/Frontend.h"
 #include "driver/Branches.h"
 #include "driver/Identity.h"
 #include "driver/Inputs.h"
@@ -57,7 +58,7 @@ void ignoreWarnings(clang::DiagnosticsEngine &diagnostics) {
   clang::DiagnosticIDs::getAllDiagnostics(clang::diag::Flavor::WarningOrError, all);
   const clang::DiagnosticIDs &ids = *diagnostics.getDiagnosticIDs();
   for (const clang::diag::kind id : all)
-    if (ids.isWarningOrExtension(id) && ids.isDefaultMappingAsError(id))
+    if (isWarning(ids, id) && ids.isDefaultMappingAsError(id))
       diagnostics.setSeverity(id, clang::diag::Severity::Ignored, {});
 }
 
@@ -65,7 +66,7 @@ void ignoreWarnings(clang::DiagnosticsEngine &diagnostics) {
 class MessagePrinter : public clang::TextDiagnosticPrinter {
 public:
   MessagePrinter(llvm::raw_ostream &out, clang::DiagnosticOptions &options)
-      : TextDiagnosticPrinter(out, options), warns_(!options.IgnoreWarnings) {}
+      : TextDiagnosticPrinter(out, forPrinter(options)), warns_(!options.IgnoreWarnings) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override {
@@ -235,12 +236,14 @@ struct Pass {
 Pass runPass(const Job &job, const clang::CompilerInvocation &invocation, Identity *identity,
              clang::FrontendAction &action, llvm::raw_ostream &messages) {
   Pass pass;
-  clang::CompilerInstance compiler(std::make_shared<clang::CompilerInvocation>(invocation));
+  const auto owned = createCompiler(invocation);
+  clang::CompilerInstance &compiler = *owned;
   messages.enable_colors(compiler.getDiagnosticOpts().ShowColors);
   MessagePrinter printer(messages, compiler.getDiagnosticOpts());
-  compiler.createVirtualFileSystem(
-      inputsOf(job, identity ? identity->fileSystem(invocation) : llvm::vfs::getRealFileSystem()));
-  compiler.createDiagnostics(&printer, /*ShouldOwnClient=*/false);
+  connect(
+      compiler,
+      inputsOf(job, identity ? identity->fileSystem(invocation) : llvm::vfs::getRealFileSystem()),
+      printer);
   ignoreWarnings(compiler.getDiagnostics());
   compiler.setVerboseOutputStream(messages);
   const auto observer = std::make_shared<Observer>(job, identity);

@@ -1,5 +1,6 @@
 #include "driver/Run.h"
 
+#include "compat/Containers.h"
 #include "driver/Depfile.h"
 #include "driver/Detect.h"
 #include "driver/Installation.h"
@@ -164,7 +165,7 @@ Status runAll(llvm::ArrayRef<Job> jobs, unsigned parallel) {
         runChild(jobs.front(), progress);
       if (child < 0)
         return fail(Failed, llvm::errorCodeToError(llvm::errnoAsErrorCode()));
-      running[child] = &jobs.consume_front();
+      running[child] = &takeFirst(jobs);
       continue;
     }
     int result = 0;

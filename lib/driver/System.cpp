@@ -41,8 +41,10 @@ std::error_code print(llvm::raw_fd_ostream &out, llvm::StringRef text) {
 
 std::string absolutePath(llvm::StringRef path, llvm::StringRef directory) {
   llvm::SmallString<256> result(path);
-  if (!directory.empty())
-    llvm::sys::path::make_absolute(directory, result);
+  if (!directory.empty() && llvm::sys::path::is_relative(path)) {
+    result = directory;
+    llvm::sys::path::append(result, path);
+  }
   std::ignore = fs::make_absolute(result);
   // After a symbolic link, only the file system knows where ".." leads.
   llvm::SmallString<256> real;

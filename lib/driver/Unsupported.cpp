@@ -2,6 +2,7 @@
 
 #include "clang/Basic/SourceManager.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/Regex.h"
 
 namespace decoro {

@@ -2,6 +2,7 @@
 
 #include "lower/Builder.h"
 
+#include "compat/Containers.h"
 #include "lower/preserve/Captures.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -15,8 +16,8 @@ bool isReplayed(const Step &step) { return step.kind() == StepKind::Replayed; }
 
 Builder::Builder(Context &context, Machine &machine)
     : context_(context), machine_(machine), steps_(&machine.steps) {
-  members_.insert_range(inheritedMembers);
-  members_.insert_range(ownMembers);
+  insertAll(members_, inheritedMembers);
+  insertAll(members_, ownMembers);
   members_.insert(machine.names.frameType);
   for (const char *member : ownMembers)
     machine.declaresMembers &= !context.speller.isTemplateParameter(member);

@@ -40,8 +40,7 @@ void complete(Machine &machine, bool fieldsShare) {
     each.routes = route(each.steps);
   });
   if (const std::vector<std::string> faults = verify(machine); !faults.empty())
-    llvm::reportFatalInternalError("the machine is unsound: " +
-                                   llvm::Twine(llvm::join(faults, "; ")));
+    llvm::report_fatal_error("the machine is unsound: " + llvm::Twine(llvm::join(faults, "; ")));
 }
 
 std::vector<SlotId> aliveAt(const Machine &machine, const State &state, std::size_t most) {

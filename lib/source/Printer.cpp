@@ -137,7 +137,7 @@ void Printer::printCode(const Code &code) {
       text += piece.text;
       break;
     case Code::Kind::Term:
-      llvm::reportFatalInternalError("the emitter has left a term unspelled");
+      llvm::report_fatal_error("the emitter has left a term unspelled");
     case Code::Kind::Tokens:
       copy(piece.range);
       break;

@@ -1,6 +1,8 @@
 //===- RawTokens.cpp - The tokens of text that the parser never got ---------------------------===//
 #include "source/RawTokens.h"
 
+#include "compat/Containers.h"
+
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Lex/Preprocessor.h"
@@ -46,7 +48,7 @@ std::vector<StringRef> namesTestedAt(const Preprocessor &preprocessor, SourceLoc
   const std::vector<Token> tokens = rawDirective(preprocessor, location);
   std::vector<StringRef> names;
   for (ArrayRef<Token> rest = ArrayRef(tokens).drop_front(); !rest.empty();) {
-    const StringRef word = wordOf(rest.consume_front());
+    const StringRef word = wordOf(takeFirst(rest));
     if (word.empty() || word == "defined" ||
         preprocessor.getIdentifierInfo(word)->getTokenID() != tok::identifier)
       continue;

@@ -1,6 +1,7 @@
 //===- Transcript.cpp - What the preprocessor did, in the order that it did it ----------------===//
 #include "source/Transcript.h"
 
+#include "compat/Containers.h"
 #include "source/Bytes.h"
 
 #include "clang/Basic/SourceManager.h"
@@ -9,7 +10,6 @@
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Preprocessor.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
@@ -26,7 +26,7 @@ Event::Kind classifyPragma(StringRef text) {
   StringRef word = takeWord();
   if (word == "GCC" || word == "clang")
     word = takeWord();
-  return llvm::StringSwitch<Event::Kind>(word)
+  return WordSwitch<Event::Kind>(word)
       .Cases({"push_macro", "pop_macro"}, Event::Kind::MacroPragma)
       .Cases(
           {"unroll", "nounroll", "unroll_and_jam", "nounroll_and_jam", "ivdep", "novector", "loop"},

@@ -5,6 +5,7 @@
 #include "analysis/ByValue.h"
 #include "analysis/Plan.h"
 #include "analysis/Sinks.h"
+#include "compat/Ast.h"
 #include "spell/CommonType.h"
 
 #include "clang/Basic/SourceManager.h"
@@ -47,7 +48,7 @@ std::optional<Form> formOf(const Invocation &invocation, const Body &body) {
 const CXXRecordDecl *ownerIn(const Invocation &invocation) {
   if (const auto *member = dyn_cast<MemberExpr>(nameIn(invocation));
       member && member->hasQualifier())
-    return member->getQualifier().getAsRecordDecl();
+    return qualifyingClass(*member);
   const Expr *object = invocation.object;
   while (isa<ImplicitCastExpr>(object) && !isa<CXXMemberCallExpr>(object))
     object = cast<ImplicitCastExpr>(object)->getSubExpr();
@@ -132,8 +133,7 @@ private:
           (address_.isOverloaded_ && owner->isVirtuallyDerivedFrom(method.getParent())))
         return false;
     }
-    address_.owner_ = spell(
-        [this](const Invocation &call) { return site_.ast.getCanonicalTagType(ownerIn(call)); });
+    address_.owner_ = spell([this](const Invocation &call) { return typeOfTag(*ownerIn(call)); });
     const std::optional<Code> name = commonName(true);
     address_.name_ = name.value_or(Code());
     return name && (address_.owner_ || !isQualified);

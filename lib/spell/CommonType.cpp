@@ -2,6 +2,8 @@
 
 #include "spell/CommonType.h"
 
+#include "compat/Ast.h"
+
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -80,7 +82,7 @@ private:
             return llvm::any_of(site_.speller.bindingsOf(site_.sema, *each.instance),
                                 [&](const TypeSpeller::Binding &binding) {
                                   return binding.name == candidate.name &&
-                                         ast.isSameTemplateArgument(binding.value, value);
+                                         isSameArgument(ast, binding.value, value);
                                 });
           }))
         return candidate.name;
@@ -95,7 +97,7 @@ private:
         return type.isConstQualified() && !type.isVolatileQualified() && !type->isArrayType()
                    ? type.getUnqualifiedType()
                    : QualType();
-      return first->isPointerOrReferenceType() && !type.hasQualifiers() &&
+      return isPointerOrReference(first) && !type.hasQualifiers() &&
                      type.getCanonicalType()->getTypeClass() == first->getTypeClass()
                  ? type->getPointeeType()
                  : QualType();
@@ -166,7 +168,7 @@ private:
       return memberOf(each.type) ? Spelling(memberOf(each.type)->getName().str()) : std::nullopt;
     });
     const Spelling owner = !name ? std::nullopt : spellEach(all, [&](QualType type) -> QualType {
-      return site_.ast.getCanonicalTagType(cast<TagDecl>(memberOf(type)->getDeclContext()));
+      return typeOfTag(*cast<TagDecl>(memberOf(type)->getDeclContext()));
     });
     if (!owner)
       return std::nullopt;

@@ -6,6 +6,7 @@
 #include "analysis/Defaults.h"
 #include "analysis/Moves.h"
 #include "analysis/Sinks.h"
+#include "compat/Ast.h"
 #include "source/Transcript.h"
 
 #include "clang/AST/Attr.h"
@@ -35,7 +36,7 @@ const FunctionDecl *writtenAs(const FunctionDecl &constructor) {
 
 bool mayBeByAddress(const ParmVarDecl *parameter) {
   const QualType type = parameter->getType().getNonPackExpansionType();
-  return type->isDependentType() ? !type->isPointerOrReferenceType() && !type->isMemberPointerType()
+  return type->isDependentType() ? !isPointerOrReference(type) && !type->isMemberPointerType()
                                  : isPassedByAddress(type);
 }
 

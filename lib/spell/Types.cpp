@@ -2,6 +2,8 @@
 
 #include "spell/Types.h"
 
+#include "compat/Ast.h"
+#include "compat/Containers.h"
 #include "find/Coroutines.h"
 
 #include "clang/AST/CXXInheritance.h"
@@ -127,7 +129,7 @@ std::vector<TypeSpeller::Binding> TypeSpeller::bindingsOf(Sema &sema,
     return bindings;
   const MultiLevelTemplateArgumentList arguments = sema.getTemplateInstantiationArgs(&instance);
   for (const NamedDecl *parameter : templateParametersAround(coroutine_)) {
-    const auto [depth, index] = getDepthAndIndex(parameter);
+    const auto [depth, index] = getDepthAndIndex(const_cast<NamedDecl *>(parameter));
     if (depth < arguments.getNumLevels() && arguments.hasTemplateArgument(depth, index) &&
         (isa<TemplateTypeParmDecl>(parameter) ||
          arguments(depth, index).getKind() == TemplateArgument::Integral))
@@ -215,7 +217,7 @@ bool TypeSpeller::isShadowed(StringRef name, const NamedDecl *meant) const {
     if (declares(scope, identifier) || nominatesOther(scope, identifier, meant, nominated))
       return true;
     if (!scope.isTranslationUnit())
-      scopes.insert_range(std::array{scope.getParent(), scope.getLexicalParent()});
+      insertAll(scopes, std::array{scope.getParent(), scope.getLexicalParent()});
   }
   return false;
 }
@@ -372,8 +374,7 @@ std::optional<Code> TypeSpeller::spellUnqualified(const Type &type) const {
       alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext())
     if (auto name = spell(*alias->getDecl()))
       return name;
-  if (const auto *predefined = dyn_cast<PredefinedSugarType>(&type);
-      predefined && predefined->getKind() == PredefinedSugarType::Kind::SizeT)
+  if (isTypeOfSize(type))
     return standard("size_t");
   if (const QualType inner = type.getLocallyUnqualifiedSingleStepDesugaredType();
       inner.getTypePtr() != &type) {

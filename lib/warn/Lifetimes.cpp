@@ -1,6 +1,7 @@
 //===- Lifetimes.cpp - Warnings of objects that die before a coroutine is done with them ------===//
 #include "warn/Lifetimes.h"
 
+#include "compat/Containers.h"
 #include "warn/Reporter.h"
 
 #include "clang/AST/ASTContext.h"
@@ -42,7 +43,7 @@ Call callAt(const Stmt *statement) {
       call.object = member->getImplicitObjectArgument();
     else if (isa<CXXOperatorCallExpr>(written) && method &&
              !method->isExplicitObjectMemberFunction())
-      call.object = call.arguments.consume_front();
+      call.object = takeFirst(call.arguments);
   }
   if (!call.callee)
     return {};

@@ -4,12 +4,13 @@ import re
 import sys
 from pathlib import Path
 
-# What each folder may reach besides itself. A subfolder with no row has its parent's.
+# What each folder may reach besides itself and compat. A subfolder with no row has its parent's.
 ANALYSIS = {"source", "find", "machine", "analysis", "clang"}
 LOWER = ANALYSIS | {"spell", "lower", "lower/keep", "lower/preserve"}
 WALK = LOWER | {"lower/expressions", "lower/statements"}
 VIEWS = {"source", "find", "machine", "emit", "assemble", "clang"}
 LAYERS = {
+    "compat": {"clang"},
     "source": {"clang"},
     "find": {"source", "clang"},
     "machine": {"source"},
@@ -60,7 +61,7 @@ def faults_of(includes: dict[Path, list[Path]], file: Path) -> list[str]:
                 continue
             seen.add(header)
             layer = layer_of(header)
-            if layer is None or layer == own or layer in LAYERS[own]:
+            if layer in (None, own, "compat") or layer in LAYERS[own]:
                 chains.append([*chain, header])
             else:
                 way = " -> ".join(map(str, [*chain, header]))

@@ -131,7 +131,10 @@ TEST(Verifier, EachLabelIsReached) {
 TEST(Verifier, NoJumpEntersATry) {
   EXPECT_EQ(
       faultsAfter("try { co_await Wait(); } catch (...) {}",
-                  [](Machine &m) { m.routes = {{{1, 1, nullptr}}, {}, {}}; }),
+                  [](Machine &m) {
+                    m.routes = Routes();
+                    m.routes.atTop = {{1, 1, nullptr}};
+                  }),
       "label 1 is reached by a jump past a declaration, or into a `try` or an `if constexpr`");
 }
 

@@ -17,6 +17,7 @@
 #include "analysis/ByValue.h"
 #include "analysis/Places.h"
 #include "analysis/Sinks.h"
+#include "compat/Containers.h"
 #include "lower/Lowering.h"
 #include "lower/expressions/Packs.h"
 #include "lower/keep/DefaultArguments.h"
@@ -40,7 +41,7 @@ Way wayOfObject(const Invocation &invocation, const Body &body) {
   found.suppressDiagnostics();
   // Another call operator, were a header to gain one, would change the way.
   body.judge.accepts([&](Evidence &read) {
-    read.insert_range(std::array{record->getDefinition(), method.getParent()->getDefinition()});
+    insertAll(read, std::array{record->getDefinition(), method.getParent()->getDefinition()});
     return true;
   });
 
@@ -89,7 +90,7 @@ bool Callables::findCallsInPlace(const Expr *core, bool split) {
     const std::optional<Invocation> invocation = invocationOf(use.core);
     const Way way = invocation ? wayOf(*invocation, context_) : Way::Unknown;
     if (way == Way::InPlace)
-      inPlace_.insert_range(invocation->arguments);
+      insertAll(inPlace_, invocation->arguments);
     else if (way == Way::Unknown || (split && !missesNoArgument(use.core, context_)))
       return false;
   }

@@ -10,6 +10,7 @@
 
 #include "analysis/ByValue.h"
 #include "analysis/Places.h"
+#include "compat/Containers.h"
 #include "lower/expressions/Calls.h"
 #include "lower/expressions/Members.h"
 #include "lower/expressions/Packs.h"
@@ -112,7 +113,7 @@ std::vector<Replacement> Expressions::evaluateInOrder(const Expr *core, bool spl
   SmallVector<const Expr *> copied;
   if (split && mayMissArguments(context_.facts.usesOf(core), context_))
     copied = argumentsToCopy(core, context_);
-  needs_.inPlace.insert_range(copied);
+  insertAll(needs_.inPlace, copied);
   std::vector<Replacement> replacements = withEllipses(core, lowerOperands(core, split));
   for (const Expr *operand : copied)
     for (Replacement &each : replacements)

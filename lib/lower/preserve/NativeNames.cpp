@@ -2,6 +2,8 @@
 
 #include "lower/preserve/NativeNames.h"
 
+#include "compat/Ast.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Mangle.h"
@@ -27,7 +29,7 @@ std::string actorOf(FunctionDecl &coroutine, DeclContext &scope, MangleContext &
   auto *frame = CXXRecordDecl::Create(ast, TagTypeKind::Struct, &scope, at, at,
                                       &ast.Idents.get(symbolOf(&coroutine, mangler) + ".Frame"));
   frame->setAccess(scope.isRecord() ? AS_public : AS_none);
-  const QualType pointer = ast.getPointerType(ast.getCanonicalTagType(frame));
+  const QualType pointer = ast.getPointerType(typeOfTag(*frame));
   auto *actor =
       FunctionDecl::Create(ast, coroutine.getDeclContext(), at, at, coroutine.getDeclName(),
                            ast.getFunctionType(ast.VoidTy, pointer, {}), nullptr, SC_None);

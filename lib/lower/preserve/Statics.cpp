@@ -15,6 +15,8 @@
 #include "lower/preserve/Statics.h"
 
 #include "analysis/Certainty.h"
+#include "compat/Ast.h"
+#include "compat/Containers.h"
 #include "lower/preserve/NativeNames.h"
 #include "source/Transcript.h"
 #include "spell/Declarator.h"
@@ -85,7 +87,7 @@ public:
         context_.source.kind(range.end - 1) != tok::semi)
       return true;
     range.begin = beginOfAttributes(range.begin);
-    declarations.push_back({statement, range, scopeEnds_.lookup_or(statement, range.end),
+    declarations.push_back({statement, range, lookupOr(scopeEnds_, statement, range.end),
                             isConditional_, followsUsing_});
     return true;
   }
@@ -127,7 +129,7 @@ public:
     return add(name->getDecl());
   }
   bool VisitTagTypeLoc(TagTypeLoc type) override { return add(type.getDecl()); }
-  bool VisitTypedefTypeLoc(TypedefTypeLoc type) override { return add(type.getDecl()); }
+  bool VisitTypedefTypeLoc(TypedefTypeLoc type) override { return add(aliasOf(type)); }
   bool VisitDecltypeTypeLoc(DecltypeTypeLoc type) override {
     inDecltype.insert(type.getUnderlyingExpr());
     return true;

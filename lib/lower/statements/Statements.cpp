@@ -9,6 +9,7 @@
 
 #include "lower/statements/Statements.h"
 
+#include "compat/Containers.h"
 #include "lower/expressions/Calls.h"
 #include "lower/keep/DefaultArguments.h"
 #include "lower/preserve/CopiedText.h"
@@ -216,7 +217,7 @@ Code Statements::condition(const Expr *test, const DeclStmt *variable, TokenInde
     declarations.declaration(*variable, {begin, begin});
     if (const auto twin = context_.twins.find(&declared); twin != context_.twins.end())
       return twin->second;
-    return context_.standIns.lookup_or(&declared, declared.getName().str());
+    return lookupOr(context_.standIns, &declared, declared.getName().str());
   }
   const Operand operand = operandAt(test);
   const TokenRange range = context_.rangeOf(operand.core);
