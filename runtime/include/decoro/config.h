@@ -16,6 +16,8 @@
 #ifndef DECORO_BUILD_CONFIG_H
 #define DECORO_BUILD_CONFIG_H
 
+#include <decoro/platform/gnu.h>
+
 // DECORO_NATIVE is 1 where `co_await` is a keyword. __cpp_impl_coroutine cannot tell: this header
 // defines it, and so do libraries that want libstdc++'s <coroutine> under Clang.
 #if defined(__NVCC__)
@@ -84,59 +86,36 @@
 #if defined(__SANITIZE_ADDRESS__) && !defined(__OPTIMIZE__)
 #define DECORO_ALWAYS inline
 #else
-#define DECORO_ALWAYS inline __attribute__((__always_inline__))
+#define DECORO_ALWAYS DECORO_FORCE_INLINE
 #endif
 #ifdef __OPTIMIZE__
 #define DECORO_INLINE DECORO_ALWAYS
 #else
 #define DECORO_INLINE inline
 #endif
-// GCC gives an inline or template variable a kind of symbol that keeps a library from being
-// unloaded. So each is DECORO_LOCAL to its library, or else DECORO_SHARED as a weak definition.
-#if defined(__ELF__) && defined(__linux__)
-#define DECORO_LOCAL __attribute__((__visibility__("hidden")))
-#define DECORO_SHARED __attribute__((__weak__, __visibility__("default")))
-#else
-#define DECORO_LOCAL
-#define DECORO_SHARED inline
-#endif
-#define DECORO_COLD __attribute__((__cold__))
-#define DECORO_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
-#define DECORO_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
+
 // Tells GCC that a condition seldom holds. The hint needs a statement to stay on.
 #if defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__) && !defined(__clang__) &&                 \
     !defined(__NVCC__)
 #define DECORO_GCC_FOR_SPEED 1
 #define DECORO_RARE(condition)                                                                     \
   if (DECORO_UNLIKELY(condition)) {                                                                \
-    __asm__ volatile("");                                                                          \
+    DECORO_KEPT_STATEMENT;                                                                         \
   }
 #else
 #define DECORO_GCC_FOR_SPEED 0
 #define DECORO_RARE(condition)
 #endif
 
-// Clang lets only a coroutine or a wrapper return a class that is marked `coro_return_type`. A
-// lowered coroutine is a wrapper, as is each function of the runtime and each generated lambda.
-#if defined(__clang__) && DECORO_NATIVE
-#if __has_attribute(coro_wrapper)
-#define DECORO_WRAPPER __attribute__((coro_wrapper))
-#define DECORO_WRAPPERS_BEGIN                                                                      \
-  _Pragma("clang attribute decoro.push(__attribute__((coro_wrapper)), apply_to = function)")
+// A lowered coroutine is a wrapper, as is each function of the runtime and each generated lambda.
+#if defined(DECORO_CORO_WRAPPER) && DECORO_NATIVE
+#define DECORO_WRAPPER DECORO_CORO_WRAPPER
+#define DECORO_WRAPPERS_BEGIN DECORO_CORO_WRAPPERS
 #define DECORO_WRAPPERS_END _Pragma("clang attribute decoro.pop")
-#endif
-#endif
-#ifndef DECORO_WRAPPER
+#else
 #define DECORO_WRAPPER
 #define DECORO_WRAPPERS_BEGIN
 #define DECORO_WRAPPERS_END
-#endif
-
-// Stops the program, or the kernel, without the help of any library.
-#if defined(__CUDA_ARCH__) && defined(__NVCC__)
-#define DECORO_TRAP() (__trap(), __builtin_unreachable())
-#else
-#define DECORO_TRAP() __builtin_trap()
 #endif
 
 #endif // DECORO_BUILD_CONFIG_H

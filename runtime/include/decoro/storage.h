@@ -78,8 +78,7 @@ public:
   std::size_t pop() noexcept {
     for (swappable head = load();;) {
       const auto top = static_cast<std::size_t>(head & top_bits);
-      if (top == Count ||
-          replace(head, __atomic_load_n(&links_[top], __ATOMIC_RELAXED) ^ (top + 1)))
+      if (top == Count || replace(head, DECORO_LOAD(&links_[top], RELAXED) ^ (top + 1)))
         return top;
     }
   }
@@ -87,8 +86,7 @@ public:
   void push(std::size_t number) noexcept {
     swappable head = load();
     do
-      __atomic_store_n(&links_[number], static_cast<link>((head & top_bits) ^ (number + 1)),
-                       __ATOMIC_RELAXED);
+      DECORO_STORE(&links_[number], static_cast<link>((head & top_bits) ^ (number + 1)), RELAXED);
     while (!replace(head, number));
   }
 
@@ -97,11 +95,11 @@ private:
       std::conditional_t<(Count >> 8) == 0, std::uint8_t,
                          std::conditional_t<(Count >> 8 >> 8) == 0, std::uint16_t, std::uint32_t>>;
   static constexpr swappable top_bits =
-      ~swappable{} >> (__builtin_clzll(Count | 1) - (64 - 8 * sizeof(swappable)));
+      ~swappable{} >> (DECORO_LEADING_ZEROS_OF_64(Count | 1) - (64 - 8 * sizeof(swappable)));
 
   swappable load() const noexcept {
     if constexpr (Shared)
-      return __atomic_load_n(&head_, __ATOMIC_ACQUIRE);
+      return DECORO_LOAD(&head_, ACQUIRE);
     else
       return head_;
   }
@@ -109,9 +107,7 @@ private:
   /// Fails, and updates `seen`, if the stack has changed since, even if it has the same top again.
   bool replace(swappable &seen, std::size_t top) noexcept {
     if constexpr (Shared)
-      return __atomic_compare_exchange_n(&head_, &seen,
-                                         (seen | top_bits) + 1 + static_cast<swappable>(top), true,
-                                         __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+      return DECORO_WEAK_SWAP(&head_, &seen, (seen | top_bits) + 1 + static_cast<swappable>(top));
     else
       return head_ = static_cast<swappable>(top), true;
   }

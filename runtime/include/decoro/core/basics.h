@@ -35,13 +35,20 @@ template <class T, bool = has_destructor<T>> inline constexpr bool destructor_th
 template <class T>
 inline constexpr bool destructor_throws<T, true> = !std::is_nothrow_destructible<T>::value;
 
-template <class T, T... Values> struct sequence {};
-template <std::size_t... Values> using indices = sequence<std::size_t, Values...>;
-#if defined(__clang__)
-template <std::size_t Count> using indices_below = __make_integer_seq<sequence, std::size_t, Count>;
-#else
-template <std::size_t Count> using indices_below = sequence<std::size_t, __integer_pack(Count)...>;
-#endif
+template <std::size_t... Values> struct indices {
+  /// Twice as many, and then `More`, which is 0 or 1.
+  template <std::size_t More>
+  using doubled =
+      std::conditional_t<More == 0, indices<Values..., sizeof...(Values) + Values...>,
+                         indices<Values..., sizeof...(Values) + Values..., 2 * sizeof...(Values)>>;
+};
+template <std::size_t Count> struct counting {
+  using type = typename counting<Count / 2>::type::template doubled<Count % 2>;
+};
+template <> struct counting<0> {
+  using type = indices<>;
+};
+template <std::size_t Count> using indices_below = typename counting<Count>::type;
 
 DECORO_HD constexpr std::size_t larger(std::size_t a, std::size_t b) { return a > b ? a : b; }
 DECORO_HD constexpr std::size_t round_up(std::size_t n, std::size_t to) {

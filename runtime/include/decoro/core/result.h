@@ -113,7 +113,7 @@ template <class Result, class Promise, class Calls, bool TakesRequests> struct f
                                                                   const particulars coroutine) {
     first_run self{&own, coroutine};
     auto make = reinterpret_cast<void (*)()>(&return_holder);
-    __asm__("" : "+r"(make));
+    DECORO_HIDE(make);
     return reinterpret_cast<result_type (*)(first_run &)>(make)(self);
   }
 #endif

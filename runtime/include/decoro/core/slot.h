@@ -35,7 +35,7 @@ DECORO_EITHER_SIDE
 template <class T, class Source, std::size_t... Indices>
 DECORO_HD DECORO_INLINE void copy_array(void *storage, Source &&source, indices<Indices...>) {
   if constexpr (std::is_trivially_copyable<T>::value)
-    __builtin_memcpy(storage, source, sizeof(T));
+    DECORO_COPY_BYTES(storage, source, sizeof(T));
   else
     ::new (storage) T{static_cast<Source &&>(source)[Indices]...};
 }
@@ -47,7 +47,7 @@ template <class T> inline constexpr bool deduces<const T *, T *> = true;
 /// Where GCC is not told of AVX, its `alignof` is less than a function with that target needs.
 template <class T, std::size_t Align>
 inline constexpr std::size_t slot_alignment =
-    larger(__alignof__(T) > 16 ? __alignof__(T) : alignof(T), Align);
+    larger(DECORO_PREFERRED_ALIGNMENT(T) > 16 ? DECORO_PREFERRED_ALIGNMENT(T) : alignof(T), Align);
 
 template <class Reference> struct reference_slot {
   using type = Reference;
@@ -110,7 +110,7 @@ template <class T, std::size_t Align = 1> struct alignas(detail::slot_alignment<
   }
   /// Gives a constant its value. No constant that is a local can point into itself.
   DECORO_HD DECORO_INLINE void copy(const T &constant) noexcept {
-    __builtin_memcpy(bytes, __builtin_addressof(constant), sizeof(T));
+    DECORO_COPY_BYTES(bytes, __builtin_addressof(constant), sizeof(T));
   }
   DECORO_EITHER_SIDE
   DECORO_HD DECORO_INLINE void destroy() noexcept(!detail::destructor_throws<T>) {

@@ -15,11 +15,11 @@ DECORO_WRAPPERS_BEGIN
 
 #if defined(__GLIBC__) && !DECORO_CUDA
 #define DECORO_NAME_ASSERTIONS                                                                     \
-  static constexpr ::decoro::detail::assertion_in __assert_fail{__PRETTY_FUNCTION__};
+  static constexpr ::decoro::detail::assertion_in __assert_fail{DECORO_SIGNATURE};
 namespace decoro::detail {
 // NOLINTNEXTLINE(bugprone-reserved-identifier): under NDEBUG, <assert.h> may not declare it.
-extern "C" __attribute__((__noreturn__)) void __assert_fail(const char *, const char *, unsigned,
-                                                            const char *) noexcept;
+extern "C" DECORO_NO_RETURN void __assert_fail(const char *, const char *, unsigned,
+                                               const char *) noexcept;
 
 /// Takes the place of the function that assert() calls, which would be given the lambda's name.
 struct assertion_in {

@@ -16,13 +16,6 @@
 
 DECORO_WRAPPERS_BEGIN
 
-// The callee's type is not the one that it is called with.
-#ifdef __clang__
-#define DECORO_CALLS_IN_PLACE __attribute__((no_sanitize("function", "cfi")))
-#else
-#define DECORO_CALLS_IN_PLACE
-#endif
-
 #pragma GCC diagnostic push
 #if defined(__clang__)
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
@@ -36,11 +29,12 @@ namespace detail {
 
 template <class T> inline constexpr bool is_record = __is_class(T) || __is_union(T);
 template <class T, bool = is_record<T>> inline constexpr bool by_address = false;
+template <class T> inline constexpr bool can_copy = std::is_constructible<T, const T &>::value;
+template <class T> inline constexpr bool can_move = std::is_constructible<T, T &&>::value;
 template <class T>
 inline constexpr bool by_address<T, true> =
-    has_destructor<T> || !(__is_constructible(T, const T &) || __is_constructible(T, T &&)) ||
-    (__is_constructible(T, const T &) && !__has_trivial_copy(T)) ||
-    (__is_constructible(T, T &&) && !__is_trivially_constructible(T, T &&));
+    has_destructor<T> || !(can_copy<T> || can_move<T>) || (can_copy<T> && !__has_trivial_copy(T)) ||
+    (can_move<T> && !__is_trivially_constructible(T, T &&));
 
 template <class T> using passed = std::conditional_t<by_address<T>, T &&, T>;
 

@@ -9,7 +9,7 @@
 #define DECORO_UNPACK _Pragma("pack(push)") _Pragma("pack()")
 #define DECORO_UNPACK_DEFAULT _Pragma("pack(push, 16)")
 #define DECORO_REPACK _Pragma("pack(pop)")
-#define DECORO_FRAME_ALIGNED __attribute__((__aligned__(alignof(void *) > 4 ? alignof(void *) : 4)))
+#define DECORO_FRAME_ALIGNED DECORO_ALIGNED(alignof(void *) > 4 ? alignof(void *) : 4)
 
 DECORO_WRAPPERS_BEGIN
 

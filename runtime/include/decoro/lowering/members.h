@@ -13,7 +13,7 @@ namespace detail {
 template <class Reference> struct reference_member {
   DECORO_HD DECORO_INLINE void bind(Reference target) const noexcept {
     const auto address = __builtin_addressof(target);
-    __builtin_memcpy(storage, &address, sizeof(void *));
+    DECORO_COPY_BYTES(storage, &address, sizeof(void *));
   }
   void *storage;
 };

@@ -69,7 +69,7 @@ DECORO_HD DECORO_INLINE std::initializer_list<T> list_of(const T (&array)[Size])
   } fields{array, Size};
   std::initializer_list<T> list;
   static_assert(sizeof(list) == sizeof(fields));
-  __builtin_memcpy(static_cast<void *>(&list), &fields, sizeof(list));
+  DECORO_COPY_BYTES(static_cast<void *>(&list), &fields, sizeof(list));
   return list;
 }
 

@@ -25,12 +25,12 @@ DECORO_WRAPPERS_BEGIN
 #if defined(__clang__) || __GNUC__ > 10
 #define DECORO_WEAKEN(symbol)
 #else
-#define DECORO_WEAKEN(symbol) __asm__(".weak _Z" #symbol ", _ZGV" #symbol);
+#define DECORO_WEAKEN(symbol) DECORO_ASSEMBLY(".weak _Z" #symbol ", _ZGV" #symbol);
 #endif
 #define DECORO_FIND_NATIVE(symbol)                                                                 \
   DECORO_WEAKEN(symbol)                                                                            \
-  extern char decoro_native_##symbol[] __asm__("_Z" #symbol) __attribute__((__weak__));            \
-  extern long long decoro_guard_##symbol __asm__("_ZGV" #symbol) __attribute__((__weak__))
+  extern char decoro_native_##symbol[] DECORO_LINKED_AS("_Z" #symbol) DECORO_WEAK;                 \
+  extern long long decoro_guard_##symbol DECORO_LINKED_AS("_ZGV" #symbol) DECORO_WEAK
 #define DECORO_FOUND_NATIVE(symbol) decoro_native_##symbol, &decoro_guard_##symbol
 #else
 #define DECORO_FIND_NATIVE(symbol) static_assert(true)
@@ -45,8 +45,8 @@ DECORO_WRAPPERS_BEGIN
 #define DECORO_FOLDED_NAME(older, newer) newer
 #endif
 #define DECORO_FIND_FOLDED(address, symbol, older, newer)                                          \
-  extern char decoro_folded_##symbol[] __asm__(DECORO_FOLDED_NAME(older, newer))                   \
-      __attribute__((__weak__));                                                                   \
+  extern char decoro_folded_##symbol[] DECORO_LINKED_AS(DECORO_FOLDED_NAME(older, newer))          \
+      DECORO_WEAK;                                                                                 \
   static constexpr void *address = decoro_folded_##symbol
 #else
 #define DECORO_FIND_FOLDED(address, symbol, older, newer) static constexpr void *address = nullptr
@@ -54,7 +54,7 @@ DECORO_WRAPPERS_BEGIN
 
 #define DECORO_QUOTE(text) #text
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the two literals are joined.
-#define DECORO_SYMBOL(prefix, name) __asm__(DECORO_QUOTE(prefix) name)
+#define DECORO_SYMBOL(prefix, name) DECORO_LINKED_AS(DECORO_QUOTE(prefix) name)
 
 namespace decoro {
 namespace detail {
@@ -107,7 +107,7 @@ private:
 template <bool Shared> class first_pass {
 public:
   template <class T> explicit first_pass(once<T, Shared> &variable) : guard_(variable.guard()) {
-    if (!guard_ || (__atomic_load_n(flag(), __ATOMIC_ACQUIRE) & 1))
+    if (!guard_ || (DECORO_LOAD(flag(), ACQUIRE) & 1))
       guard_ = nullptr;
     else if constexpr (locks)
       guard_ = detail::guard_acquire(guard_) ? guard_ : nullptr;

@@ -34,7 +34,7 @@ DECORO_HD DECORO_ALWAYS entry_function stored(entry_function entry) noexcept { r
 namespace decoro::detail {
 
 /// One of the two pointers that start a frame, whatever type its maker declared it with.
-typedef void (*__attribute__((__may_alias__)) frame_entry)(void *);
+typedef void (*DECORO_MAY_ALIAS frame_entry)(void *);
 
 DECORO_HD inline DECORO_ENTRY(do_nothing, ) {}
 
