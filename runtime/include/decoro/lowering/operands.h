@@ -59,18 +59,25 @@ template <class T> DECORO_HD DECORO_INLINE auto switch_value(T &&condition) {
 /// Only its type matters.
 template <class T> DECORO_HD T *element_pointer(std::initializer_list<T>) { return nullptr; }
 
-/// A std::initializer_list over an array in the frame. Only compilers can construct one, but every
-/// library that decoro supports keeps a pointer and a size in it.
+/// A std::initializer_list over an array in the frame. Microsoft's library has a constructor for
+/// that. The others keep a pointer and a size, which is checked at no cost where there is an
+/// optimiser.
 template <class T, std::size_t Size>
 DECORO_HD DECORO_INLINE std::initializer_list<T> list_of(const T (&array)[Size]) noexcept {
-  const struct {
-    const T *first;
-    std::size_t size;
-  } fields{array, Size};
-  std::initializer_list<T> list;
-  static_assert(sizeof(list) == sizeof(fields));
-  DECORO_COPY_BYTES(static_cast<void *>(&list), &fields, sizeof(list));
-  return list;
+  if constexpr (std::is_constructible<std::initializer_list<T>, const T *, const T *>::value) {
+    return std::initializer_list<T>(array + 0, array + Size);
+  } else {
+    const struct {
+      const T *first;
+      std::size_t size;
+    } fields{array, Size};
+    std::initializer_list<T> list;
+    static_assert(sizeof(list) == sizeof(fields));
+    DECORO_COPY_BYTES(static_cast<void *>(&list), &fields, sizeof(list));
+    if (list.begin() != array || list.size() != Size)
+      DECORO_TRAP();
+    return list;
+  }
 }
 
 /// The pointer that `operand->` ends at. No operator-> on the way may return a temporary.

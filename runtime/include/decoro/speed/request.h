@@ -11,6 +11,7 @@
 #include <decoro/platform/entry.h>
 
 #include <cstdint>
+#include <new>
 
 namespace decoro::detail {
 
@@ -31,6 +32,16 @@ DECORO_HD DECORO_INLINE void *with_request(void *pointer, request asked) noexcep
 DECORO_HD DECORO_INLINE void *without_request(void *argument) noexcept {
   return static_cast<unsigned char *>(argument) - detail::request_in(argument);
 }
+
+/// A pointer whose address has room for a request. On AVR no `alignas` would move it on the stack.
+struct request_cell {
+  static constexpr std::uintptr_t slack = alignof(void *) > request_bits ? 0 : +request_bits;
+  alignas(void *) unsigned char bytes[sizeof(void *) + slack];
+
+  DECORO_HD DECORO_INLINE void *&get() noexcept {
+    return *::new (bytes + (-reinterpret_cast<std::uintptr_t>(bytes) & slack)) void *;
+  }
+};
 
 /// Carries out a request on a frame. Returns the frame to transfer to, or null.
 using step_function = void *(*)(void *, request);

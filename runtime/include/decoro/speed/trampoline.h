@@ -52,7 +52,9 @@ DECORO_CALLS_ENTRY DECORO_HD __attribute__((__noinline__)) inline void *serve(vo
     *static_cast<void **>(pointer) = step(*static_cast<void **>(pointer), asked);
     return nullptr;
   }
-  void *cell = step(pointer, asked);
+  request_cell room;
+  void *&cell = room.get();
+  cell = step(pointer, asked);
   while (cell && static_cast<frame_entry *>(cell)[1] == detail::stored(&request_destroy))
     DECORO_ENTER(cell, 0, detail::with_request(static_cast<void *>(&cell), step_request));
   return cell;
