@@ -133,7 +133,7 @@ private:
           (address_.isOverloaded_ && owner->isVirtuallyDerivedFrom(method.getParent())))
         return false;
     }
-    address_.owner_ = spell([this](const Invocation &call) { return typeOfTag(*ownerIn(call)); });
+    address_.owner_ = spell([](const Invocation &call) { return typeOfTag(*ownerIn(call)); });
     const std::optional<Code> name = commonName(true);
     address_.name_ = name.value_or(Code());
     return name && (address_.owner_ || !isQualified);
