@@ -24,8 +24,8 @@ Words leadingFlags(const Job &job) {
 
 Words trailingFlags(const Job &job) {
   // For "native" processors Clang's driver runs a tool, which no flag may choose.
-  const llvm::StringRef bin = llvm::sys::path::parent_path(clangPath());
-  Words flags{("--offload-arch-tool=" + bin + "/offload-arch").str(), "-Xclang", "-fcoroutines",
+  const std::string tool = (llvm::sys::path::parent_path(clangPath()) + "/offload-arch").str();
+  Words flags{"--amdgpu-arch-tool=" + tool, "--nvptx-arch-tool=" + tool, "-Xclang", "-fcoroutines",
               "-x"};
   // The host's pass sees the bodies of device functions as well.
   if (job.language.cuda)

@@ -15,6 +15,7 @@ from run import Failure, run
 INPUTS = HERE / "Inputs"
 EXPECTED = "squares 338350, odd 500000 and 15"
 
+GCC7 = str(CACHE / "gcc7/bin/x86_64-conda-linux-gnu-g++")
 WASM = "clang++-22", "--target=wasm32-wasi", "-fno-exceptions"
 NODE = "node", "--no-warnings", str(INPUTS / "wasi.mjs")
 # No C++ library is packaged for AVR. The few headers that the runtime needs suit any processor.
@@ -29,21 +30,21 @@ AVR = (
 class Target:
     compiler: Sequence[str]
     runner: Sequence[str] = ()
-    #: Whether it also runs bare.cpp, which has many constructs and throws.
-    has_exceptions: bool = True
+    #: Whether it also runs bare.cpp, which has many constructs, exceptions and a pack among them.
+    runs_bare: bool = True
     levels: Sequence[str] = ("-O0", "-O2", "-Os")
 
 
 TARGETS = {
-    "gcc7": Target([str(CACHE / "gcc7/bin/x86_64-conda-linux-gnu-g++")]),
+    "gcc7": Target([GCC7], runs_bare=False),
     "aarch64": Target(
         [str(CACHE / "aarch64/bin/aarch64-conda-linux-gnu-g++"), "-static"], ["qemu-aarch64"]
     ),
     "mingw": Target(["x86_64-w64-mingw32-g++-posix", "-static"], ["wine"]),
-    "wasm": Target(WASM, NODE, has_exceptions=False),
+    "wasm": Target(WASM, NODE, runs_bare=False),
     # The simulator copies the serial port to its standard error. At -O0 LLVM runs out of registers.
     "avr": Target(
-        AVR, ["sh", "-c", 'exec simavr -m atmega328p -f 16000000 "$0" 2>&1'], has_exceptions=False, levels=("-O2", "-Os")
+        AVR, ["sh", "-c", 'exec simavr -m atmega328p -f 16000000 "$0" 2>&1'], runs_bare=False, levels=("-O2", "-Os")
     ),
 }
 
@@ -56,7 +57,7 @@ def output_of(build: Sequence[str | Path], runner: Sequence[str], folder: Path) 
 
 def faults_of(decoro: Path, target: Target, level: str, bare: str, folder: Path) -> Iterator[str]:
     build = decoro, "--launch", *target.compiler, "-std=c++17", level
-    programs = {"target.cpp": EXPECTED} | ({"bare.cpp": bare} if target.has_exceptions else {})
+    programs = {"target.cpp": EXPECTED} | ({"bare.cpp": bare} if target.runs_bare else {})
     for source, expected in programs.items():
         try:
             actual = output_of([*build, INPUTS / source], target.runner, folder)
@@ -66,13 +67,23 @@ def faults_of(decoro: Path, target: Target, level: str, bare: str, folder: Path)
             yield str(failure)
 
 
-def overflows_natively(folder: Path) -> bool:
-    """The README says that Clang's own coroutines do, in WebAssembly."""
+def fails_with(message: str, build: Sequence[str | Path], runner: Sequence[str], folder: Path) -> bool:
     try:
-        output_of([*WASM, "-std=c++20", "-O2", INPUTS / "target.cpp"], NODE, folder)
+        output_of(build, runner, folder)
     except Failure as failure:
-        return "Maximum call stack size exceeded" in str(failure)
+        return message in str(failure)
     return False
+
+
+def known_failures(decoro: Path, name: str, folder: Path) -> Iterator[tuple[str, bool]]:
+    """What the manual says does not work, and whether that is so."""
+    if name == "wasm":
+        native = *WASM, "-std=c++20", "-O2", INPUTS / "target.cpp"
+        overflows = fails_with("Maximum call stack size exceeded", native, NODE, folder)
+        yield "Clang's own coroutines overflow the stack", overflows
+    if name == "gcc7":
+        lowered = decoro, "--launch", GCC7, INPUTS / "pack.cpp"
+        yield "a parameter pack is refused", fails_with("needs GCC 8", lowered, [], folder)
 
 
 def main() -> int:
@@ -93,10 +104,9 @@ def main() -> int:
                 faults = list(faults_of(arguments.decoro, TARGETS[name], level, bare, folder))
                 print(f"{name} {level}: {'FAILED' if faults else 'right'}", *faults, sep="\n")
                 failures += len(faults)
-            if name == "wasm":
-                overflows = overflows_natively(folder)
-                print(f"wasm, native: {'overflows the stack' if overflows else 'FAILED to overflow'}")
-                failures += not overflows
+            for claim, holds in known_failures(arguments.decoro, name, folder):
+                print(f"{name}, {claim}: {'right' if holds else 'FAILED'}")
+                failures += not holds
     print(f"{failures} failed")
     return 1 if failures else 0
 
