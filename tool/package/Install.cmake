@@ -26,5 +26,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Beside the shared libraries, a parse needs Clang's built-in headers and a standard library.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libllvm22, libclang-common-22-dev, libstdc++-12-dev | libstdc++-dev")
+    "libllvm${LLVM_VERSION_MAJOR}, libclang-common-${LLVM_VERSION_MAJOR}-dev, \
+libstdc++-12-dev | libstdc++-dev")
 include(CPack)
