@@ -40,7 +40,7 @@ public:
                         "promise, and the two pointers that a coroutine_handle calls.");
     open(markOf(machine_, Mark::Frame) + "struct " +
          (packing_ == Packing::ByFlag ? "DECORO_FRAME_ALIGNED " : "") + names_.frameType + suffix +
-         " : " + base() + (machine_.result ? " {" : ", decoro_about {"));
+         " : " + base() + (machine_.result ? " {" : ", DECORO_INFO {"));
     if (machine_.declaresMembers)
       constants();
     const Layout &layout = machine_.layout;

@@ -236,7 +236,7 @@ private:
                              "resumed the coroutine ([expr.await]).") +
                   leaveWith(suspension.suspend.empty()
                                 ? suspended
-                                : words_.runtime("suspend(") + suspension.suspend + ")"));
+                                : words_.runtime("suspend_on(") + suspension.suspend + ")"));
     case Suspension::Kind::Void:
       return line(note("control returns to the resumer") + unless +
                   leaveWith(suspension.suspend + ", " + suspended, /*isComma=*/true));

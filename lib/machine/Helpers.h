@@ -148,7 +148,7 @@ constexpr const char *runtimeNamespace = "decoro";
 constexpr const char *inheritedMembers[] = {"promise",         "handle",         "resume_entry",
                                             "destroy_entry",   "result_type",    "promise_type",
                                             "frame",           "header",         "unwind",
-                                            "unwind_",         "decoro_about",   "decoro_inlinable",
+                                            "unwind_",         "DECORO_INFO",   "decoro_inlinable",
                                             "decoro_metadata", runtimeNamespace, "std"};
 constexpr const char *ownMembers[] = {"label", "size_limit", "late_slots", "result_slot"};
 

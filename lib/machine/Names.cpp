@@ -194,7 +194,7 @@ private:
       for (const Placed &placed : llvm::reverse(binds)) {
         if (placed.leeway == Leeway::Tail &&
             !llvm::all_of(placed.bind.as<Bind>()->names, std::mem_fn(&Bind::Name::isUnique)) &&
-            declaresLater(steps, step))
+            (&placed != &binds.front() || declaresLater(steps, step)))
           opened.push_back(rebuilt.size() + 1);
         rebuilt.push_back(placed.bind);
         // On the line before, so that a breakpoint on the step finds the name bound.
@@ -209,9 +209,9 @@ private:
     steps = std::move(rebuilt);
   }
 
-  static bool declaresLater(const Steps &steps, const Step &step) {
-    return std::any_of(&step, steps.data() + steps.size(), [](const Step &later) {
-      return !llvm::is_contained({StepKind::Expression, StepKind::Comment, StepKind::Control},
+  bool declaresLater(const Steps &steps, const Step &step) const {
+    return std::any_of(&step, steps.data() + steps.size(), [&](const Step &later) {
+      return (&later != &step && before_.contains(&later)) || !llvm::is_contained({StepKind::Expression, StepKind::Comment, StepKind::Control},
                                  later.kind());
     });
   }

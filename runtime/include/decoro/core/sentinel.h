@@ -47,7 +47,7 @@ template <class Result> DECORO_HD outcome operator,(const Result &, outcome why)
 }
 
 /// For std::suspend_always, whose three members do nothing else.
-template <class Awaiter> DECORO_HD DECORO_INLINE outcome suspend(const Awaiter &) noexcept {
+template <class Awaiter> DECORO_HD DECORO_INLINE outcome suspend_on(const Awaiter &) noexcept {
   static_assert(detail::is_same<Awaiter, std::suspend_always>, DECORO_OUTDATED);
   return suspended;
 }

@@ -26,8 +26,12 @@ DECORO_HD DECORO_INLINE slot<T> &slot_at(pack_element<Index, T> &pack) noexcept 
 
 /// The slots of a parameter pack. The body receives their objects as a pack of references.
 template <class... Ts>
-struct pack : detail::pack_elements<detail::indices_below<sizeof...(Ts)>, Ts...> {};
-
+struct pack : detail::pack_elements<detail::indices_below<sizeof...(Ts)>, Ts...> {
+#if defined(__GNUC__) && __GNUC__ < 8 && !defined(__clang__)
+  // A lambda in the body would capture the function's own pack, which is gone by then.
+  static_assert(sizeof...(Ts) == 0, "decoro: a coroutine with a parameter pack needs GCC 8");
+#endif
+};
 namespace detail {
 
 /// What <decoro/core/parameters.h> does for a slot, for one element of a pack.
