@@ -61,6 +61,12 @@ struct Arguments {
   cl::opt<std::uint64_t> maxFrameSize{"max-frame-size", cl::value_desc("bytes"),
                                       cl::desc("Make a larger frame a compile error")};
 
+  cl::list<std::string> nestedTypes{"nest", cl::CommaSeparated, cl::value_desc("types"),
+                                    cl::desc("Nest the frame of each awaited call that returns one of these")};
+  cl::opt<std::uint64_t> nestLimit{"nest-limit", cl::value_desc("bytes"), cl::init(Options().nestLimit),
+                                   cl::desc("Nest no larger frame unasked (default: 512)")};
+  cl::opt<bool> noNest{"no-nest", cl::desc("Nest no frame, and call no body directly")};
+
   cl::list<Warning> silenced{
       "no-warn", cl::CommaSeparated, cl::value_desc("warnings"),
       cl::desc("Turn off these warnings"),

@@ -84,6 +84,12 @@ llvm::Expected<Options> optionsFrom(const Arguments &arguments) {
   options.annotate = arguments.annotate;
   options.tracked = arguments.tracked || arguments.launch;
   options.shortcuts = !arguments.noShortcuts;
+  options.nests = !arguments.noNest;
+  options.nestedTypes = {arguments.nestedTypes.begin(), arguments.nestedTypes.end()};
+  // Nesting makes frames larger, which a build that limits them has to ask for.
+  options.nestLimit = arguments.maxFrameSize != 0 && arguments.nestLimit.getNumOccurrences() == 0
+                          ? 0
+                          : arguments.nestLimit.getValue();
   // A frame that is too large is the one to explain.
   if (arguments.view.getNumOccurrences() == 0)
     options.maxFrameSize = arguments.maxFrameSize;

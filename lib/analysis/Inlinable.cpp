@@ -1,6 +1,6 @@
-//===- Inlinable.cpp - Which generators a consumer may inline -------------===//
+//===- Inlinable.cpp - Which bodies may be inlined -----------------------===//
 //
-// Small ones. One that may resume another coroutine is a relay, and any other a leaf. An unused one
+// Small generators. One that may resume another coroutine is a relay, and any other a leaf. An unused one
 // is left out, or the guard in resume() would make the compiler emit it.
 //
 //===----------------------------------------------------------------------===//
@@ -10,6 +10,8 @@
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SetVector.h"
+
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -62,6 +64,28 @@ Inlinable inlinableAs(const Coroutine &coroutine, const Source &source) {
     if (instance->isUsed() && kind != Inlinable::AsLeaf)
       kind = isLeaf(*instance) ? Inlinable::AsLeaf : Inlinable::AsRelay;
   return kind;
+}
+
+bool mayHaveOptionPragmas(const SourceManager &sources) {
+  for (unsigned i = 0; i != sources.local_sloc_entry_size(); ++i) {
+    const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(i);
+    if (!entry.isFile() || SrcMgr::isSystem(entry.getFile().getFileCharacteristic()))
+      continue;
+    const StringRef text = entry.getFile().getContentCache().getBufferDataIfLoaded().value_or("");
+    static const llvm::Regex pragma("GCC[[:space:]]+(target|optimize)|clang[[:space:]]+(attribute|optimize)");
+    if (text.contains_insensitive("pragma") && pragma.match(text))
+      return true;
+  }
+  return false;
+}
+
+bool bearsInlining(const Stmt *body) {
+  const auto *call = dyn_cast<CallExpr>(body);
+  const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  return !isa<AddrLabelExpr, IndirectGotoStmt, AsmStmt>(body) &&
+         !(callee && callee->getIdentifier() &&
+           (callee->hasAttr<ReturnsTwiceAttr>() || callee->getName().contains("jmp"))) &&
+         llvm::all_of(body->children(), [](const Stmt *child) { return !child || bearsInlining(child); });
 }
 
 } // namespace decoro

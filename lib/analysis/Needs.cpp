@@ -78,7 +78,7 @@ ValueFacts Needs::factsOf(const Expr *core, const Expr *parent) const {
 Temporaries Needs::inside(const Expr *core) {
   if (const auto found = known_.find(core); found != known_.end())
     return found->second;
-  Temporaries needs{keepsBackingArray(core, true) || hasDefaultTemporaries(core, body_) ||
+  Temporaries needs{rooms_.contains(core) || keepsBackingArray(core, true) || hasDefaultTemporaries(core, body_) ||
                         foldMakesTemporaries(core, body_) ||
                         mayMissArguments(body_.facts.usesOf(core), body_) ||
                         isUnsettled(core, body_),

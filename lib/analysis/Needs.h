@@ -72,6 +72,8 @@ public:
 
   /// Call it for what initialises an `auto` or a range, before that is lowered.
   void noteDeducedFrom(const clang::Expr *initializer);
+  /// Call it for a call that gets a room for its callee's frame, before that is lowered.
+  void noteRoom(const clang::Expr *call) { rooms_.insert(call); known_.clear(); }
   bool keepsBackingArray(const clang::Expr *core, bool split) const;
   bool hasImmovableMember(const clang::Expr *core, bool split);
   /// Whether it is an aggregate that is built member by member.
@@ -94,6 +96,7 @@ private:
   const Body &body_;
   std::function<bool(const Use &)> hasMembers_;
   llvm::DenseMap<const clang::Expr *, Temporaries> known_;
+  llvm::DenseSet<const clang::Expr *> rooms_;
 };
 
 } // namespace decoro

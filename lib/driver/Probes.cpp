@@ -50,6 +50,9 @@ std::set<std::string> likelyProbes(FileID file, const Compiler &compiler,
 
 llvm::Expected<std::string> answerTo(const std::string &probe, FileID file,
                                      const Compiler &compiler, const Preprocessor &preprocessor) {
+  // decoro carries these out itself, on any compiler.
+  if (StringRef(probe).starts_with("__has_cpp_attribute(clang::coro_await_elidable"))
+    return "1";
   Macros &answers = *compiler.answers;
   if (!answers.contains(probe)) {
     Words probes{probe};

@@ -19,10 +19,14 @@ Rewrite rewrite(clang::Sema &sema, const Source &source, const Options &options)
     return result;
   for (const TokenRange name : findAwaitOperators(source, options))
     result.edits.push_back({name, spellingOf(Helper::CoAwait).str()});
-  for (auto [coroutine, machine] : llvm::zip(result.coroutines, result.machines)) {
-    const CrashNote note(*coroutine.pattern);
+  nest(result.machines, options.nestLimit, [&](std::size_t number) {
+    const CrashNote note(*result.coroutines[number].pattern);
+    Machine &machine = result.machines[number];
     // Under -fpack-struct, GCC would pack a union whatever its members ask for.
     complete(machine, options.shortcuts && machine.packing != Packing::ByFlag);
+  });
+  for (auto [coroutine, machine] : llvm::zip(result.coroutines, result.machines)) {
+    const CrashNote note(*coroutine.pattern);
     llvm::append_range(result.edits, emit(machine, options, result.runtimeHeaders));
   }
   llvm::DenseSet<TokenIndex> shared;

@@ -15,9 +15,10 @@ std::string printMachines(Sema &sema, const Source &source, const Options &optio
       lower(findCoroutines(sema.getASTContext(), source, options), sema, source, options);
   if (sema.getDiagnostics().hasErrorOccurred())
     return {};
+  nest(machines, options.nestLimit,
+       [&](std::size_t number) { complete(machines[number], options.shortcuts); });
   std::string text;
-  for (Machine &machine : machines) {
-    complete(machine, options.shortcuts);
+  for (const Machine &machine : machines) {
     text += machine.title + "\n" +
             print(machine, [&](const Code &code) { return plainText(code, machine, source); });
   }

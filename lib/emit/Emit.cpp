@@ -58,7 +58,18 @@ private:
       for (const Code::Piece &piece : code.pieces())
         if (piece.kind == Code::Kind::Text)
           text += piece.text;
+    for (const Room &room : machine_.rooms)
+      text += std::to_string(machine_.slots[room.slot].size);
     return "_" + llvm::utohexstr(llvm::xxh3_64bits(text) >> 32U, true, 8);
+  }
+
+  Code starter() const {
+    const Publicity &own = machine_.publicity;
+    if (!own.isKnown)
+      return words_.runtime("start<");
+    return words_.runtime("start_as<", "nesting/nested") +
+           words_.runtime(own.isOnlyNested ? "nested_callee<" : "callee<") + own.address +
+           (own.isMeasured ? boundOf(machine_) : "") + ">, ";
   }
 
   void start() {
@@ -72,7 +83,7 @@ private:
     line(Code::origin(machine_.origin) +
          Code::note("Allocates the frame, copies the parameters into it, builds the promise, gets "
                     "the return object and awaits initial_suspend() ([dcl.fct.def.coroutine]).") +
-         markOf(machine_, Mark::Start) + "return " + words_.runtime("start<") + fields + ">(" +
+         markOf(machine_, Mark::Start) + "return " + starter() + fields + ">(" +
          arguments + ");");
   }
 

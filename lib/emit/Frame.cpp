@@ -78,8 +78,12 @@ private:
   void state() {
     code_ += Code::origin(machine_.origin) + Code::unplaced();
     if (machine_.declaresMembers)
-      line(Code::note("Which suspension the coroutine is at. Zero is the start.") + labelType() +
-           " label;");
+      line(machine_.publicity.isKnown
+               ? Code::note("The label says which suspension the coroutine is at. Zero is the start. "
+                            "The runtime notes in `nesting` whether the frame lies in another.") +
+                     labelType() + " label, nesting;"
+               : Code::note("Which suspension the coroutine is at. Zero is the start.") +
+                     labelType() + " label;");
     if (machine_.bits != 0)
       line(Code::note(
                "A bit for each object that has to be destroyed, which is set while it is alive.") +

@@ -25,7 +25,8 @@ std::string metadataOf(const Machine &machine) {
   return stringLiteral(machine.title) + ", " + stringLiteral(machine.file) + ", " +
          stringLiteral(lines) + ", " + stringLiteral(llvm::join(variables, " ")) +
          (machine.inlinable == Inlinable::No       ? ""
-          : machine.inlinable == Inlinable::AsLeaf ? ", DECORO_LEAF"
+          : machine.inlinable == Inlinable::AsCallee ? ", DECORO_SMALL"
+ : machine.inlinable == Inlinable::AsLeaf ? ", DECORO_LEAF"
                                                    : ", DECORO_RELAY");
 }
 

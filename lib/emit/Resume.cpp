@@ -24,11 +24,14 @@ public:
 
   Code write() {
     nameWaypoints(machine_.steps);
+    for (const Room &room : machine_.rooms)
+      if (room.whyIndirect.empty())
+        direct_[room.label] = &room;
     Code parameters = names_.frameType + " &" + names_.frame;
     if (!machine_.packParameter.empty())
       parameters += ", " + machine_.packParameter;
     open(lambdaHead(parameters) +
-         (machine_.staysApart ? " __attribute__((__noinline__)) -> " : " -> ") +
+         (machine_.staysApart ? " __attribute__((__noinline__)) -> " : machine_.inlinable == Inlinable::AsCallee ? " DECORO_INLINED -> " : " -> ") +
          words_.runtime(machine_.mayTransfer || machine_.result ? "next {" : "outcome {"));
     for (const Step &step : machine_.prologue)
       line(Code::note(step.note) + *lineOf(step, machine_, words_));
@@ -233,6 +236,12 @@ private:
                   "if (" + (unready.empty() ? unready : unready + " && ") + suspension.suspend +
                   ") " + leaveWith(suspended));
     case Suspension::Kind::Transfer:
+      if (const Room *room = direct_.lookup(suspension.label))
+        return line(Code::note("The callee's body is called directly. If it ends without suspending, "
+                               "this one goes straight on.") +
+                    unless + "if (auto " + names_.next + " = " +
+                    membersOf({machine_.number, room->slot}) + "run(" + suspension.suspend + ", " +
+                    names_.frame + ")) " + leaveWith(names_.next));
       return line(Code::note("Unless the awaiter has its result, it gets the handle, and names the "
                              "coroutine that runs next ([expr.await]).") +
                   unless + leaveWith(words_.runtime("transfer_to(") + suspension.suspend + ")"));
@@ -307,6 +316,8 @@ private:
   const Vocabulary &words_;
   const Routes &routes_;
   llvm::DenseMap<const Step *, std::string> waypoints_;
+  /// By label.
+  llvm::DenseMap<unsigned, const Room *> direct_;
   llvm::StringMap<unsigned> counts_;
   /// Whether a TryGuard is in scope.
   bool isGuarded_ = false;

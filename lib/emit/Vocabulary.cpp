@@ -7,7 +7,7 @@
 namespace decoro {
 namespace {
 
-constexpr llvm::StringLiteral core = "";
+constexpr llvm::StringLiteral core = "", nesting = "nesting/nested";
 
 enum Form : std::uint8_t { InNamespace, Unqualified };
 
@@ -116,6 +116,18 @@ Word wordFor(Helper helper) {
     return {"with_calls", "calls"};
   case Helper::CallTag:
     return {"call", "calls"};
+  case Helper::Nested:
+    return {"nested", nesting};
+  case Helper::Elided:
+    return {"elided", nesting};
+  case Helper::Allocated:
+    return {"allocated", nesting};
+  case Helper::On:
+    return {"on", core, Unqualified};
+  case Helper::Start:
+    return {"start", core, Unqualified};
+  case Helper::StartInPlace:
+    return {"start_in_place", core, Unqualified};
   case Helper::InPlace:
     return {"in_place", "in_place"};
   case Helper::InPlaceIfPlain:
@@ -246,7 +258,7 @@ llvm::StringRef spellingOf(Helper helper) { return wordFor(helper).name; }
 
 std::string Vocabulary::runtime(llvm::StringRef name, llvm::StringRef header) const {
   if (!header.empty())
-    headers_.insert(("decoro/lowering/" + header + ".h").str());
+    headers_.insert(((header.contains('/') ? "decoro/" : "decoro/lowering/") + header + ".h").str());
   return (coroutine_.names.hidesRuntime ? "::decoro::" : "decoro::") + name.str();
 }
 

@@ -260,10 +260,20 @@ void Builder::when(Condition condition, llvm::function_ref<void()> fill) {
 
 void Builder::finish() {
   assert(open_.empty() && steps_ == &machine_.steps && "every scope has been closed");
+  const auto isMember = [this](llvm::StringRef name) {
+    return name != "std" && name != runtimeNamespace && members_.contains(name);
+  };
+  for (Room &room : machine_.rooms) {
+    Slot &field = machine_.slots[room.slot];
+    if (context_.mentions(room.address, isMember)) {
+      const std::string alias = context_.freshName(fieldName(field.name + "_address"));
+      machine_.preamble.push_back(Code::note("A field's name would hide part of this address.") +
+                                  "constexpr auto " + alias + " = " + room.address + ";");
+      room.address = alias;
+    }
+    field.type = Helper::Nested + "<>"; // See machine/Nesting.h.
+  }
   for (Slot &field : machine_.slots) {
-    const auto isMember = [this](llvm::StringRef name) {
-      return name != "std" && name != runtimeNamespace && members_.contains(name);
-    };
     if (field.home == Slot::Home::Field && context_.mentions(field.alignment, isMember)) {
       const std::string alias = context_.freshName(fieldName(field.name + "_alignment"));
       machine_.preamble.push_back(Code::note("A field's name would hide part of this value.") +

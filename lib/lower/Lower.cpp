@@ -6,6 +6,7 @@
 #include "analysis/Inlinable.h"
 #include "analysis/Refusals.h"
 #include "lower/Lowering.h"
+#include "lower/Publicity.h"
 #include "lower/Signature.h"
 #include "lower/preserve/Attributes.h"
 #include "lower/preserve/CopiedText.h"
@@ -82,6 +83,8 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
   std::deque<Context> open;
   std::deque<Coroutine> adjusted;
   const std::vector<TokenRange> packed = findPackedRanges(source);
+  const Callees callees(coroutines, sema, options);
+  const bool hasOptionPragmas = !coroutines.empty() && mayHaveOptionPragmas(sema.getSourceManager());
   for (const Coroutine &found : coroutines) {
     const CrashNote note(*found.pattern);
     while (open.size() > found.depth) {
@@ -94,7 +97,7 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
       coroutine.instances.clear();
     Machine &machine = machines.emplace_back();
     Context &context = open.emplace_back(sema, source, options, coroutine,
-                                         open.empty() ? nullptr : &open.back(), machine);
+                                         open.empty() ? nullptr : &open.back(), callees, machine);
     if (coroutine.depth >= coroutineNestingLimit) {
       context.refuse({coroutine.body.begin, coroutine.body.begin + 1},
                      "coroutines are nested more than " + std::to_string(coroutineNestingLimit) +
@@ -120,9 +123,15 @@ std::vector<Machine> lower(ArrayRef<Coroutine> coroutines, Sema &sema, const Sou
     hoistStatics(context, machine);
     carryAttributes(context, machine);
     undoPacking(packed, context, machine);
+    machine.publicity.tokens = machine.body.end - machine.body.begin;
+    machine.publicity.canInline = !hasOptionPragmas && machine.attributes.empty() && !machine.staysApart &&
+        !coroutine.pattern->hasAttr<NoInlineAttr>() && machine.takesPragmas && bearsInlining(&writtenBody(*coroutine.pattern)) &&
+        context.hasSmallStack();
     machine.edits = std::move(context.edits);
     llvm::append_range(machine.edits, context.judge.heldHeaders());
   }
+  if (machines.size() == coroutines.size())
+    findUsers(machines, callees, sema, source);
   return machines;
 }
 

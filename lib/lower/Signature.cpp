@@ -3,6 +3,7 @@
 #include "lower/Signature.h"
 
 #include "analysis/Parameters.h"
+#include "lower/Publicity.h"
 #include "lower/keep/Storage.h"
 #include "lower/preserve/TypeAttributes.h"
 #include "spell/Declarator.h"
@@ -154,6 +155,10 @@ Code Signature::parameter(const ParmVarDecl &decl) {
     types.push_back(version->getType());
   measure(slot, types, context_.ast);
   if (isPack) {
+    std::size_t length = 0;
+    for (const FunctionDecl *instance : context_.coroutine.instances)
+      length = std::max<std::size_t>(length, instance->getNumParams() + 1 - context_.coroutine.pattern->getNumParams());
+    slot.size = llvm::alignTo(slot.size, slot.align) * std::max<std::size_t>(length, 1);
     const std::string alias = context_.freshName(name + "_pack");
     machine_.preamble.push_back(Code::note("One slot for each element of the pack.") + "using " +
                                 alias + " = " + Helper::PackOfSlots + "<" + type + "...>;");
@@ -195,12 +200,14 @@ Code Signature::parameter(const ParmVarDecl &decl) {
 }
 
 void Signature::lower() {
-  machine_.base = Helper::FrameBase + "<" + resultType();
+  const Code result = resultType();
+  machine_.base = Helper::FrameBase + "<" + result;
   if (const auto object = objectParameter())
     machine_.base += ", " + *object;
+  Code parameters;
   for (const ParmVarDecl *decl : context_.coroutine.pattern->parameters())
-    machine_.base += ", " + parameter(*decl);
-  machine_.base += ">";
+    parameters += (parameters.empty() ? "" : ", ") + parameter(*decl);
+  machine_.base += (parameters.empty() ? "" : ", ") + parameters + ">";
   // Clang 22 crashes where a base of a local struct in a lambda's template names a variable.
   if (const FunctionDecl *pattern = context_.coroutine.pattern;
       isLambdaCallOperator(pattern) && pattern->isTemplated()) {
@@ -220,6 +227,7 @@ void Signature::lower() {
                                                 llvm::alignTo(header, promise.Align.getQuantity()) +
                                                     promise.Width.getQuantity());
   }
+  publish(context_, result, parameters);
 }
 
 } // namespace

@@ -73,6 +73,11 @@ enum class Helper : std::uint8_t {
   WithCalls,
   CallTag,
 
+  // Rooms for the frames of callees
+  Nested,
+  Elided,
+  Allocated,
+
   // Arguments that are passed as they lie
   InPlace,
   InPlaceIfPlain,
@@ -107,6 +112,9 @@ enum class Helper : std::uint8_t {
 
   // Members of the above, which follow a `.`, `->` or `::`
   Get,
+  On,
+  Start,
+  StartInPlace,
 
   Dismiss,
   Storage,
@@ -147,7 +155,7 @@ constexpr const char *inheritedMembers[] = {"promise",         "handle",        
                                             "frame",           "header",         "unwind",
                                             "unwind_",         "decoro_about",   "decoro_inlinable",
                                             "decoro_metadata", runtimeNamespace, "std"};
-constexpr const char *ownMembers[] = {"label", "size_limit", "late_slots", "result_slot"};
+constexpr const char *ownMembers[] = {"label", "nesting", "size_limit", "late_slots", "result_slot"};
 
 } // namespace decoro
 

@@ -87,9 +87,9 @@ std::pair<Layout, std::uint64_t> arrange(const Machine &machine, Sharing sharing
 
   std::vector<Group> groups = share(machine, sharing);
   llvm::sort(groups, [](const Group &a, const Group &b) { return a.members[0] < b.members[0]; });
-  // The bits of the owners follow the label.
-  groups.push_back(
-      {{}, {}, layout.labelBytes + llvm::divideCeil(machine.bits, 8), layout.labelBytes});
+  // The frame's `nesting` and the bits of the owners follow the label.
+  const unsigned counters = machine.publicity.isKnown ? 2 : 1;
+  groups.push_back({{}, {}, std::uint64_t{counters} * layout.labelBytes + llvm::divideCeil(machine.bits, 8), layout.labelBytes});
   llvm::stable_sort(groups, [](const Group &a, const Group &b) { return a.align > b.align; });
 
   std::uint64_t offset = machine.baseSize;
@@ -108,6 +108,7 @@ std::pair<Layout, std::uint64_t> arrange(const Machine &machine, Sharing sharing
     else
       layout.groups.push_back(next->members);
   }
+  layout.end = offset;
   // Late slots go on from the last field, with no padding.
   const bool isComplete = machine.lateSlots == 0 && !machine.result;
   return {layout, isComplete ? llvm::alignTo(offset, machine.baseAlign) : offset};

@@ -8,6 +8,7 @@
 #define DECORO_MACHINE_MACHINE_H
 
 #include "machine/Graph.h"
+#include "machine/Nesting.h"
 #include "machine/Routes.h"
 #include "machine/Slot.h"
 #include "machine/Steps.h"
@@ -30,6 +31,8 @@ struct State {
   unsigned line = 0;
   /// The newest object that is alive there, in the machine's `living`.
   std::size_t newest = 0;
+  /// A sentence for each call that is awaited there, on whether its frame is nested.
+  std::vector<std::string> nesting = {};
 };
 
 /// One object among those that are alive, with the `older` ones as an index of another.
@@ -48,12 +51,15 @@ struct Layout {
   /// How many groups come before the label.
   std::size_t labelPosition = 0;
   unsigned labelBytes = 1;
+  /// Where the last field ends, as far as the sizes of the slots tell.
+  std::uint64_t end = 0;
   /// Whether a parameter gives up its field at the end of its life.
   bool parametersShare = false;
 };
 
-/// Whether a consumer may inline a generator, and if so whether it resumes others: a relay does.
-enum class Inlinable : std::uint8_t { No, AsLeaf, AsRelay };
+/// Whether a consumer may inline a generator, and if so whether it resumes others: a relay does. Or
+/// whether a caller may inline a task.
+enum class Inlinable : std::uint8_t { No, AsLeaf, AsRelay, AsCallee };
 
 /// What would pack the frame struct, were it not undone: `#pragma pack`, or -fpack-struct.
 enum class Packing : std::uint8_t { None, ByPragma, ByFlag };
@@ -151,8 +157,11 @@ struct Machine {
   /// Whether an await_suspend() may name a coroutine to run next.
   bool mayTransfer = false;
 
+  std::vector<Room> rooms;
+  Publicity publicity;
+
   std::vector<StartArgument> arguments;
-  /// It is a small generator, which a consumer may inline: see <decoro/direct.h>.
+  /// See <decoro/direct.h>.
   Inlinable inlinable = Inlinable::No;
   /// Another translation unit may lower the same function differently.
   bool variesByUnit = false;

@@ -70,6 +70,9 @@ private:
       out_.indent(2 * depth) << std::visit([&](const auto &what) { return of(what); }, step.what)
                              << (machine_.routes.waypoints.contains(&step) ? " (waypoint)\n"
                                                                            : "\n");
+      if (step.label() != 0)
+        for (const std::string &sentence : machine_.states[step.label() - 1].nesting)
+          out_.indent(2 * depth + 2) << sentence << '\n';
       if (const auto *maker = step.as<ElementMaker>())
         MachinePrinter(coroutine_.numbered(maker->machine), coroutine_, textOf_, out_)
             .print(depth + 1);

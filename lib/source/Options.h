@@ -35,6 +35,12 @@ struct Options {
   /// Do less than "evaluate once, keep in the frame, never move" where that is proved the same.
   /// Tests turn it off, to check the proofs.
   bool shortcuts = true;
+  /// Whether a callee's frame may lie in its caller's, and its body be called directly.
+  bool nests = true;
+  /// The qualified names of classes that count as having [[clang::coro_await_elidable]].
+  std::vector<std::string> nestedTypes;
+  /// The largest frame, in bytes, that is nested on decoro's own proof.
+  std::uint64_t nestLimit = 512;
   /// Keep errors and debuggers on the original lines with `#line`.
   bool lineDirectives = true;
   /// Print each Code::note as a comment.

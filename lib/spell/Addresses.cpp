@@ -131,6 +131,7 @@ private:
           (isQualified && (method.isVirtual() || method.getAccess() == AS_protected)) ||
           (address_.isOverloaded_ && owner->isVirtuallyDerivedFrom(method.getParent())))
         return false;
+      address_.isInherited_ |= !declaresSameEntity(owner, method.getParent());
     }
     address_.owner_ = spell(
         [this](const Invocation &call) { return site_.ast.getCanonicalTagType(ownerIn(call)); });

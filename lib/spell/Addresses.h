@@ -25,6 +25,13 @@ public:
   /// For a Function or a Member. Each argument is given without its `...`.
   Code write(const Code &object, llvm::ArrayRef<Code> arguments) const;
 
+  /// Whether write() needs no arguments, and gives what can be a template's argument.
+  bool isConstant() const {
+    return (form == Form::Function || form == Form::Member) && !readsObject() &&
+           !(isOverloaded_ && isInherited_) &&
+           llvm::all_of(parameters_, [](const Parameter &each) { return each.suffix.empty(); });
+  }
+
   Form form = Form::Function;
   /// Whether write() takes a type from the object, or from an argument. No lambda may be in those.
   bool readsObject() const { return form == Form::Member && !owner_; }
@@ -43,7 +50,7 @@ private:
   /// With its template arguments. A member's lacks its class.
   Code name_;
   std::optional<Code> owner_, result_;
-  bool isOverloaded_ = false;
+  bool isOverloaded_ = false, isInherited_ = false;
   std::vector<Parameter> parameters_;
   std::string qualifiers_;
 };

@@ -11,6 +11,7 @@
 #include "analysis/ByValue.h"
 #include "lower/expressions/Calls.h"
 #include "lower/expressions/Expressions.h"
+#include "lower/expressions/Rooms.h"
 #include "lower/keep/Keeper.h"
 #include "spell/Locations.h"
 
@@ -296,6 +297,8 @@ Value Awaits::suspend(const Expr *written) {
 
 Value Awaits::suspend(const Await &await) {
   const TokenRange range = await.range;
+  if (await.written)
+    Rooms(*this).plan(await.written);
   ValueFacts known;
   Value awaiter = awaitableOf(await, known);
   awaiter = awaiterOf(std::move(awaiter), await, known);
@@ -304,6 +307,8 @@ Value Awaits::suspend(const Await &await) {
   // Their members are known to do nothing, so nothing is left of them but the suspension.
   if (const StringRef trivial = trivialAwaiterOf(known); !trivial.empty()) {
     suspendTrivially(trivial == "suspend_always", awaiter, known, range);
+    if (trivial == "suspend_always")
+      Rooms(*this).finish(await.written, builder_.machine().states.size());
     builder_.passSuspensions(1);
     return {"void()", {}, true};
   }
@@ -319,6 +324,7 @@ Value Awaits::suspend(const Await &await) {
   const SmallVector<Use, 1> suspends = callsOf(await, "await_suspend");
   const Code more = defaultsOf("await_suspend", ", ");
   Suspension step = builder_.suspension(range);
+  Rooms(*this).finish(await.written, step.label);
   step.ready = answersWithClass(await.uses) ? "static_cast<bool>(" + ready + ")" : ready;
   step.kind = suspends.size() == await.uses.size() ? kindOf(suspends) : Suspension::Kind::Any;
   builder_.machine().mayTransfer |=

@@ -20,6 +20,7 @@
 #include "analysis/Unsettled.h"
 #include "lower/expressions/Callables.h"
 #include "lower/expressions/Expressions.h"
+#include "lower/expressions/Rooms.h"
 #include "lower/keep/DefaultArguments.h"
 #include "spell/Replicas.h"
 
@@ -29,14 +30,14 @@ using namespace clang;
 
 namespace decoro {
 
-std::optional<Address> Calls::addressOf(ArrayRef<Use> calls, ArrayRef<Operand> arguments) {
+std::optional<Address> Calls::addressOf(ArrayRef<Use> calls, ArrayRef<Operand> arguments, bool isInPlace) {
   const auto isPack = [](const Operand &each) { return isa<PackExpansionExpr>(each.core); };
   std::optional<Address> address =
       Address::of(calls, llvm::map_to_vector(arguments, isPack), context_);
   if (!address || !DefaultArguments(*this).planDefaults(calls, {}, Defaults::All))
     return std::nullopt;
   for (const auto &[index, argument] : llvm::enumerate(arguments))
-    if (argument.core &&
+    if (isInPlace && argument.core &&
         (address->readsArgument(index) ||
          llvm::any_of(context_.facts.usesOf(patternOf(argument.core)), isByAddress)))
       needs_.inPlace.insert(patternOf(argument.core));
@@ -44,6 +45,10 @@ std::optional<Address> Calls::addressOf(ArrayRef<Use> calls, ArrayRef<Operand> a
 }
 
 Code Calls::callInPlace(const Code &callee, ArrayRef<Code> arguments, const ValueFacts &calls) {
+  return Helper::InPlace + "(" + callee + ")" + withDefaults(arguments, calls);
+}
+
+Code Calls::withDefaults(ArrayRef<Code> arguments, const ValueFacts &calls) {
   Code list;
   for (const Code &argument : arguments)
     list += (list.empty() ? "" : ", ") + argument;
@@ -51,7 +56,7 @@ Code Calls::callInPlace(const Code &callee, ArrayRef<Code> arguments, const Valu
           DefaultArguments(*this).writeDefaults(calls.uses, calls.range, Defaults::All);
       !defaults.empty())
     list += (list.empty() ? "" : ", ") + defaults;
-  return Helper::InPlace + "(" + callee + ")(" + list + ")";
+  return "(" + list + ")";
 }
 
 std::optional<Value> Calls::flattenCall(const Expr *core, bool split) {
@@ -60,8 +65,14 @@ std::optional<Value> Calls::flattenCall(const Expr *core, bool split) {
     return prefersNoMove(turn.operand, context_) &&
            (turn.pins || needs_.needsOwnSlot(turn.operand, core, split));
   };
-  if (!(split && mayMissArguments(calls.uses, context_)) &&
-      llvm::none_of(needs_.turnsOf(core, split), waitsUnmoved))
+  const bool hasRoom = context_.plannedRooms.contains(core);
+  // A default argument that is written out waits in a slot.
+  const bool isInPlace = (split && mayMissArguments(calls.uses, context_)) ||
+                         llvm::any_of(needs_.turnsOf(core, split), waitsUnmoved) ||
+                         (hasRoom && llvm::any_of(calls.uses, [](const Use &use) {
+                            return !defaultArgumentsOf(use.core).empty();
+                          }));
+  if (!isInPlace && !hasRoom)
     return std::nullopt;
 
   // What comes before the arguments: an object, a pointer to a function, or both.
@@ -78,7 +89,7 @@ std::optional<Value> Calls::flattenCall(const Expr *core, bool split) {
   else if (!first || operands.size() != heads + first->arguments.size())
     return std::nullopt;
   const std::optional<Address> address =
-      addressOf(calls.uses, ArrayRef(operands).drop_front(heads));
+      addressOf(calls.uses, ArrayRef(operands).drop_front(heads), isInPlace);
   if (!address)
     return hasBrackets ? Callables(*this).flattenCall(core, heads, split) : std::nullopt;
 
@@ -111,6 +122,11 @@ std::optional<Value> Calls::flattenCall(const Expr *core, bool split) {
     const tok::TokenKind next = context_.source.kind(context_.rangeOf(operands[0].core).end);
     object = hasBrackets && (next == tok::arrow || next == tok::arrowstar) ? "*(" + codes[0] + ")"
                                                                            : codes[0];
+  }
+  if (hasRoom) {
+    const Code list = withDefaults(ArrayRef(codes).drop_front(heads), calls);
+    return Value{Rooms(*this).add(core) + (first->object ? Helper::On + "(" + object + ")." : Code()) +
+                 (isInPlace ? Helper::StartInPlace : Helper::Start) + list};
   }
   const bool isNamed =
       address->form == Address::Form::Function || address->form == Address::Form::Member;

@@ -22,9 +22,11 @@ public:
   Code callInPlace(const Code &callee, llvm::ArrayRef<Code> arguments, const ValueFacts &calls);
 
 private:
+  /// The arguments in their brackets, with the defaults written out.
+  Code withDefaults(llvm::ArrayRef<Code> arguments, const ValueFacts &calls);
   bool needsReplica(const clang::Expr *core, bool split);
   /// If there is one, the arguments that need slots for it will get them.
-  std::optional<Address> addressOf(llvm::ArrayRef<Use> calls, llvm::ArrayRef<Operand> arguments);
+  std::optional<Address> addressOf(llvm::ArrayRef<Use> calls, llvm::ArrayRef<Operand> arguments, bool isInPlace = true);
 };
 
 } // namespace decoro

@@ -16,6 +16,8 @@
 
 #define DECORO_LEAF 1
 #define DECORO_RELAY 2
+/// A task whose body is copied into its callers: see <decoro/nesting/callee.h>.
+#define DECORO_SMALL 3
 
 namespace decoro::detail {
 
@@ -27,6 +29,12 @@ struct indirect {
   template <class Frame> DECORO_HD DECORO_ALWAYS static void finish(Frame &) noexcept {}
 };
 template <class Machine, class Promise, int Inlinable> struct direct : indirect {};
+
+/// Whether the optimiser can see that destroy() would do nothing, as after a direct call.
+DECORO_HD DECORO_ALWAYS bool has_nothing_left(void *frame) noexcept {
+  const bool is_over = static_cast<frame_entry *>(frame)[1] == detail::stored(&do_nothing);
+  return __builtin_constant_p(is_over) && is_over;
+}
 
 } // namespace decoro::detail
 

@@ -31,6 +31,7 @@
 #include <decoro/lowering/statics.h>
 #include <decoro/lowering/unsettled.h>
 #include <decoro/lowering/visit.h>
+#include <decoro/nesting/nested.h>
 
 #ifdef DECORO_UNSTAMPED
 

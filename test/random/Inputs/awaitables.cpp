@@ -1,4 +1,5 @@
 #include "awaitables.h"
+#include "nested.h"
 
 #include <new>
 #include <utility>
@@ -29,6 +30,8 @@ void freeFrame(void *memory) {
 } // namespace
 
 bool destroying() { return framesDying != 0; }
+void beginDying() { ++framesDying; }
+void endDying() { --framesDying; }
 
 Awaiter::~Awaiter() { unpark(*this); }
 
@@ -164,9 +167,9 @@ void ValuePromise::return_value(Obj &&result) {
 Owner::Owner(Promise &promise) : promise(promise) {}
 
 Owner::~Owner() {
-  ++framesDying;
+  beginDying();
   promise.self.destroy();
-  --framesDying;
+  endDying();
 }
 
 bool Owner::await_ready() const { return promise.self.done(); }

@@ -88,6 +88,7 @@ void runOnce(void (*entry)(), unsigned abandonAt, unsigned throwAt) {
   } catch (const Obj &object) {
     say("uncaught Obj ", object.number);
   }
+  destroyDetached();
   expectNoObjects();
 }
 

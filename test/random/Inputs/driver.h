@@ -3,6 +3,7 @@
 
 #include "awaitables.h"
 #include "borrowers.h"
+#include "nested.h"
 
 #include <algorithm>
 #include <array>

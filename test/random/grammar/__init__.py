@@ -1,7 +1,7 @@
 """Generates random coroutine programs whose traces the C++ standard fixes."""
 
 # Importing a module registers its rules.
-from . import addresses, arguments, library, macros, templates  # noqa: F401
+from . import addresses, arguments, library, macros, nesting, templates  # noqa: F401
 from .cases import Case, generate
 from .scope import CXX23, FEATURES
 

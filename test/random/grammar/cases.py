@@ -274,6 +274,27 @@ def helper_coroutine(outer: Scope) -> Node:
     )
 
 
+def nestable_coroutine(outer: Scope) -> Node:
+    """It may await those before it, and a recursive one awaits itself once."""
+    symbol = outer.symbol()
+    outer.supply.reserved.add(symbol.name)
+    returns = outer.pick(["Lean<>", "Lean<>", "Lean<true>", "Marked", "Marked", "Detached"])
+    s = function_scope(outer, returns)
+    form = s.pick(["plain", "plain", "traced", "template", "recursive"])
+    pattern, capture, view = TRACED_PARAMETERS[0][:3]
+    if form != "traced":
+        pattern, capture, view = "unsigned $", Capture.SCALAR, NUMBER
+    parameter = code(pattern, s.bind(s.symbol(), capture, view))
+    body = function_body(s, 2)
+    views = [View(Role.COROUTINE), View(Role.NESTABLE), *[View(Role.MARKED)] * (returns == "Marked")]
+    name = outer.bind(symbol, Capture.FREE, *views)
+    if form == "recursive":
+        again = "{\nif (isFirstCall)\nco_await $(2u, false);\n$\n}"
+        return code(f"{returns} $($, bool isFirstCall = true) {again}", name, parameter, symbol, body)
+    head = "template <class = void> " * (form == "template")
+    return code(f"{head}{returns} $($) $", name, parameter, body)
+
+
 def clashing_macro(s: Scope) -> tuple[Node, Node]:
     """A `#define` of a name that the output uses too, and its `#undef`."""
     symbol = Symbol(s.pick([name for name in GENERATED_NAMES if name != "std"]))
@@ -299,6 +320,8 @@ def generate(seed: int, features: frozenset[str], fuel: int) -> Case:
         before.append(global_name(s))
     if s.chance(0.15):
         before.append(helper_coroutine(s))
+    if s.has("nesting") and s.chance(0.3):
+        before.extend(nestable_coroutine(s) for _ in range(s.pick([1, 2, 3])))
 
     forms = [free_function] * 4
     forms += [member_function, member_function, outside_member] * s.has(MEMBERS)

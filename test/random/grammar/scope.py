@@ -26,6 +26,8 @@ class Role(Enum):
     FUNCTION = auto()  # From a number to a number.
     COROUTINE = auto()  # From a number to an awaitable.
     BORROWER = auto()  # A coroutine that takes an Obj by reference.
+    NESTABLE = auto()  # A COROUTINE that returns one of the tasks in nested.h.
+    MARKED = auto()  # One that returns a Marked.
     AWAITABLE = auto()
     OBJECT_TYPE = auto()  # Made from a number, and has read().
     SOURCE_TYPE = auto()  # Made from a number, and converts to Obj.

@@ -88,11 +88,30 @@ template <class Promise, std::size_t Size, std::size_t Align>
 inline constexpr bool takes_frame_info =
     probe::valid<probe::deallocate_frame, Promise, frame_info<void, Size, Align>>;
 
+/// Gives a frame's storage back, unless told to keep it.
+template <class Storage> struct storage_guard {
+  void *frame;
+  bool keep;
+  DECORO_HD DECORO_INLINE ~storage_guard() {
+    if (!keep)
+      Storage::template deallocate<indirect>(frame);
+  }
+};
+
+/// <decoro/nesting/callee.h> makes an exception.
+template <class Frame, class Allocation, class = void> struct storage_for {
+  using type = Allocation;
+};
+
 /// Storage for a frame of `Size` bytes at `Align`. Only allocate_frame is told which `Coroutine`
 /// asks: for others it is void, so that they share this class.
 template <class Promise, std::size_t Size, std::size_t Align, class Coroutine> struct allocation {
   /// Whether allocate() may return null, for get_return_object_on_allocation_failure().
   static constexpr bool may_fail = reports_failure<Promise>;
+  /// Whether the promise takes its frames back.
+  static constexpr bool is_own = takes_frame_info<Promise, Size, Align> ||
+                                 probe::valid<probe::sized_delete, Promise> ||
+                                 probe::valid<probe::unsized_delete, Promise>;
 
   DECORO_EITHER_SIDE
   template <class Direct, class... Args>
@@ -147,15 +166,7 @@ template <class Promise, std::size_t Size, std::size_t Align, class Coroutine> s
       spares<Direct>::deallocate(block);
   }
 
-  /// Gives the storage back, unless told to keep it.
-  struct guard {
-    void *frame;
-    bool keep;
-    DECORO_HD DECORO_INLINE ~guard() {
-      if (!keep)
-        deallocate<indirect>(frame);
-    }
-  };
+  using guard = storage_guard<allocation>;
 
 private:
   using info = frame_info<Coroutine, Size, Align>;
@@ -163,6 +174,7 @@ private:
   static constexpr bool informed = takes_frame_info<Promise, Size, Align>;
   static constexpr bool sized_delete = probe::valid<probe::sized_delete, Promise>;
   static constexpr bool own_delete = sized_delete || probe::valid<probe::unsized_delete, Promise>;
+
 
   // operator new is not told the alignment. So an over-aligned frame asks for enough to slide to a
   // boundary, and notes after its end where the block began.

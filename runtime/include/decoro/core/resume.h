@@ -15,7 +15,7 @@
 
 namespace decoro::detail {
 
-/// What a start_request gives for a coroutine that has ended, and is left to its call to release.
+/// Marks an address that step() returns, to say that the coroutine has ended.
 DECORO_HD DECORO_INLINE void *ended(void *frame) noexcept { return detail::offset(frame, 1); }
 
 /// Whether the call makes its result from the return object only once the coroutine gives control
@@ -84,9 +84,9 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
       round_up(__is_empty(Body) ? slots_end : body_offset + sizeof(Body), alignment);
   static constexpr std::size_t size = round_up(end + registry::record_size, alignment);
 
-  using storage =
+  using storage = typename storage_for<Frame,
       allocation<typename calls::allocating, size, alignment,
-                 std::conditional_t<takes_frame_info<promise_type, size, alignment>, Frame, void>>;
+                 std::conditional_t<takes_frame_info<promise_type, size, alignment>, Frame, void>>>::type;
 
   /// Runs to the next suspension, or destroys. Returns the frame to transfer to, or null.
   DECORO_EITHER_SIDE
@@ -134,8 +134,9 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
     shortcut::finish(frame);
     void *const room = detail::offset(address, final_offset);
     if (const next last = detail::await_edge<edge_call<promise_type, calls, true>>(frame, room))
-      return last.frame;
+      return asked == direct_request ? detail::ended(last.frame) : last.frame;
     detail::resume_edge<final_edge>(room);
+    // The call releases it.
     if constexpr (outlives_end)
       if (asked == start_request)
         return detail::ended(address);

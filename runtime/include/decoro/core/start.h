@@ -49,17 +49,26 @@ template <class Storage, class Calls, class... Args> struct builders {
   using constructor = Calls;
 };
 
+/// Where a frame goes. <decoro/nesting/callee.h> has other places.
+struct anywhere {
+  static constexpr bool is_given = false;
+};
+
 DECORO_EITHER_SIDE
-template <class Machine, class Frame, class... Parameters, class Body, class... Args>
+template <class Machine, class Frame, class Place, class... Parameters, class Body, class... Args>
 DECORO_HD DECORO_ALWAYS std::remove_cv_t<typename Frame::result_type>
-begin_frame(parameter_list<Parameters...>, const Body &body, Args &...args) {
+begin_frame([[maybe_unused]] Place place, parameter_list<Parameters...>, const Body &body, Args &...args) {
   using promise_type = typename Frame::promise_type;
   using by = builders<typename Machine::storage, typename Machine::calls, Args...>;
   if constexpr (!is_same<typename Frame::size_limit, void>)
     Frame::size_limit::template check<Frame, Machine::size>();
 
-  void *const storage = by::allocator::template allocate<typename Machine::shortcut>(args...);
-  if constexpr (Machine::storage::may_fail)
+  void *storage;
+  if constexpr (Place::is_given)
+    storage = place.address;
+  else
+    storage = by::allocator::template allocate<typename Machine::shortcut>(args...);
+  if constexpr (!Place::is_given && Machine::storage::may_fail)
     if (!storage)
       return promise_type::get_return_object_on_allocation_failure();
 
@@ -67,6 +76,8 @@ begin_frame(parameter_list<Parameters...>, const Body &body, Args &...args) {
   frame.resume_entry = detail::stored(&Machine::entries::enter);
   frame.destroy_entry = detail::stored(Machine::first_destroy_entry());
   frame.label = 0;
+  if constexpr (!is_same<Place, anywhere>)
+    place.note(frame);
   if constexpr (!__is_empty(Body))
     ::new (detail::offset(storage, Machine::body_offset)) Body(body);
   {
@@ -101,7 +112,7 @@ template <class Frame, auto... Fields, class Body, class... Args,
               detail::direct<Machine, typename Frame::promise_type, Frame::decoro_inlinable>)>
 DECORO_HD DECORO_ALWAYS std::remove_cv_t<typename Frame::result_type> start(const Body &body,
                                                                             Args &&...args) {
-  return detail::begin_frame<Machine, Frame>(typename Parameters::all{}, body, args...);
+  return detail::begin_frame<Machine, Frame>(detail::anywhere{}, typename Parameters::all{}, body, args...);
 }
 
 } // namespace decoro

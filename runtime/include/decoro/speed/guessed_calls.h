@@ -19,7 +19,9 @@ struct direct<Machine, Promise, DECORO_LEAF> : indirect, make_known<Promise, 3, 
 
 template <class Promise, int Entry, int Number = 0> DECORO_INLINE void enter_typed(void *frame) {
   using machine = known_at<Promise, Number>;
-  if constexpr (Entry != 0 || std::is_void<machine>::value)
+  if constexpr (Entry != 0)
+    detail::has_nothing_left(frame) ? void() : DECORO_ENTER(frame, Entry, frame);
+  else if constexpr (std::is_void<machine>::value)
     DECORO_ENTER(frame, Entry, frame);
   else if (DECORO_LIKELY(*static_cast<frame_entry *>(frame) == &machine::entries::enter))
     machine::entries::enter(frame);

@@ -114,6 +114,9 @@ DECORO_INLINE entry_function proved_entry(void *frame, entry_function entry) {
 DECORO_CALLS_ENTRY inline DECORO_ENTRY(destroy_any, frame) { DECORO_ENTER(frame, 1, frame); }
 
 template <class Promise, int Entry> DECORO_CALLS_ENTRY DECORO_INLINE void enter_typed(void *frame) {
+  if constexpr (Entry != 0)
+    if (detail::has_nothing_left(frame))
+      return;
   entry_function entry = &destroy_any;
   if constexpr (Entry == 0)
     entry = detail::loaded(*static_cast<frame_entry *>(frame));

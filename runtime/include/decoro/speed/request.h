@@ -19,7 +19,9 @@ enum request : std::uintptr_t {
   step_request = 1,    ///< It points to the frame's address, and gets the next frame's, or null.
   destroy_request = 2, ///< The argument is the frame.
   start_request = 3,   ///< A step_request from the call of the coroutine.
-  request_bits = 3
+  request_bits = 3,
+  /// From a caller that knows the machine. The result is marked if the final suspension gave it.
+  direct_request = 4
 };
 
 DECORO_HD DECORO_INLINE request request_in(void *argument) noexcept {
