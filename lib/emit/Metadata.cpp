@@ -24,9 +24,10 @@ std::string metadataOf(const Machine &machine) {
   }
   return stringLiteral(machine.title) + ", " + stringLiteral(machine.file) + ", " +
          stringLiteral(lines) + ", " + stringLiteral(llvm::join(variables, " ")) +
-         (machine.inlinable == Inlinable::No       ? ""
-          : machine.inlinable == Inlinable::AsLeaf ? ", DECORO_LEAF"
-                                                   : ", DECORO_RELAY");
+         (machine.inlinable == Inlinable::No         ? ""
+          : machine.inlinable == Inlinable::AsCallee ? ", DECORO_SMALL"
+          : machine.inlinable == Inlinable::AsLeaf   ? ", DECORO_LEAF"
+                                                     : ", DECORO_RELAY");
 }
 
 } // namespace decoro

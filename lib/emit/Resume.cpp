@@ -25,11 +25,16 @@ public:
 
   Code write() {
     nameWaypoints(machine_.steps);
+    for (const Room &room : machine_.rooms)
+      if (room.whyIndirect.empty())
+        direct_[room.label] = &room;
     Code parameters = names_.frameType + " &" + names_.frame;
     if (!machine_.packParameter.empty())
       parameters += ", " + machine_.packParameter;
     open(lambdaHead(parameters) +
-         (machine_.staysApart ? " __attribute__((__noinline__)) -> " : " -> ") +
+         (machine_.staysApart                         ? " __attribute__((__noinline__)) -> "
+          : machine_.inlinable == Inlinable::AsCallee ? " DECORO_INLINED -> "
+                                                      : " -> ") +
          words_.runtime(machine_.mayTransfer || machine_.result ? "next {" : "outcome {"));
     for (const Step &step : machine_.prologue)
       line(noteOf(step) + *lineOf(step, machine_, words_));
@@ -245,6 +250,12 @@ private:
                   (unready.empty() ? unready : unready + " && ") + suspension.suspend + ") " +
                   leaveWith(suspended));
     case Suspension::Kind::Transfer:
+      if (const Room *room = direct_.lookup(suspension.label))
+        return line(note("names the callee, whose body `run()` calls. If that ends without "
+                         "suspending, this one goes straight on") +
+                    unless + "if (auto " + names_.next + " = " +
+                    membersOf({machine_.number, room->slot}) + "run(" + suspension.suspend + ", " +
+                    names_.frame + ")) " + leaveWith(names_.next));
       return line(note("names the coroutine that runs next") + unless +
                   leaveWith(words_.runtime("transfer_to(") + suspension.suspend + ")"));
     case Suspension::Kind::Any:
@@ -325,6 +336,8 @@ private:
   const Vocabulary &words_;
   const Routes &routes_;
   llvm::DenseMap<const Step *, std::string> waypoints_;
+  /// By label.
+  llvm::DenseMap<unsigned, const Room *> direct_;
   llvm::StringMap<unsigned> counts_;
   /// Whether a TryGuard is in scope.
   bool isGuarded_ = false;

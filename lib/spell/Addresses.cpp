@@ -132,6 +132,7 @@ private:
           (isQualified && (method.isVirtual() || method.getAccess() == AS_protected)) ||
           (address_.isOverloaded_ && owner->isVirtuallyDerivedFrom(method.getParent())))
         return false;
+      address_.isInherited_ |= !declaresSameEntity(owner, method.getParent());
     }
     address_.owner_ = spell([](const Invocation &call) { return typeOfTag(*ownerIn(call)); });
     const std::optional<Code> name = commonName(true);

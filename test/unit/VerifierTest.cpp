@@ -131,7 +131,11 @@ TEST(Verifier, EachLabelIsReached) {
 TEST(Verifier, NoJumpEntersATry) {
   EXPECT_EQ(
       faultsAfter("try { co_await Wait(); } catch (...) {}",
-                  [](Machine &m) { m.routes.atTop.front().stop = nullptr; }),
+                  [](Machine &m) {
+                    m.routes.atTop.front().stop = nullptr;
+                    m.routes.before.clear();
+                    m.routes.waypoints.clear();
+                  }),
       "label 1 is reached by a jump past a declaration, or into a `try` or an `if constexpr`");
 }
 

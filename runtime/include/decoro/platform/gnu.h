@@ -15,7 +15,8 @@
 #ifndef DECORO_PLATFORM_GNU_H
 #define DECORO_PLATFORM_GNU_H
 
-#define DECORO_FORCE_INLINE inline __attribute__((__always_inline__))
+#define DECORO_MUST_INLINE __attribute__((__always_inline__))
+#define DECORO_FORCE_INLINE inline DECORO_MUST_INLINE
 #define DECORO_NO_RETURN __attribute__((__noreturn__))
 #define DECORO_COLD __attribute__((__cold__))
 #define DECORO_MAY_ALIAS __attribute__((__may_alias__))
@@ -59,6 +60,8 @@
 
 #define DECORO_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), true)
 #define DECORO_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), false)
+#define DECORO_UNREACHABLE() __builtin_unreachable()
+#define DECORO_IS_CONSTANT(value) __builtin_constant_p(value)
 #define DECORO_COPY_BYTES(to, from, size) __builtin_memcpy(to, from, size)
 #define DECORO_LEADING_ZEROS_OF_64(value) __builtin_clzll(value)
 #define DECORO_PREFERRED_ALIGNMENT(type) __alignof__(type)
