@@ -206,6 +206,17 @@ public:
 private:
   bool isField(const Expr *expr) const { return ownFieldAt(expr) == &field_; }
 
+  /// For a handle whose value is all that is used.
+  bool keepsAsRead(const Expr *handle, unsigned depth) {
+    handle = stripped(handle);
+    if (const auto *comma = dyn_cast<BinaryOperator>(handle); comma && comma->isCommaOp())
+      return keeps(comma->getLHS(), depth) && keepsAsRead(comma->getRHS(), depth);
+    if (const auto *choice = dyn_cast<ConditionalOperator>(handle))
+      return keeps(choice->getCond(), depth) && keepsAsRead(choice->getTrueExpr(), depth) &&
+             keepsAsRead(choice->getFalseExpr(), depth);
+    return isField(handle) || keeps(handle, depth);
+  }
+
   bool keeps(const Stmt *statement, unsigned depth) {
     const auto each = [&](auto &&children) {
       return llvm::all_of(children,
@@ -214,12 +225,11 @@ private:
     if (const auto *call = dyn_cast<CXXMemberCallExpr>(statement); call && call->getMethodDecl()) {
       if (isThis(call->getImplicitObjectArgument()))
         return keeps(call->getMethodDecl(), depth) && each(call->arguments());
-      if (isField(call->getImplicitObjectArgument()) && call->getMethodDecl()->isConst())
-        return each(call->arguments());
+      if (isCoroutineHandle(call->getObjectType()) && call->getMethodDecl()->isConst())
+        return keepsAsRead(call->getImplicitObjectArgument(), depth) && each(call->arguments());
     }
-    // A copy of the handle.
-    if (const auto *copy = dyn_cast<CXXConstructExpr>(statement); copy && isField(copy))
-      return true;
+    if (const auto *copy = dyn_cast<CXXConstructExpr>(statement); copy && isCoroutineHandle(copy->getType()) && copy->getNumArgs() == 1)
+      return keepsAsRead(copy->getArg(0), depth);
     if (const auto *member = dyn_cast<MemberExpr>(statement); member && ownFieldAt(member))
       return !isField(member);
     return !isa<CXXThisExpr>(statement) && each(statement->children());
@@ -232,6 +242,9 @@ private:
       return form.Opcode == BO_NE && isField(form.LHS) &&
              isa<CXXNullPtrLiteralExpr>(stripped(form.RHS));
     }
+    if (const auto *call = dyn_cast<CXXOperatorCallExpr>(stripped(test)))
+      return call->getOperator() == OO_ExclaimEqual && isField(call->getArg(0)) &&
+             isa<CXXNullPtrLiteralExpr>(stripped(call->getArg(1)));
     return isField(test);
   }
 

@@ -111,6 +111,8 @@ private:
     const std::string name = nameOf(slot);
     if (how == Build::How::Reset)
       return "No element of " + name + " has started yet.";
+    if (slot.role == Slot::Role::Room)
+      return name + " is empty. A sanitizer checks that it is so again in the end.";
     if (slot.role == Slot::Role::Flag)
       return name + " keeps the value of a condition, which says what runs next.";
     if (how == Build::How::Refer)

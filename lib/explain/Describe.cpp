@@ -63,6 +63,7 @@ const char *nameOf(Slot::Role role) {
     return "awaiter";
   case Slot::Role::Temporary:
   case Slot::Role::Flag:
+  case Slot::Role::Room:
     break;
   }
   return "temporary";
@@ -162,6 +163,8 @@ private:
     addBuiltIn(promiseName, "promise", "it lives as long as the frame, where any handle finds it",
                0, final_);
     addBuiltIn(labelName, "runtime", "it says which suspension the coroutine is at", 0, final_ - 1);
+    if (machine_.publicity.isKnown)
+      addBuiltIn(nestingName, "runtime", "it says whether this frame lies in another, or was allocated", 0, final_);
     if (machine_.bits != 0)
       addBuiltIn(machine_.names.alive.c_str(), "runtime",
                  "it has a bit for each object that has to be destroyed", 0, final_ - 1);
@@ -200,9 +203,11 @@ private:
 
   void addStates() {
     addState("initial", "co_await promise.initial_suspend()", machine_.origin, Mark::Start);
-    for (const decoro::State &state : machine_.states)
+    for (const decoro::State &state : machine_.states) {
       addState(source_.kind(state.expression.begin) == tok::kw_co_yield ? "yield" : "await",
                source_.text(state.expression), state.expression.begin, Mark::Suspend);
+      entry_.states.back().nesting = state.nesting;
+    }
     addState("final", "co_await promise.final_suspend()", machine_.body.end - 1, Mark::End);
     findPacks(machine_.steps);
   }

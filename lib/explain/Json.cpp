@@ -72,6 +72,7 @@ Value stateOf(const Entry &entry, const State &state) {
   Object object = snapshotOf(state.any);
   object["name"] = nameOfState(entry, state.any.state);
   object["kind"] = state.kind;
+  object["nesting"] = each(state.nesting, text);
   object["expression"] = text(state.expression);
   object["line"] = state.line;
   object["column"] = state.column;

@@ -77,6 +77,8 @@ struct State {
   Snapshot any = {};
   /// Indices of lowered lines.
   std::optional<std::size_t> suspendsAt = {}, resumesAt = {};
+  /// A sentence for each call that is awaited there: whether its frame is nested, or why not.
+  std::vector<std::string> nesting = {};
 };
 
 struct LoweredLine {
@@ -117,7 +119,7 @@ struct Report {
 
 /// The members that the runtime puts in a frame.
 constexpr const char *resumeEntry = "resume_entry", *destroyEntry = "destroy_entry",
-                     *promiseName = "promise", *labelName = "label",
+                     *promiseName = "promise", *labelName = "label", *nestingName = "nesting",
                      *initialAwaiter = "initial awaiter", *finalAwaiter = "final awaiter",
                      *closureName = "body closure";
 

@@ -90,6 +90,8 @@ private:
     next.reserve(snapshot.next.size());
     for (const unsigned each : snapshot.next)
       next.push_back(nameOfState(entry_, each));
+    for (const std::string &sentence : state.nesting)
+      out_.indent(13) << sentence << '\n';
     list("alive", qualified(snapshot.alive, snapshot));
     list(entry_.instances.empty() ? "destroy() runs any destructors of"
                                   : "destroy() runs the destructors of",

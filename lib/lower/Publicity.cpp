@@ -86,7 +86,8 @@ private:
   const Source &source_;
 };
 
-void markStored(const ClassTemplateSpecializationDecl &use, MutableArrayRef<Machine> machines,
+template <class Specialization>
+void markStored(const Specialization &use, MutableArrayRef<Machine> machines,
                 const Callees &callees, Sema &sema) {
   const TemplateArgument &argument = use.getTemplateArgs()[0];
   const auto number = callees.find(argument.getKind() == TemplateArgument::Declaration
@@ -138,8 +139,12 @@ void publish(Context &context, const Code &result, const Code &parameters) {
 void findUsers(MutableArrayRef<Machine> machines, const Callees &callees, Sema &sema,
                const Source &source) {
   TranslationUnitDecl *unit = sema.Context.getTranslationUnitDecl();
-  const auto *sized = dyn_cast_if_present<ClassTemplateDecl>(
-      findIn(findIn(findIn(unit, runtimeNamespace), "detail"), "frame_of"));
+  const NamedDecl *runtime = findIn(unit, runtimeNamespace);
+  for (const StringRef name : {"frame_size", "frame_alignment"})
+    if (const auto *figure = dyn_cast_if_present<VarTemplateDecl>(findIn(runtime, name)))
+      for (const VarTemplateSpecializationDecl *use : figure->specializations())
+        markStored(*use, machines, callees, sema);
+  const auto *sized = dyn_cast_if_present<ClassTemplateDecl>(findIn(runtime, "frame_for"));
   if (sized)
     for (const ClassTemplateSpecializationDecl *use : sized->specializations())
       markStored(*use, machines, callees, sema);

@@ -15,7 +15,7 @@ namespace decoro {
 
 /// Room for one parameter, variable or temporary.
 struct Slot {
-  enum class Role : std::uint8_t { Parameter, Pack, Variable, Temporary, Awaiter, Flag };
+  enum class Role : std::uint8_t { Parameter, Pack, Variable, Temporary, Awaiter, Flag, Room };
   enum class Home : std::uint8_t {
     Field, ///< A member of the frame struct.
     Late,  ///< In the frame too, but added by the body, where its type becomes known.

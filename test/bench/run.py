@@ -69,9 +69,10 @@ def builders(args: argparse.Namespace, compiler: str, standard: str = "") -> lis
     standard = standard or f"-std={args.std}"
     if not standard.endswith("17"):
         turn_on = []
+    marks = ["-DTASK_ATTRIBUTE=[[clang::coro_await_elidable]]", "-Wno-attributes"] * args.marked
     return [
-        Builder(compiler, folder / "native", standard, None, turn_on),
-        Builder(compiler, folder / "lowered", standard, args.decoro, shlex.split(args.flags)),
+        Builder(compiler, folder / "native", standard, None, [*turn_on, *marks]),
+        Builder(compiler, folder / "lowered", standard, args.decoro, [*shlex.split(args.flags), *marks]),
     ]
 
 
@@ -206,6 +207,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--compiler", nargs="+", default=["g++", "clang++-22"], help="default: g++ clang++-22")
     add("--std", default="c++17", help="the standard of both builds; default: c++17")
     add("--flags", default="", help="more flags for the lowered builds, as in --flags=-DNAME")
+    add("--marked", action="store_true", help="give the task type Clang's attribute, in both")
     add("--rounds", type=int, default=9, help="how many runs each median is taken of; default: 9")
     add("--live", nargs="+", type=int, default=[10**5, 10**6], help="how many routines to schedule")
     add("--instructions", action="store_true", help="count with Valgrind, in place of timing")

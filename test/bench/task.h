@@ -6,10 +6,15 @@
 #include <exception>
 #include <utility>
 
+// `run.py --marked` defines it.
+#ifndef TASK_ATTRIBUTE
+#define TASK_ATTRIBUTE
+#endif
+
 struct DefaultAllocation {};
 
 /// `Allocation` is a base of the promise, which may give it an operator new.
-template <class T, class Allocation = DefaultAllocation> class Task {
+template <class T, class Allocation = DefaultAllocation> class TASK_ATTRIBUTE Task {
 public:
   struct promise_type;
   using Handle = std::coroutine_handle<promise_type>;

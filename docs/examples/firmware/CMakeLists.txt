@@ -18,4 +18,5 @@ decoro_lower(lowered.elf SOURCES main.cpp)
 # The same source with the compiler's own coroutines, to compare.
 add_executable(native.elf main.cpp board.cpp)
 target_compile_options(native.elf PRIVATE -fcoroutines)
+target_compile_definitions(native.elf PRIVATE FIRMWARE_NATIVE)
 target_link_libraries(native.elf PRIVATE decoro::runtime)

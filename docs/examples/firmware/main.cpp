@@ -3,6 +3,8 @@
 #include "board.h"
 #include "task.h"
 
+#include <decoro/frame_for.h>
+
 namespace {
 
 constexpr unsigned window = 4;
@@ -42,12 +44,17 @@ Task report() {
   }
 }
 
+// Each has exactly the size of its frame. That of delay() lies inside that of sample().
+decoro::frame_for<report> reporter;
+decoro::frame_for<average> averager;
+decoro::frame_for<sample> sampler;
+
 } // namespace
 
 void on_tick() { tick.raise(); }
 
 void run() {
-  const Task tasks[] = {report(), average(), sample()};
+  const Task tasks[] = {reporter.start(), averager.start(), sampler.start()};
   for (const Task &task : tasks)
     task.start();
 

@@ -1,17 +1,22 @@
-// A task type whose frames come from a static pool, and two things for tasks to wait on.
+// A task type that brings no storage, and two things for tasks to wait on.
 
 #ifndef FIRMWARE_TASK_H
 #define FIRMWARE_TASK_H
 
 #include "board.h"
 
-#include <decoro/storage.h>
+
 
 #include <coroutine>
 #include <utility>
 
-/// The least that holds every frame. Too little is a compile error only in the lowered build.
-constexpr unsigned frame_bytes = 40;
+#ifdef FIRMWARE_NATIVE
+#include <decoro/storage.h>
+/// A native frame has no constant size. These were found by trial.
+template <class Promise> using Storage = decoro::static_pool<Promise, 40, 4>;
+#else
+template <class Promise> struct Storage {};
+#endif
 
 /// Starts when it is awaited, or by start().
 class Task {
@@ -25,7 +30,7 @@ public:
     }
   };
 
-  struct promise_type : decoro::static_pool<promise_type, frame_bytes, 4> {
+  struct promise_type : Storage<promise_type> {
     Task get_return_object() { return Task(Handle::from_promise(*this)); }
     std::suspend_always initial_suspend() { return {}; }
     BackToCaller final_suspend() noexcept { return {}; }

@@ -93,7 +93,8 @@ function drawState() {
     "resume()": prose(resumeSentence()),
     "destroy()": element("ol", "", ...steps.map((step) => element("li", "", prose(step)))),
   };
-  const { line } = coroutine().states[chosen.state];
+  const { line, nesting } = coroutine().states[chosen.state];
+  if (nesting.length > 0) rows.Awaits = prose(nesting.join(" "));
   byId("state-title").replaceChildren(stateTitle(), element("small", "", `line ${line}`));
   byId("state").replaceChildren();
   for (const [title, content] of Object.entries(rows))

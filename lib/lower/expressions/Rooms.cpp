@@ -230,6 +230,7 @@ Code Rooms::add(const Expr *call) {
   Room &room = context_.plannedRooms.find(call)->second;
   const FunctionDecl &callee = *context_.callees[room.callee].pattern;
   SlotRequest request = keeper_.temporaryRequest();
+  request.role = Slot::Role::Room;
   request.name = callee.getIdentifier() ? callee.getName().trim('_').str() : "";
   if (request.name.empty() || llvm::isDigit(request.name.front()))
     request.name = "callee";
@@ -240,10 +241,13 @@ Code Rooms::add(const Expr *call) {
       "the frame of `" + titleOf(callee) + "` lies here, and dies with the full-expression";
   const SlotRef ref = builder_.addSlot(std::move(slot), /*early=*/true, Lifetime::FullExpression);
   if (!room.isOwned) {
-    builder_.add(Build{Build::How::New, named(ref), typeIn(named(ref)), ref.id},
-                 "The room is empty. A sanitizer checks that it is so again in the end.");
+    builder_.add(Build{Build::How::New, named(ref), typeIn(named(ref)), ref.id});
     builder_.own(ref, Lifetime::FullExpression, /*needsDestruction=*/true);
   }
+  if (callee.isDependentContext() && context_.coroutine.pattern->isDependentContext())
+    context_.machine.preamble.push_back(
+        Code::note("GCC may not instantiate a function that a template names only in a type.") +
+        "static_cast<void>(" + room.address + ");");
   room.slot = ref.id;
   room.isAdded = true;
   return membersOf(ref);

@@ -22,7 +22,7 @@ DECORO_WRAPPERS_BEGIN
 namespace decoro {
 namespace detail {
 
-/// decoro looks for the uses of this template, and has each of those coroutines make itself known.
+
 template <auto Function, class = void> struct frame_of {
   static_assert(
       DECORO_NATIVE || sizeof(Function) == 0,
@@ -50,17 +50,17 @@ template <auto Function> struct frame_of<Function, std::void_t<callee_at<Functio
 
 } // namespace detail
 
-template <auto Function, class Frame = detail::frame_of<Function>, std::size_t Size = Frame::size>
-inline constexpr std::size_t frame_size = Size;
-template <auto Function, class Frame = detail::frame_of<Function>,
-          std::size_t Align = Frame::alignment>
-inline constexpr std::size_t frame_alignment = Align;
+// decoro looks for the uses of these three, and has each of those coroutines make itself known.
+
+template <auto Function> inline constexpr std::size_t frame_size = detail::frame_of<Function>::size;
+template <auto Function>
+inline constexpr std::size_t frame_alignment = detail::frame_of<Function>::alignment;
 
 /// Holds one frame of `Function` at a time, and must outlive it. `start(args...)` calls a function,
 /// and `on(object).start(args...)` a member. If it is in use, that is an allocation failure.
-template <auto Function, std::size_t Size = detail::frame_of<Function>::size>
+template <auto Function>
 class frame_for
-    : public detail::signature<decltype(Function)>::template base<frame_for<Function, Size>> {
+    : public detail::signature<decltype(Function)>::template base<frame_for<Function>> {
 public:
   DECORO_HD constexpr frame_for() noexcept : head_{} {}
   frame_for(const frame_for &) = delete;
@@ -79,7 +79,7 @@ private:
   // The union spares the constructor from filling the rest.
   union {
     detail::header head_;
-    alignas(detail::frame_of<Function>::alignment) unsigned char bytes_[Size];
+    alignas(detail::frame_of<Function>::alignment) unsigned char bytes_[detail::frame_of<Function>::size];
   };
 };
 
