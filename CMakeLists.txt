@@ -18,6 +18,10 @@ if(NOT LLVM_VERSION_MAJOR MATCHES "^(19|22)$")
                       "Install one, and name the folder of its LLVMConfig.cmake with -DLLVM_DIR.")
 endif()
 find_library(DECORO_CLANG_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+# conda-forge has an <iconv.h> among LLVM's headers, which hides the C library's.
+if(EXISTS "${LLVM_INCLUDE_DIR}/iconv.h")
+  find_library(DECORO_ICONV_LIBRARY iconv PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+endif()
 
 add_library(decoro-options INTERFACE)
 target_compile_features(decoro-options INTERFACE cxx_std_20)
@@ -29,7 +33,8 @@ target_compile_options(decoro-options INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-
 target_compile_options(decoro-options INTERFACE -UNDEBUG $<$<CONFIG:>:-O1>)
 target_include_directories(decoro-options INTERFACE lib)
 target_include_directories(decoro-options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(decoro-options INTERFACE ${DECORO_CLANG_LIBRARY} LLVM)
+target_link_libraries(decoro-options INTERFACE ${DECORO_CLANG_LIBRARY} LLVM
+                      $<$<BOOL:${DECORO_ICONV_LIBRARY}>:${DECORO_ICONV_LIBRARY}>)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS lib/*.cpp)
 if(LLVM_VERSION_MAJOR EQUAL 19)
