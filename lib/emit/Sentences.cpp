@@ -52,10 +52,10 @@ public:
     if (!bind.names.empty())
       return listed(llvm::map_to_vector(bind.names,
                                         [](const Bind::Name &each) { return quoted(each.name); })) +
-             (bind.names.size() == 1 ? " is" : " are") +
-             " declared here, where no resume has to jump past" +
-             (slot ? ", and bound to what " + quoted(slot->name) + " keeps." : ".");
-    if (!slot || slot->variable.empty() || bind.object.pieces().size() != 1)
+             (bind.names.size() == 1 ? " is" : " are") + " bound to " +
+             (slot ? "what the slot " + quoted(slot->name) + " keeps."
+                   : "an object that is there already.");
+    if (!slot || slot->variable.empty() || termIn(bind.object.pieces().front()) != TermKind::Object)
       return {};
     return slot->role == Slot::Role::Parameter
                ? "The name " + nameOf(*slot) +

@@ -40,7 +40,9 @@ class Awaiter(FrameDecorator):
         self._listed, self._is_cut = listed, is_cut
 
     def function(self) -> str:
-        return f"{'and more, from' if self._is_cut else 'awaited by'} {self._listed.metadata.function}"
+        return (
+            f"{'and more, from' if self._is_cut else 'awaited by'} {self._listed.metadata.function}"
+        )
 
     def filename(self) -> str:
         return self._listed.metadata.file

@@ -42,6 +42,10 @@ def frame_argument(frame: gdb.Frame) -> gdb.Symbol | None:
         return None
     for symbol in function_block(frame) or ():
         kind = symbol.type.strip_typedefs() if symbol.is_argument else None
-        if kind and kind.code == gdb.TYPE_CODE_REF and is_frame_struct(kind.target().strip_typedefs()):
+        if (
+            kind
+            and kind.code == gdb.TYPE_CODE_REF
+            and is_frame_struct(kind.target().strip_typedefs())
+        ):
             return symbol
     return None

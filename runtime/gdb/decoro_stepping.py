@@ -162,7 +162,7 @@ class BreakResume(gdb.Command):
             made = ResumeBreakpoint(source=file, line=line)
             made.commands = (
                 "silent\n"
-                f"printf \"\\nBreakpoint {made.number}, \"\n"
+                f'printf "\\nBreakpoint {made.number}, "\n'
                 f"python __import__('sys').modules['{__name__}'].stepper.land()\n"
             )
 

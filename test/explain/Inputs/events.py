@@ -53,7 +53,9 @@ def wakers_of(events: list[Any]) -> dict[tuple[int, float], int]:
 def main() -> None:
     trace = json.loads(Path(sys.argv[1]).read_text())
     events = trace["traceEvents"]
-    names = {each["tid"]: each["args"]["name"] for each in events if each.get("name") == "thread_name"}
+    names = {
+        each["tid"]: each["args"]["name"] for each in events if each.get("name") == "thread_name"
+    }
     wakers = wakers_of(events)
     latest: dict[int, str] = defaultdict(str)
     for each in (each for each in events if each.get("cat") == "decoro"):

@@ -81,9 +81,10 @@ Gen twice() {
 
 Gen spilled(int count) {
   int total = 0;
+  co_await Wait{"first"};
   for (int i = 0; i != count; ++i)
-    for (int j = 0; j != i; ++j)
-      total += j + co_await Wait{"next"};
+    total += i;
+  co_await Wait{"second"};
   co_yield total;
 }
 

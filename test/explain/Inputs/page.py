@@ -1,4 +1,4 @@
-"""Uses the pages of sample.cpp, odd.cpp and hard.cpp, and of files of fifty coroutines and of none."""
+"""Uses the pages of sample.cpp, odd.cpp, hard.cpp, and files of fifty coroutines and of none."""
 
 import sys
 from pathlib import Path

@@ -18,7 +18,10 @@ def check_playing(page: Browser) -> None:
         forward.append(view(page))
     assert forward[3][2] == ["const long got = co_await inner(2);", "f.label = 1;"]
     assert forward[8] == [
-        ["inner #2 resumes at label 1, line 15, on thread 2, from code outside any lowered coroutine."],
+        [
+            "inner #2 resumes at label 1, line 15, on thread 2, "
+            "from code outside any lowered coroutine."
+        ],
         ["outer #1 suspended at label 1, line 20 awaits inner #2 running from label 1, line 15"],
         ["co_await Hop{};", "resume_1:"],
     ]

@@ -109,7 +109,7 @@ def check_comments(coroutine: Any) -> int:
 
 def main() -> None:
     coroutines = json.loads(Path(sys.argv[1]).read_text())["coroutines"]
-    instances = defaultdict(list)
+    instances: dict[tuple[str, str], list[Any]] = defaultdict(list)
     for each in coroutines:
         lines = " ".join(str(state["line"]) for state in each["states"][:-1])
         instances[each["name"], lines] += each["instances"]
