@@ -49,6 +49,8 @@ struct Arguments {
   cl::opt<bool> noLineDirectives{"no-line-directives", cl::desc("Leave #line out of the output")};
   cl::opt<bool> standalone{"standalone",
                            cl::desc("Embed the runtime, so that the output needs no flags")};
+  cl::opt<bool> shims{"shims",
+                      cl::desc("Supply <concepts>, <version> and a few names to GCC 7 to 9")};
   cl::opt<bool> forward{"forward",
                         cl::desc("With nothing to lower, write an #include of the input")};
   cl::opt<bool> tracked{"tracked",
@@ -60,6 +62,14 @@ struct Arguments {
       cl::desc("For tests: write one analysis's answers, in place of the code")};
   cl::opt<std::uint64_t> maxFrameSize{"max-frame-size", cl::value_desc("bytes"),
                                       cl::desc("Make a larger frame a compile error")};
+
+  cl::list<std::string> nestedTypes{
+      "nest", cl::CommaSeparated, cl::value_desc("types"),
+      cl::desc("Nest the frame of each awaited call that returns one of these")};
+  cl::opt<std::uint64_t> nestLimit{"nest-limit", cl::value_desc("bytes"),
+                                   cl::init(Options().nestLimit),
+                                   cl::desc("Nest no larger frame unasked (default: 512)")};
+  cl::opt<bool> noNest{"no-nest", cl::desc("Nest no frame, and call no body directly")};
 
   cl::list<Warning> silenced{
       "no-warn", cl::CommaSeparated, cl::value_desc("warnings"),

@@ -1,10 +1,12 @@
 #include "driver/Run.h"
 
+#include "compat/Containers.h"
 #include "driver/Depfile.h"
 #include "driver/Detect.h"
 #include "driver/Installation.h"
 #include "driver/Pipeline.h"
 #include "driver/Preprocessed.h"
+#include "driver/Shims.h"
 #include "driver/System.h"
 #include "driver/Watch.h"
 
@@ -128,6 +130,10 @@ Status run(Job job) {
     job.text = text;
   }
   removeRuntimeFlags(job.command);
+  if (job.options.shims) {
+    useDraftName(job.command);
+    addShims(job.command);
+  }
   if (llvm::Error error = Compiler::query(job.command).moveInto(job.compiler))
     return fail(WrongCall, std::move(error));
   if (job.runs || !job.traceFile.empty())
@@ -165,7 +171,7 @@ Status runAll(llvm::ArrayRef<Job> jobs, unsigned parallel) {
         runChild(jobs.front(), progress);
       if (child < 0)
         return fail(Failed, llvm::errorCodeToError(llvm::errnoAsErrorCode()));
-      running[child] = &jobs.consume_front();
+      running[child] = &takeFirst(jobs);
       continue;
     }
     int result = 0;

@@ -26,7 +26,11 @@ public:
   Code write(const std::string &suffix) {
     for (const Code &declaration : machine_.preamble)
       line(declaration);
-    lateNames();
+    // GCC 8 crashes on an enumeration in the generic lambda of an element.
+    if (machine_.number == 0)
+      lateNames(machine_);
+    for (const auto &element : machine_.elements)
+      lateNames(*element);
     if (packing_ != Packing::None) {
       words_.runtime("", "layout");
       line(Code::note("The packing that is in force here is not meant for a frame.") +
@@ -36,7 +40,7 @@ public:
                         "promise, and the two pointers that a coroutine_handle calls.");
     open(markOf(machine_, Mark::Frame) + "struct " +
          (packing_ == Packing::ByFlag ? "DECORO_FRAME_ALIGNED " : "") + names_.frameType + suffix +
-         " : " + base() + (machine_.result ? " {" : ", decoro_about {"));
+         " : " + base() + (machine_.result ? " {" : ", DECORO_INFO {"));
     if (machine_.declaresMembers)
       constants();
     const Layout &layout = machine_.layout;
@@ -65,9 +69,9 @@ public:
   }
 
 private:
-  void lateNames() {
+  void lateNames(const Machine &machine) {
     std::vector<llvm::StringRef> names;
-    for (const Slot &slot : machine_.slots)
+    for (const Slot &slot : machine.slots)
       if (slot.home == Slot::Home::Late)
         names.emplace_back(slot.name);
     if (!names.empty())
@@ -78,8 +82,13 @@ private:
   void state() {
     code_ += Code::origin(machine_.origin) + Code::unplaced();
     if (machine_.declaresMembers)
-      line(Code::note("Which suspension the coroutine is at. Zero is the start.") + labelType() +
-           " label;");
+      line(machine_.publicity.isKnown
+               ? Code::note(
+                     "The label says which suspension the coroutine is at. Zero is the start. "
+                     "The runtime notes in `nesting` whether the frame lies in another.") +
+                     labelType() + " label, nesting;"
+               : Code::note("Which suspension the coroutine is at. Zero is the start.") +
+                     labelType() + " label;");
     if (machine_.bits != 0)
       line(Code::note(
                "A bit for each object that has to be destroyed, which is set while it is alive.") +

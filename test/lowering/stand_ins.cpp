@@ -94,6 +94,9 @@ template <std::size_t I> struct std::tuple_element<I, Custom> {
   using type = int;
 };
 
+// Its arguments are written twice, so they keep their names.
+#define assertSame(a, b) say(#a " is " #b, a == b)
+
 Task bindings() {
   std::map<int, std::string> names{{1, "one"}, {2, "two"}};
   for (const auto &[key, name] : names)
@@ -112,6 +115,18 @@ Task bindings() {
   co_await Give<>(2);
 }
 
+// Two names that are bound again after the last label, of which one hides the other.
+Task hidesBinding(unsigned number) {
+  auto &&[kept, hidden] = std::pair<Noisy, Noisy>(1, 2);
+  for (int round = 0; round != 2; ++round) {
+    unsigned &hidden = number;
+    co_await Give<>(round);
+    assertSame(kept.id, kept.id);
+    assertSame(hidden, number);
+  }
+  assertSame(hidden.id, 2);
+}
+
 template <class Range, class Keep> Task filter(Range in, Keep keep) {
   for (auto x : in)
     if (keep(x))
@@ -128,6 +143,7 @@ int main() {
   DRIVE(references());
   DRIVE(shadows(3));
   DRIVE(bindings());
+  DRIVE(hidesBinding(5));
   DRIVE(filter(std::vector<int>{1, 2}, [](int x) { return x > 1; }));
   DRIVE(filter(std::vector<bool>{true}, [](bool x) { return x; }));
   DRIVE(filter(std::vector<std::string>{"a long text that is on the heap"},
