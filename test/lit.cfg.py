@@ -1,6 +1,7 @@
 """Configures lit for every folder of test/. docs/testing.md lists what it defines."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -44,6 +45,9 @@ include = root / "runtime" / "include"
 cflags = quoted("-isystem", include, "-isystem", include / "decoro" / "compat")
 if decoro.exists():
     cflags = subprocess.check_output([decoro, "--cflags"], text=True).strip()
+    libraries = subprocess.check_output(["ldd", decoro], text=True)
+    release = re.findall(r"libclang-cpp\.so\.(\d+)", libraries)[0]
+    substitute("%llvm-release", release)
 
 checker = quoted(sys.executable, tests / "support" / "check_lowered.py", "--decoro", decoro)
 substitute("%check-lowered", f"{checker} --scratch %t.check")

@@ -14,6 +14,7 @@
 
 #include "analysis/Ownership.h"
 #include "analysis/Syntax.h"
+#include "compat/Ast.h"
 #include "find/Coroutines.h"
 
 using namespace clang;
@@ -33,9 +34,8 @@ bool isNamed(const FunctionDecl &function, std::initializer_list<StringRef> name
 bool isKnownPassive(const FunctionDecl &function) {
   if (function.isNoReturn() || function.isTrivial() || isNamed(function, {"__builtin_expect"}))
     return true;
-  const ASTContext &ast = function.getASTContext();
   if (const auto *method = dyn_cast<CXXMethodDecl>(&function))
-    return isCoroutineHandle(ast.getCanonicalTagType(method->getParent())) &&
+    return isCoroutineHandle(typeOfTag(*method->getParent())) &&
            !isNamed(function, {"resume", "destroy"}) && function.getOverloadedOperator() != OO_Call;
   return function.isInStdNamespace() &&
          (isNamed(function, {"move", "forward", "addressof", "noop_coroutine"}) ||

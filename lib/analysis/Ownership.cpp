@@ -14,6 +14,7 @@
 #include "analysis/Ownership.h"
 
 #include "analysis/Syntax.h"
+#include "compat/Ast.h"
 #include "find/Coroutines.h"
 
 using namespace clang;
@@ -133,7 +134,7 @@ public:
 
 private:
   static bool isHandleClass(const CXXRecordDecl *record) {
-    return isCoroutineHandle(record->getASTContext().getCanonicalTagType(record));
+    return isCoroutineHandle(typeOfTag(*record));
   }
 
   /// Exactly one initialiser may give a field the handle. No other may see it, or the owner.

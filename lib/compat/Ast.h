@@ -3,6 +3,7 @@
 #define DECORO_COMPAT_AST_H
 
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/TypeLoc.h"
@@ -41,7 +42,17 @@ inline bool isSameArgument(const clang::ASTContext &ast, const clang::TemplateAr
   return ast.isSameTemplateArgument(first, second);
 }
 
+/// `[[clang::coro_await_elidable]]` and its companion for parameters, which Clang 19 drops.
+inline bool isElidable(const clang::CXXRecordDecl &record) {
+  return record.getMostRecentDecl()->hasAttr<clang::CoroAwaitElidableAttr>();
+}
+inline bool isElidable(const clang::ParmVarDecl &parameter) {
+  return parameter.hasAttr<clang::CoroAwaitElidableArgumentAttr>();
+}
+
 #else
+
+inline bool isElidable(const clang::Decl & /*decl*/) { return false; }
 
 inline clang::QualType typeOfTag(const clang::TagDecl &tag) {
   return tag.getASTContext().getTagDeclType(&tag).getCanonicalType();

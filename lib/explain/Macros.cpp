@@ -62,7 +62,8 @@ std::vector<Macro> macrosIn(TokenRange tokens, const Source &source) {
       const MacroInfo *macro = transcript.macroAt(names[next], call->ownEvent);
       if (!macro || macro->isBuiltinMacro() || !seen.insert(macro).second ||
           sources.isInSystemHeader(macro->getDefinitionLoc()) ||
-          sources.isInPredefinedFile(macro->getDefinitionLoc()))
+          sources.isWrittenInBuiltinFile(macro->getDefinitionLoc()) ||
+          sources.isWrittenInCommandLineFile(macro->getDefinitionLoc()))
         continue;
       macros.push_back(describe(*names[next], *macro, sources));
       for (const Token &token : macro->tokens())

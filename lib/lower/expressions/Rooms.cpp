@@ -12,6 +12,7 @@
 #include "analysis/DirectCalls.h"
 #include "analysis/Ownership.h"
 #include "analysis/Sinks.h"
+#include "compat/Ast.h"
 #include "lower/keep/DefaultArguments.h"
 #include "lower/keep/Keeper.h"
 #include "spell/Addresses.h"
@@ -39,7 +40,7 @@ bool isNamedByOption(QualType type, const Options &options) {
 
 bool hasAttribute(QualType type) {
   const CXXRecordDecl *record = type->getAsCXXRecordDecl();
-  return record && record->getMostRecentDecl()->hasAttr<CoroAwaitElidableAttr>();
+  return record && isElidable(*record);
 }
 
 /// Clang heeds the attribute only in a caller that has it too. Another caller can be trusted if its
@@ -213,7 +214,7 @@ void Rooms::planOperand(const Expr *core, const Expr *suspension, bool isArgumen
       if (llvm::all_of(calls, [&](const Use &use) {
             const FunctionDecl *callee = cast<CallExpr>(use.core)->getDirectCallee();
             return callee && index < callee->getNumParams() &&
-                   callee->getParamDecl(index)->hasAttr<CoroAwaitElidableArgumentAttr>();
+                   isElidable(*callee->getParamDecl(index));
           }))
         planOperand(argument.core, suspension, /*isArgument=*/true);
     }
