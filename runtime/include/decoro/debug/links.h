@@ -53,7 +53,8 @@ inline frame_record *awaiter_of(const frame_record &callee) noexcept {
 inline bool points_at(const frame_record &callee, const frame_record &caller) noexcept {
   for (std::size_t word = 0; word != promise_words(callee); ++word)
     if (const std::uintptr_t address = word_at(callee.promise, word);
-        !(callee.inherited & bit_for(word)) && caller.has(address) && !callee.has(address))
+        !(callee.inherited & bit_for(word)) && caller.has(address) &&
+        live_frames.holder_of(address) == &caller)
       return true;
   return false;
 }

@@ -31,6 +31,8 @@ namespace detail {
 
 /// The most direct calls of recursive coroutines that are on the stack at once.
 inline constexpr unsigned char deepest_call = 16;
+/// The registry has to see the caller suspend and resume, so with it each call is a transfer.
+inline constexpr bool is_watched = registry::record_size != 0;
 
 /// What `caller` does once a direct call, made at `label`, has returned `target`.
 template <class Frame, class Label>
@@ -78,7 +80,7 @@ public:
   template <class Handle, class Frame>
   DECORO_HD DECORO_INLINE next run(const Handle &target, Frame &caller) {
     void *const frame = target.address();
-    if (DECORO_UNLIKELY(frame != bytes_))
+    if (is_watched || DECORO_UNLIKELY(frame != bytes_))
       return {transferred, frame};
     const auto label = caller.label;
     return detail::after_call(Room::step(bytes_, &caller), caller, label);
@@ -149,7 +151,7 @@ public:
     if constexpr (detail::probe::valid<detail::probe::nesting, Frame>)
       depth = static_cast<unsigned char>(caller.nesting + 1);
     void *const frame = target.address();
-    if (DECORO_UNLIKELY(frame != frame_ || depth == detail::deepest_call))
+    if (detail::is_watched || DECORO_UNLIKELY(frame != frame_ || depth == detail::deepest_call))
       return {transferred, frame};
     const auto label = caller.label;
     return detail::after_call(step_callee(key{}, frame, &caller, depth), caller, label);
