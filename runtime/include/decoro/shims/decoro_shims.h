@@ -1,6 +1,7 @@
 //===- decoro_shims.h - What the shims need before any source -------------===//
 //
-// <decoro/config.h> includes this if its folder is on the include path.
+// <decoro/config.h> includes this if its folder is on the include path. It has no guard, because
+// <concepts> reads it again.
 //
 //===----------------------------------------------------------------------===//
 
