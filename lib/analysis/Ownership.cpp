@@ -229,7 +229,8 @@ private:
       if (isCoroutineHandle(call->getObjectType()) && call->getMethodDecl()->isConst())
         return keepsAsRead(call->getImplicitObjectArgument(), depth) && each(call->arguments());
     }
-    if (const auto *copy = dyn_cast<CXXConstructExpr>(statement); copy && isCoroutineHandle(copy->getType()) && copy->getNumArgs() == 1)
+    if (const auto *copy = dyn_cast<CXXConstructExpr>(statement);
+        copy && isCoroutineHandle(copy->getType()) && copy->getNumArgs() == 1)
       return keepsAsRead(copy->getArg(0), depth);
     if (const auto *member = dyn_cast<MemberExpr>(statement); member && ownFieldAt(member))
       return !isField(member);

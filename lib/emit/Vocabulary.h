@@ -4,7 +4,6 @@
 
 #include "machine/Machine.h"
 
-
 #include "llvm/ADT/StringRef.h"
 
 #include <set>

@@ -164,7 +164,8 @@ private:
                0, final_);
     addBuiltIn(labelName, "runtime", "it says which suspension the coroutine is at", 0, final_ - 1);
     if (machine_.publicity.isKnown)
-      addBuiltIn(nestingName, "runtime", "it says whether this frame lies in another, or was allocated", 0, final_);
+      addBuiltIn(nestingName, "runtime",
+                 "it says whether this frame lies in another, or was allocated", 0, final_);
     if (machine_.bits != 0)
       addBuiltIn(machine_.names.alive.c_str(), "runtime",
                  "it has a bit for each object that has to be destroyed", 0, final_ - 1);

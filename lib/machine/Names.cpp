@@ -98,8 +98,8 @@ private:
     for (auto step = steps.begin(); step != steps.end(); ++step) {
       const bool isClosed = step->kind() == StepKind::Expression || step->as<Scope>();
       const Leeway leeway = step >= tail                    ? Leeway::Tail
-                        : isClosed && !isEntered(*step) ? Leeway::Braces
-                                                        : Leeway::None;
+                            : isClosed && !isEntered(*step) ? Leeway::Braces
+                                                            : Leeway::None;
       findUses(*step, {nullptr, 0, {}, &*step, &steps, leeway}, !isEntered(*step));
       if (auto *scope = step->as<Scope>(); scope && isEntered(*step))
         for (Scope::Arm &arm : scope->arms)
@@ -136,7 +136,7 @@ private:
     llvm::DenseSet<const void *> bound;
     for (const Use &use : moved.uses)
       if (use.leeway == Leeway::Tail ? bound.insert(use.list).second
-                                 : needsName(use) && bound.insert(use.step).second)
+                                     : needsName(use) && bound.insert(use.step).second)
         before_[use.step].push_back({*moved.step, use.leeway});
 
     std::map<TokenIndex, std::vector<const Use *>> byToken;
@@ -211,7 +211,8 @@ private:
 
   bool declaresLater(const Steps &steps, const Step &step) const {
     return std::any_of(&step, steps.data() + steps.size(), [&](const Step &later) {
-      return (&later != &step && before_.contains(&later)) || !llvm::is_contained({StepKind::Expression, StepKind::Comment, StepKind::Control},
+      return (&later != &step && before_.contains(&later)) ||
+             !llvm::is_contained({StepKind::Expression, StepKind::Comment, StepKind::Control},
                                  later.kind());
     });
   }

@@ -29,8 +29,8 @@ struct Slot {
   Role role = Role::Temporary;
   Home home = Home::Field;
 
-  /// If not empty, it is a field only in case a resume has to pass its Bind. Otherwise it goes to the
-  /// stack, under this name.
+  /// If not empty, it is a field only in case a resume has to pass its Bind. Otherwise it goes to
+  /// the stack, under this name.
   std::string nameOnStack;
 
   Code type;

@@ -72,7 +72,9 @@ def builders(args: argparse.Namespace, compiler: str, standard: str = "") -> lis
     marks = ["-DTASK_ATTRIBUTE=[[clang::coro_await_elidable]]", "-Wno-attributes"] * args.marked
     return [
         Builder(compiler, folder / "native", standard, None, [*turn_on, *marks]),
-        Builder(compiler, folder / "lowered", standard, args.decoro, [*shlex.split(args.flags), *marks]),
+        Builder(
+            compiler, folder / "lowered", standard, args.decoro, [*shlex.split(args.flags), *marks]
+        ),
     ]
 
 

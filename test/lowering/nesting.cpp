@@ -211,6 +211,16 @@ Lazy<> countDown(int left) {
   co_return 1 + co_await countDown(left - 1);
 }
 
+// WHY-LABEL: {{^}}descend
+// WHY-NEXT:  `leaf` is nested
+// WHY-NEXT:  `descend<Depth - 1>()` is not nested: the callee depends on the instantiation, and not
+template <int Depth> Lazy<> descend() {
+  if constexpr (Depth == 0)
+    co_return co_await leaf(1);
+  else
+    co_return 1 + co_await descend<Depth - 1>();
+}
+
 Lazy<> large() {
   volatile char bytes[600] = {1};
   co_await Park(1);
@@ -240,5 +250,6 @@ int main() {
   RUN_ALL(members.all());
   RUN_ALL(templates());
   RUN_ALL(countDown(40));
+  RUN_ALL(descend<3>());
   RUN_ALL(others());
 }

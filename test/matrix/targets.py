@@ -44,7 +44,10 @@ TARGETS = {
     "wasm": Target(WASM, NODE, runs_bare=False),
     # The simulator copies the serial port to its standard error. At -O0 LLVM runs out of registers.
     "avr": Target(
-        AVR, ["sh", "-c", 'exec simavr -m atmega328p -f 16000000 "$0" 2>&1'], runs_bare=False, levels=("-O2", "-Os")
+        AVR,
+        ["sh", "-c", 'exec simavr -m atmega328p -f 16000000 "$0" 2>&1'],
+        runs_bare=False,
+        levels=("-O2", "-Os"),
     ),
 }
 
@@ -67,7 +70,9 @@ def faults_of(decoro: Path, target: Target, level: str, bare: str, folder: Path)
             yield str(failure)
 
 
-def fails_with(message: str, build: Sequence[str | Path], runner: Sequence[str], folder: Path) -> bool:
+def fails_with(
+    message: str, build: Sequence[str | Path], runner: Sequence[str], folder: Path
+) -> bool:
     try:
         output_of(build, runner, folder)
     except Failure as failure:

@@ -8,6 +8,7 @@
 //
 // The device code calls nothing outside itself but the heap.
 // RUN: grep -h '^.extern' %t.kept/*.ptx | grep -oE '\w+ *$' | sort | xargs | grep -x 'free malloc'
+// RUN: grep -q 'decoro::nested<' %t.cu
 
 #include <coroutine>
 #include <cstdio>

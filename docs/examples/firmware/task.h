@@ -5,8 +5,6 @@
 
 #include "board.h"
 
-
-
 #include <coroutine>
 #include <utility>
 

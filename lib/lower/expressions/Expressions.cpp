@@ -131,7 +131,8 @@ Value Expressions::flattenChoice(const ConditionalOperator &written, bool split)
         results[arm] = result.empty() ? "void()" : result;
       });
       for (Slot &slot : llvm::drop_begin(builder_.machine().slots, first))
-        if (llvm::is_contained({Slot::Role::Temporary, Slot::Role::Awaiter, Slot::Role::Room}, slot.role))
+        if (llvm::is_contained({Slot::Role::Temporary, Slot::Role::Awaiter, Slot::Role::Room},
+                               slot.role))
           slot.otherArms.push_back(context_.rangeOf(arms[1 - arm].core));
     };
     if (works[0])

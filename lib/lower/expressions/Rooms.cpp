@@ -119,6 +119,10 @@ std::string Rooms::findCallee(const Expr *call, Room &room) {
 
 std::string Rooms::findAddress(const Expr *call, Room &room) {
   const ArrayRef<Use> calls = context_.facts.usesOf(call);
+  // Every instance compiles the address, also one that is out of sight or never makes the call.
+  if (call->isInstantiationDependent() &&
+      (context_.options.header || calls.size() != context_.coroutine.instances.size()))
+    return "the callee depends on the instantiation, and not each of those makes this call";
   const std::optional<Address> address =
       Address::of(calls, llvm::map_to_vector(argumentsOf(call, context_), isExpansion), context_);
   if (address && address->isConstant())

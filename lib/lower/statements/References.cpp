@@ -212,7 +212,8 @@ void References::declareReference(const Variable &variable, const Declarator &de
   if (declared)
     return;
   if (value.slot && request.crosses && !variable.crosses && !isPacked)
-    if (Slot &slot = builder_.slot(*value.slot); slot.home == Slot::Home::Field && slot.role == Slot::Role::Variable)
+    if (Slot &slot = builder_.slot(*value.slot);
+        slot.home == Slot::Home::Field && slot.role == Slot::Role::Variable)
       slot.nameOnStack = context_.freshName(slot.name + "_slot");
   if (isDecomposed)
     return bindElements(variable, declarator, value);

@@ -22,7 +22,6 @@ DECORO_WRAPPERS_BEGIN
 namespace decoro {
 namespace detail {
 
-
 template <auto Function, class = void> struct frame_of {
   static_assert(
       DECORO_NATIVE || sizeof(Function) == 0,
@@ -59,8 +58,7 @@ inline constexpr std::size_t frame_alignment = detail::frame_of<Function>::align
 /// Holds one frame of `Function` at a time, and must outlive it. `start(args...)` calls a function,
 /// and `on(object).start(args...)` a member. If it is in use, that is an allocation failure.
 template <auto Function>
-class frame_for
-    : public detail::signature<decltype(Function)>::template base<frame_for<Function>> {
+class frame_for : public detail::signature<decltype(Function)>::template base<frame_for<Function>> {
 public:
   DECORO_HD constexpr frame_for() noexcept : head_{} {}
   frame_for(const frame_for &) = delete;
@@ -79,7 +77,8 @@ private:
   // The union spares the constructor from filling the rest.
   union {
     detail::header head_;
-    alignas(detail::frame_of<Function>::alignment) unsigned char bytes_[detail::frame_of<Function>::size];
+    alignas(detail::frame_of<
+            Function>::alignment) unsigned char bytes_[detail::frame_of<Function>::size];
   };
 };
 

@@ -4,6 +4,7 @@ A code block after `<!-- listing: KIND [ARGUMENT] -->` is made from docs/example
 
     source NAME    a coroutine or a struct as it is written
     lowered NAME   a coroutine as it is lowered
+    nested NAME    the same, with its callees nested
     explain NAME   what --explain prints of it
     output         what the lowered program prints, when built with no optimisation
 """
@@ -17,6 +18,7 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[3]
 EXAMPLE = ROOT / "docs" / "examples" / "tutorial.cpp"
@@ -30,16 +32,22 @@ def output_of(*command: str) -> str:
 class Listings:
     def __init__(self, decoro: str) -> None:
         self._decoro = decoro
-        report = json.loads(output_of(decoro, "--explain=json", EXAMPLE.name))
-        self._coroutines = {each["name"]: each for each in report["coroutines"]}
+        self._coroutines = self._explained()
+
+    def _explained(self, *options: str) -> dict[str, Any]:
+        report = json.loads(output_of(self._decoro, "--explain=json", *options, EXAMPLE.name))
+        return {each["name"]: each for each in report["coroutines"]}
 
     def source(self, name: str) -> str:
         if name in self._coroutines:
             return "".join(line + "\n" for line in self._coroutines[name]["source"])
         return str(re.findall(rf"^struct {name} {{$.*?^}};\n", EXAMPLE.read_text(), re.S | re.M)[0])
 
-    def lowered(self, name: str) -> str:
-        return "".join(line["text"] + "\n" for line in self._coroutines[name]["lowered"])
+    def lowered(self, name: str, *options: str) -> str:
+        return "".join(line["text"] + "\n" for line in self._explained(*options)[name]["lowered"])
+
+    def nested(self, name: str) -> str:
+        return self.lowered(name, "--nest=Task")
 
     def explain(self, name: str) -> str:
         return output_of(self._decoro, "--explain", f"--coroutine={name}", EXAMPLE.name)

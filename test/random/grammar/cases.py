@@ -286,11 +286,17 @@ def nestable_coroutine(outer: Scope) -> Node:
         pattern, capture, view = "unsigned $", Capture.SCALAR, NUMBER
     parameter = code(pattern, s.bind(s.symbol(), capture, view))
     body = function_body(s, 2)
-    views = [View(Role.COROUTINE), View(Role.NESTABLE), *[View(Role.MARKED)] * (returns == "Marked")]
+    views = [
+        View(Role.COROUTINE),
+        View(Role.NESTABLE),
+        *[View(Role.MARKED)] * (returns == "Marked"),
+    ]
     name = outer.bind(symbol, Capture.FREE, *views)
     if form == "recursive":
         again = "{\nif (isFirstCall)\nco_await $(2u, false);\n$\n}"
-        return code(f"{returns} $($, bool isFirstCall = true) {again}", name, parameter, symbol, body)
+        return code(
+            f"{returns} $($, bool isFirstCall = true) {again}", name, parameter, symbol, body
+        )
     head = "template <class = void> " * (form == "template")
     return code(f"{head}{returns} $($) $", name, parameter, body)
 

@@ -41,10 +41,10 @@ decoro::detail::text<static_cast<unsigned char>(Bytes)...> *operator""_decoro_te
 
 /// A base of the frame struct, for debuggers and for <decoro/direct.h>. It takes no room.
 #define DECORO_ABOUT(...) DECORO_ABOUT_ALL(__VA_ARGS__, 0, 0)
-#define DECORO_ABOUT_ALL(function, file, lines, variables, inlinable, ...)                                  \
-  struct DECORO_INFO {                                                                            \
-    using decoro_metadata [[maybe_unused]] = DECORO_DESCRIPTION(function, file, lines, variables);                  \
-    enum : int { decoro_inlinable = (inlinable) };                                         \
+#define DECORO_ABOUT_ALL(function, file, lines, variables, inlinable, ...)                         \
+  struct DECORO_INFO {                                                                             \
+    using decoro_metadata [[maybe_unused]] = DECORO_DESCRIPTION(function, file, lines, variables); \
+    enum : int { decoro_inlinable = (inlinable) };                                                 \
   };
 
 #endif // DECORO_DEBUG_METADATA_H

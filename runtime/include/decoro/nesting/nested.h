@@ -72,7 +72,7 @@ public:
   DECORO_EITHER_SIDE
   template <class... Args>
   DECORO_HD DECORO_INLINE typename signature<decltype(Function)>::result_type begin(Args &...args) {
-    
+
     return Room::begin(bytes_, args...);
   }
 
@@ -141,7 +141,7 @@ public:
   template <class... Args>
   DECORO_HD DECORO_INLINE typename detail::signature<decltype(Function)>::result_type
   begin(Args &...args) {
-    
+
     return begin_callee(key{}, frame_, args...);
   }
 
