@@ -48,6 +48,8 @@ if decoro.exists():
     libraries = subprocess.check_output(["ldd", decoro], text=True)
     release = re.findall(r"libclang-cpp\.so\.(\d+)", libraries)[0]
     substitute("%llvm-release", release)
+    if release != "19":  # Clang 19 drops [[clang::coro_await_elidable]].
+        config.available_features.add("await-elidable")
 
 checker = quoted(sys.executable, tests / "support" / "check_lowered.py", "--decoro", decoro)
 substitute("%check-lowered", f"{checker} --scratch %t.check")
