@@ -24,10 +24,7 @@ constexpr llvm::StringLiteral overview = R"(Rewrites C++20 coroutines to plain C
 
   decoro in.cpp -o out.cpp -- -std=c++17 -Iinclude
   g++ -std=c++17 $(decoro --cflags) -Iinclude -c out.cpp
-
   decoro --launch g++ -std=c++17 -Iinclude -c in.cpp
-  decoro -p build --out-dir lowered
-  decoro --explain in.cpp
 
 The exit status is 0 when done, 1 for errors in the input, and 2 for a wrong call.
 )";

@@ -81,6 +81,12 @@ bool mayHaveOptionPragmas(const SourceManager &sources) {
 }
 
 bool bearsInlining(const Stmt *body) {
+  // Each child of a suspension leads to its operand. A lambda's body is a function of its own.
+  if (const auto *suspension = dyn_cast<CoroutineSuspendExpr>(body))
+    return bearsInlining(suspension->getOperand());
+  if (const auto *lambda = dyn_cast<LambdaExpr>(body))
+    return llvm::all_of(lambda->capture_inits(),
+                        [](const Expr *init) { return !init || bearsInlining(init); });
   const auto *call = dyn_cast<CallExpr>(body);
   const FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
   return !isa<AddrLabelExpr, IndirectGotoStmt, AsmStmt>(body) &&

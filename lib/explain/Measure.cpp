@@ -99,10 +99,13 @@ private:
   }
 
   std::string print(QualType type) const {
-    const Specialization *elements = specializationOf(type);
-    if (elements && elements->getDeclContext()->Equals(detail_) &&
-        elements->getName() == "elements")
-      return "(a frame for each element)";
+    if (const Specialization *own = specializationOf(type);
+        own && own->getDeclContext()->Equals(detail_)) {
+      if (own->getName() == "elements")
+        return "(a frame for each element)";
+      if (own->getName() == "room" || own->getName() == "trusted")
+        return "(a nested frame)";
+    }
     PrintingPolicy policy = policy_;
     // The scope of a closure or a local class is a function that the lowering made.
     const CXXRecordDecl *record = type.getNonReferenceType()->getAsCXXRecordDecl();

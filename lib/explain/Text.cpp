@@ -90,13 +90,13 @@ private:
     next.reserve(snapshot.next.size());
     for (const unsigned each : snapshot.next)
       next.push_back(nameOfState(entry_, each));
-    for (const std::string &sentence : state.nesting)
-      out_.indent(13) << sentence << '\n';
     list("alive", qualified(snapshot.alive, snapshot));
     list(entry_.instances.empty() ? "destroy() runs any destructors of"
                                   : "destroy() runs the destructors of",
          qualified(snapshot.destroys, snapshot));
     list("next", next);
+    for (const std::string &sentence : state.nesting)
+      out_.indent(13) << sentence << '\n';
   }
 
   const Entry &entry_;

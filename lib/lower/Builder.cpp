@@ -22,7 +22,7 @@ Builder::Builder(Context &context, Machine &machine)
   for (const char *member : ownMembers)
     machine.declaresMembers &= !context.speller.isTemplateParameter(member);
   machine.names.alive = fieldName("alive");
-  machine.names.unwind = context.speller.isTemplateParameter("unwind") ? "unwind_" : "unwind";
+  machine.names.unwind = context.speller.isTemplateParameter("unwind") ? "operator()" : "unwind";
 }
 
 void Builder::add(Step step) {

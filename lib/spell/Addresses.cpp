@@ -297,7 +297,7 @@ std::optional<Address> Address::of(ArrayRef<Use> calls, ArrayRef<bool> isPack, c
   return AddressFinder(calls, site).find(isPack);
 }
 
-Code Address::write(const Code &object, ArrayRef<Code> arguments) const {
+Code Address::write(const Code &object, ArrayRef<Code> arguments, bool withNoexcept) const {
   const Code owner = owner_ ? Code(*owner_) : Helper::Plain + "<decltype(" + object + ")>";
   const Code scope = form == Form::Member ? owner + "::" : Code();
   if (!isOverloaded_)
@@ -316,8 +316,8 @@ Code Address::write(const Code &object, ArrayRef<Code> arguments) const {
       form == Form::Member ? Helper::Sample + "<" + owner + self + ">()." + name_ : name_;
   const Code result =
       result_ ? Code(asOneName(*result_)) : "decltype(" + callee + "(" + samples + "))";
-  return "static_cast<" + result + " (" + scope + "*)(" + types + ")" + qualifiers_ + ">(&" +
-         scope + name_ + ")";
+  return "static_cast<" + result + " (" + scope + "*)(" + types + ")" + qualifiers_ +
+         (withNoexcept ? " noexcept" : "") + ">(&" + scope + name_ + ")";
 }
 
 } // namespace decoro

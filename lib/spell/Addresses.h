@@ -23,7 +23,9 @@ public:
                                    const Site &site);
 
   /// For a Function or a Member. Each argument is given without its `...`.
-  Code write(const Code &object, llvm::ArrayRef<Code> arguments) const;
+  Code write(const Code &object, llvm::ArrayRef<Code> arguments, bool withNoexcept = false) const;
+  /// With the function's very type. GCC 8 takes no converted pointer as a template's argument.
+  Code writeConstant(bool isNoexcept) const { return write({}, {}, isNoexcept); }
 
   /// Whether write() needs no arguments, and gives what can be a template's argument.
   bool isConstant() const {

@@ -127,7 +127,9 @@ std::vector<TypeSpeller::Binding> TypeSpeller::bindingsOf(Sema &sema,
   std::vector<Binding> bindings;
   if (instance.isDependentContext())
     return bindings;
-  const MultiLevelTemplateArgumentList arguments = sema.getTemplateInstantiationArgs(&instance);
+  // Only for a constraint does Clang look beyond a generic lambda, to the templates around it.
+  const MultiLevelTemplateArgumentList arguments = sema.getTemplateInstantiationArgs(
+      &instance, nullptr, false, std::nullopt, false, nullptr, /*ForConstraintInstantiation=*/true);
   for (const NamedDecl *parameter : templateParametersAround(coroutine_)) {
     const auto [depth, index] = getDepthAndIndex(const_cast<NamedDecl *>(parameter));
     if (depth < arguments.getNumLevels() && arguments.hasTemplateArgument(depth, index) &&
@@ -265,6 +267,13 @@ std::optional<Code> TypeSpeller::spellScope(const NamedDecl &decl) const {
   if (scope->isTranslationUnit())
     return !decl.getIdentifier() || isShadowed(decl.getName(), &decl) ? "::" : "";
   const auto outer = spell(*cast<NamedDecl>(scope));
+  // A member of a class that is written with a template parameter would need `typename`.
+  if (outer && !aliases_.empty()) {
+    TypeSpeller concrete = *this;
+    concrete.aliases_.clear();
+    if (outer != concrete.spell(*cast<NamedDecl>(scope)))
+      return std::nullopt;
+  }
   return outer ? std::optional(*outer + "::") : std::nullopt;
 }
 

@@ -110,7 +110,7 @@ Lazy<> byConstValue(const Noisy object) noexcept { co_return object.id; }
 Lazy<> byReference(const Noisy &object = Noisy(8), int more = say("default", 9)) {
   co_return co_await Watcher(object) + more;
 }
-Lazy<> overloaded(int number) { co_return say("int", number); }
+Lazy<> overloaded(int number) noexcept { co_return say("int", number); }
 Lazy<> overloaded(const std::string &text) { co_return say("text", static_cast<int>(text.size())); }
 Lazy<> nulls(const char *text, Noisy object) { co_return (text ? 1 : 0) + object.id; }
 
@@ -161,11 +161,11 @@ public:
   Lazy<> overridden() override { co_return say("derived"); }
 
 private:
-  Lazy<> later(int more) { co_return say("own", co_await leaf(own + more)); }
+  Lazy<> later(int more) noexcept { co_return say("own", co_await leaf(own + more)); }
   Lazy<> operator()(int more) const { co_return say("called", own + more); }
   Lazy<> moved() && { co_return say("moved", own); }
   static Lazy<> shared();
-  template <class T> Lazy<> generic() { co_return say("generic", own + static_cast<int>(sizeof(T) > 1)); }
+  template <class T> Lazy<> generic() noexcept { co_return say("generic", own + static_cast<int>(sizeof(T) > 1)); }
   int own = 12;
 };
 Lazy<> Members::shared() { co_return say("shared"); }

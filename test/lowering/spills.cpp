@@ -11,7 +11,7 @@
 // SHAPE-LABEL: Task hot(
 // SHAPE:       auto step = *f.step;
 // SHAPE-NEXT:  auto left = *f.left;
-// SHAPE-NEXT:  int sum{};
+// SHAPE-NEXT:  int sum;
 // SHAPE-NOT:   *f.step =
 // SHAPE:       *f.left = left;
 // SHAPE-NEXT:  *f.sum = sum;
@@ -80,7 +80,7 @@ template <class... Ts> Task inElements(Ts... values) {
 // SHAPE-NEXT:    > seed;
 // SHAPE-NEXT:    > a;
 // SHAPE-NEXT:    > b;
-// SHAPE:       int last{};
+// SHAPE:       int last;
 Task chain(long seed) {
   long a = say("seed", seed);
   co_await std::suspend_always{};

@@ -126,7 +126,8 @@ std::string Rooms::findAddress(const Expr *call, Room &room) {
   const std::optional<Address> address =
       Address::of(calls, llvm::map_to_vector(argumentsOf(call, context_), isExpansion), context_);
   if (address && address->isConstant())
-    room.address = context_.flattened(address->write({}, {}));
+    room.address = context_.flattened(address->writeConstant(
+        calleeOf(calls.front()).getType()->castAs<FunctionProtoType>()->isNothrow()));
   if (room.address.empty() || !context_.isEarly(room.address))
     return "the callee's address cannot be written before the body";
   if (!DefaultArguments(*this).planDefaults(calls, {}, Defaults::All))

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 # Whether one of these holds a traced object depends on more than its type.
-VARIABLE_TYPES = re.compile(r"optional|\(a frame|lambda|^Local")
+VARIABLE_TYPES = re.compile(r"optional|\(a (nested )?frame|lambda|^Local")
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,11 @@ class Claim:
 
     def check_deaths(self) -> None:
         # The members of an aggregate that is being built are destroyed by fields of their own.
+        # What lies in a nested frame is destroyed by the task that owns that.
+        rooms = [name for name, field in self.fields.items() if field["type"] == "(a nested frame)"]
+        passive = {*self.state["incomplete"], *rooms}
         fields = map(self.field_at, self.seen.deaths)
-        died = [name for name, _ in groupby(f for f in fields if f not in self.state["incomplete"])]
+        died = [name for name, _ in groupby(f for f in fields if f not in passive)]
         listed = iter(self.state["destroys"])
         if not all(any(each in name.split("|") for each in listed) for name in died):
             raise Untrue(f"{died} were destroyed, in that order")

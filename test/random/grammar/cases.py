@@ -281,6 +281,7 @@ def nestable_coroutine(outer: Scope) -> Node:
     returns = outer.pick(["Lean<>", "Lean<>", "Lean<true>", "Marked", "Marked", "Detached"])
     s = function_scope(outer, returns)
     form = s.pick(["plain", "plain", "traced", "template", "recursive"])
+    s.supply.calls = 2
     pattern, capture, view = TRACED_PARAMETERS[0][:3]
     if form != "traced":
         pattern, capture, view = "unsigned $", Capture.SCALAR, NUMBER
@@ -328,6 +329,7 @@ def generate(seed: int, features: frozenset[str], fuel: int) -> Case:
         before.append(helper_coroutine(s))
     if s.has("nesting") and s.chance(0.3):
         before.extend(nestable_coroutine(s) for _ in range(s.pick([1, 2, 3])))
+        s.supply.calls = 8
 
     forms = [free_function] * 4
     forms += [member_function, member_function, outside_member] * s.has(MEMBERS)

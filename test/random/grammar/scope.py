@@ -125,6 +125,7 @@ class Supply:
     features: frozenset[str]
     fuel: int = 0  # How many more rules other than leaves may be used.
     serial: int = 0
+    calls: int = 0  # How many more tasks may be awaited that await others in their turn.
     reserved: set[str] = field(default_factory=set)  # Macros and template parameters.
 
 

@@ -48,21 +48,21 @@ template <class Result, class Promise> struct frame : header {
 
 namespace probe {
 template <class Frame> using unwind = decltype(lvalue<Frame>().unwind());
-/// Its name where a template parameter has taken the other.
-template <class Frame> using unwind_ = decltype(lvalue<Frame>().unwind_());
+/// It is the call operator where a template parameter has taken that name.
+template <class Frame> using unwind_by_call = decltype(lvalue<Frame>()());
 } // namespace probe
 
 /// Whether the body has objects to destroy: see <decoro/lowering/cleanups.h>.
 template <class Frame>
 inline constexpr bool has_cleanups =
-    probe::valid<probe::unwind, Frame> || probe::valid<probe::unwind_, Frame>;
+    probe::valid<probe::unwind, Frame> || probe::valid<probe::unwind_by_call, Frame>;
 
 DECORO_EITHER_SIDE
 template <class Frame> DECORO_HD DECORO_ALWAYS void unwind([[maybe_unused]] Frame &frame) {
   if constexpr (probe::valid<probe::unwind, Frame>)
     frame.unwind();
   else if constexpr (has_cleanups<Frame>)
-    frame.unwind_();
+    frame();
 }
 
 #pragma GCC diagnostic push

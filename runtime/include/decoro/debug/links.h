@@ -18,18 +18,11 @@
 #include <decoro/debug/index.h>
 #include <decoro/debug/recorder.h>
 
-#ifdef __clang__
-#define DECORO_UNCHECKED                                                                           \
-  __attribute__((__no_sanitize__("address", "hwaddress", "memory", "thread")))
-#else
-#define DECORO_UNCHECKED __attribute__((__no_sanitize__("address", "thread")))
-#endif
-
 namespace decoro::detail::links {
 
 /// The word may hold nothing, or be another thread's.
 DECORO_UNCHECKED inline std::uintptr_t word_at(const void *object, std::size_t index) noexcept {
-  typedef std::uintptr_t __attribute__((__may_alias__)) any_word;
+  typedef std::uintptr_t DECORO_MAY_ALIAS any_word;
   return static_cast<const volatile any_word *>(object)[index];
 }
 inline std::size_t promise_words(const frame_record &record) noexcept {

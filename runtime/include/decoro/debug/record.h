@@ -61,11 +61,11 @@ DECORO_SHARED bool records_held = false;
 class records_lock {
 public:
   records_lock() noexcept {
-    while (__atomic_test_and_set(&records_held, __ATOMIC_ACQUIRE)) {
+    while (DECORO_TEST_AND_SET(&records_held)) {
     }
   }
   records_lock(const records_lock &) = delete;
-  ~records_lock() { __atomic_clear(&records_held, __ATOMIC_RELEASE); }
+  ~records_lock() { DECORO_CLEAR(&records_held); }
 };
 
 /// One line of the text of <decoro/debug/metadata.h>.

@@ -116,6 +116,8 @@ struct known_callee {
   DECORO_HD DECORO_INLINE static result_type begin(Place place,
                                                    Args &...args) noexcept(called::is_noexcept) {
     static_assert(is_plain, "decoro: this coroutine cannot be nested; lower with --no-nest");
+    // GCC tells a debugger of a local struct only if something refers to its function.
+    [[maybe_unused]] auto described = Function;
     slot<Body> body;
     if constexpr (!__is_empty(Body)) {
       const void *const object = detail::first_address(args...);
@@ -167,8 +169,7 @@ template <auto Function> struct callee_key {
   friend DECORO_HD auto find_callee(callee_key);
 };
 template <auto Function>
-using callee_at =
-    std::remove_pointer_t<decltype(find_callee(callee_key<plain_address<Function>>{}))>;
+using callee_at = std::remove_pointer_t<decltype(find_callee(callee_key<Function>{}))>;
 
 /// The room that decoro measured for a frame: `Size` bytes, in which lie that many `Frames`.
 template <std::size_t Size, std::size_t Frames, std::size_t Align> struct bound {
@@ -233,12 +234,12 @@ struct callee {
   static constexpr bool is_only_nested = false;
 
   template <class Callee>
-  struct define : detail::define_callee<detail::plain_address<Function>, Callee>,
-                  std::conditional_t<
-                      Size == 0, detail::no_bound,
-                      detail::define_later<detail::later_callee<detail::plain_address<Function>,
-                                                                detail::bound<Size, Frames, Align>>,
-                                           Callee>> {};
+  struct define
+      : detail::define_callee<Function, Callee>,
+        std::conditional_t<
+            Size == 0, detail::no_bound,
+            detail::define_later<detail::later_callee<Function, detail::bound<Size, Frames, Align>>,
+                                 Callee>> {};
 };
 
 /// The same where each call in the unit brings a room. With DECORO_NO_HEAP it needs no other

@@ -94,7 +94,7 @@ protected:
 template <auto Function, std::size_t Size = 0, std::size_t Frames = 1,
           std::size_t Align = alignof(void *)>
 struct room_for {
-  using type = measured_room<later_callee<plain_address<Function>, bound<Size, Frames, Align>>>;
+  using type = measured_room<later_callee<Function, bound<Size, Frames, Align>>>;
 };
 template <auto Function> struct room_for<Function> {
   using type = exact_room<callee_at<Function>>;
@@ -160,7 +160,7 @@ public:
   }
 
 private:
-  using key = detail::later_callee<detail::plain_address<Function>, detail::no_bound>;
+  using key = detail::later_callee<Function, detail::no_bound>;
   void *frame_;
 };
 

@@ -104,10 +104,6 @@ DECORO_MEMBER_SIGNATURE(const, &, &)
 DECORO_MEMBER_SIGNATURE(const, &&, &&)
 #undef DECORO_MEMBER_SIGNATURE
 
-/// The same address with no `noexcept` in its type, which a cast may have dropped already.
-template <auto Function>
-inline constexpr typename signature<decltype(Function)>::plain plain_address = Function;
-
 template <class First, class... Rest>
 DECORO_HD DECORO_INLINE const void *first_address(First &first, Rest &...) noexcept {
   return __builtin_addressof(first);

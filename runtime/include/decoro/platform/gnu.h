@@ -49,6 +49,14 @@
 #define DECORO_CALLS_IN_PLACE
 #endif
 
+// On a function that reads memory which may be unset, or another thread's.
+#ifdef __clang__
+#define DECORO_UNCHECKED                                                                           \
+  __attribute__((__no_sanitize__("address", "hwaddress", "memory", "thread")))
+#else
+#define DECORO_UNCHECKED __attribute__((__no_sanitize__("address", "thread")))
+#endif
+
 // Clang lets only a coroutine or a wrapper return a class that is marked `coro_return_type`.
 #ifdef __clang__
 #if __has_attribute(coro_wrapper)
