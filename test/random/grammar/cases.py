@@ -274,14 +274,14 @@ def helper_coroutine(outer: Scope) -> Node:
     )
 
 
-def nestable_coroutine(outer: Scope) -> Node:
-    """It may await those before it, and a recursive one awaits itself once."""
+def nestable_coroutine(outer: Scope, is_first: bool) -> Node:
+    """It may await one of those before it. The first may await itself once instead."""
     symbol = outer.symbol()
     outer.supply.reserved.add(symbol.name)
     returns = outer.pick(["Lean<>", "Lean<>", "Lean<true>", "Marked", "Marked", "Detached"])
     s = function_scope(outer, returns)
-    form = s.pick(["plain", "plain", "traced", "template", "recursive"])
-    s.supply.calls = 2
+    form = s.pick(["plain", "plain", "traced", "template", *["recursive"] * 2 * is_first])
+    s.supply.calls = 1
     pattern, capture, view = TRACED_PARAMETERS[0][:3]
     if form != "traced":
         pattern, capture, view = "unsigned $", Capture.SCALAR, NUMBER
@@ -328,8 +328,8 @@ def generate(seed: int, features: frozenset[str], fuel: int) -> Case:
     if s.chance(0.15):
         before.append(helper_coroutine(s))
     if s.has("nesting") and s.chance(0.3):
-        before.extend(nestable_coroutine(s) for _ in range(s.pick([1, 2, 3])))
-        s.supply.calls = 8
+        before.extend(nestable_coroutine(s, n == 0) for n in range(s.pick([1, 2, 3])))
+        s.supply.calls = 6
 
     forms = [free_function] * 4
     forms += [member_function, member_function, outside_member] * s.has(MEMBERS)
