@@ -91,7 +91,13 @@ class Frame:
         self.scratch = numbers_in(late[0])[0] if late else 0
         self.late = late[1:]
         self.finished = pointer_at(address) == 0
-        self.label = int(self.fields["label"])
+        # gdb does not read the local structs of a function that has no code.
+        self.label = int(self.fields["label"]) if fields.fields() else None
+
+    def summary(self) -> str:
+        if self.label is None and not self.finished:
+            return f"{self.metadata.function}, whose fields are optimised out"
+        return self.metadata.summary(self.label or 0, self.finished)
 
     def slot(self, place: str) -> gdb.Value | None:
         if not place.isdigit():
@@ -105,7 +111,9 @@ class Frame:
         return object_at(self.address + start + int(found[2]), kind)
 
     def variables(self) -> Iterator[tuple[str, gdb.Value]]:
-        for word in [] if self.finished else self.metadata.variables:
+        if self.finished or self.label is None:
+            return
+        for word in self.metadata.variables:
             names, labels = word.split(":")
             first, last = labels.split("-")
             slot = (

@@ -25,8 +25,8 @@ class HandlePrinter:
         # The resume entry of a finished coroutine is null, and its destroy entry tells instead.
         entry = pointer_at(address) or pointer_at(address + pointer_size())
         if description := description_in(entry):
-            frame = self._frame = Frame(address, description)
-            return frame.metadata.summary(frame.label, frame.finished)
+            self._frame = Frame(address, description)
+            return self._frame.summary()
         symbol, found, _ = gdb.execute(f"info symbol {entry}", to_string=True).partition(" in sec")
         if not found:
             return f"no coroutine at {address:#x}"

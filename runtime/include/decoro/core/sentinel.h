@@ -46,9 +46,15 @@ template <class Result> DECORO_HD outcome operator,(const Result &, outcome why)
   return why;
 }
 
-/// For std::suspend_always, whose three members do nothing else.
+namespace detail {
+template <class T, class Named = T> inline constexpr bool is_suspend_always = false;
+template <class T> inline constexpr bool is_suspend_always<T, struct T::suspend_always> = true;
+} // namespace detail
+
+/// For std::suspend_always, whose three members do nothing else. A library that declares its own
+/// <coroutine> may lack it, so it is known by its name.
 template <class Awaiter> DECORO_HD DECORO_INLINE outcome suspend_on(const Awaiter &) noexcept {
-  static_assert(detail::is_same<Awaiter, std::suspend_always>, DECORO_OUTDATED);
+  static_assert(detail::is_suspend_always<Awaiter>, DECORO_OUTDATED);
   return suspended;
 }
 

@@ -90,9 +90,6 @@ template <class... Parameters>
 inline constexpr bool ends_silently<parameter_list<Parameters...>> =
     (!has_destructor<typename Parameters::guard> && ...);
 
-/// GCC tells a debugger of a local struct only if something refers to its function.
-template <class Pointer> DECORO_HD DECORO_ALWAYS void refer_to(Pointer) noexcept {}
-
 /// What a call does that finds no storage for its frame.
 DECORO_EITHER_SIDE
 template <class Promise, class Result> DECORO_HD std::remove_cv_t<Result> fail_allocation() {
@@ -119,7 +116,8 @@ struct known_callee {
   DECORO_HD DECORO_INLINE static result_type begin(Place place,
                                                    Args &...args) noexcept(called::is_noexcept) {
     static_assert(is_plain, "decoro: this coroutine cannot be nested; lower with --no-nest");
-    detail::refer_to(Function);
+    // gdb reads a local struct only if its function has code. Unoptimised, this sees to that.
+    [[maybe_unused]] auto function = Function;
     slot<Body> body;
     if constexpr (!__is_empty(Body)) {
       const void *const object = detail::first_address(args...);
