@@ -153,20 +153,10 @@ enum class Helper : std::uint8_t {
 
 constexpr const char *runtimeNamespace = "decoro";
 /// What a frame struct inherits or needs to name, and what it may declare besides its fields.
-constexpr const char *inheritedMembers[] = {"promise",
-                                            "handle",
-                                            "resume_entry",
-                                            "destroy_entry",
-                                            "result_type",
-                                            "promise_type",
-                                            "frame",
-                                            "header",
-                                            "unwind",
-                                            "DECORO_INFO",
-                                            "decoro_inlinable",
-                                            "decoro_metadata",
-                                            runtimeNamespace,
-                                            "std"};
+constexpr const char *inheritedMembers[] = {
+    "promise",          "handle",      "resume_entry",    "destroy_entry",  "result_type",
+    "promise_type",     "frame",       "header",          "unwind",         "DECORO_INFO",
+    "decoro_inlinable", "decoro_last", "decoro_metadata", runtimeNamespace, "std"};
 constexpr const char *ownMembers[] = {"label", "nesting", "size_limit", "late_slots",
                                       "result_slot"};
 

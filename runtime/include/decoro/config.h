@@ -112,6 +112,12 @@
 #define DECORO_RARE(condition)
 #endif
 
+#ifdef __OPTIMIZE__
+#define DECORO_ASSUME(condition) ((condition) ? void() : DECORO_UNREACHABLE())
+#else
+#define DECORO_ASSUME(condition) void()
+#endif
+
 // A lowered coroutine is a wrapper, as is each function of the runtime and each generated lambda.
 #if defined(DECORO_CORO_WRAPPER) && DECORO_NATIVE
 #define DECORO_WRAPPER DECORO_CORO_WRAPPER

@@ -47,6 +47,8 @@ template <class Result, class Promise> struct frame : header {
 };
 
 namespace probe {
+/// Only a frame whose body may be called directly has this: see <decoro/nesting/callee.h>.
+template <class Frame> using nesting = decltype(Frame::nesting);
 template <class Frame> using unwind = decltype(lvalue<Frame>().unwind());
 /// It is the call operator where a template parameter has taken that name.
 template <class Frame> using unwind_by_call = decltype(lvalue<Frame>()());

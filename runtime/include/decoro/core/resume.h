@@ -101,6 +101,7 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
     try
 #endif
     {
+      DECORO_ASSUME(frame.label <= static_cast<unsigned>(Frame::decoro_last));
       if (frame.label == 0)
         detail::resume_edge<initial_edge>(detail::offset(address, initial_offset));
       // A generator starts once, and is resumed many times.
@@ -138,7 +139,10 @@ struct machine<Frame, Body, parameter_list<Parameters...>, parameter_list<Packed
     void *const room = detail::offset(address, final_offset);
     if (const next last = detail::await_edge<edge_call<promise_type, calls, true>>(frame, room)) {
       DECORO_WATCHED(running.next = last.frame);
-      return asked == direct_request ? detail::ended(last.frame) : last.frame;
+      if constexpr (probe::valid<probe::nesting, Frame>)
+        if (asked == direct_request)
+          return detail::ended(last.frame);
+      return last.frame;
     }
     detail::resume_edge<final_edge>(room);
     // The call releases it.

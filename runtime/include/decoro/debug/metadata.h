@@ -19,6 +19,16 @@ template <class Frame>
 using description = void (*)(Frame *, typename Frame::decoro_metadata,
                              typename extent<Frame>::late_types *);
 
+/// A number that no label exceeds, from the line of each. A long list is not worth counting.
+template <std::size_t Size> DECORO_HD constexpr int last_label(const char (&lines)[Size]) {
+  if (Size > 1024)
+    return Size;
+  int last = 0;
+  for (const char each : lines)
+    last += each == ' ';
+  return last;
+}
+
 } // namespace decoro::detail
 
 #if DECORO_CUDA
@@ -44,7 +54,10 @@ decoro::detail::text<static_cast<unsigned char>(Bytes)...> *operator""_decoro_te
 #define DECORO_ABOUT_ALL(function, file, lines, variables, inlinable, ...)                         \
   struct DECORO_INFO {                                                                             \
     using decoro_metadata [[maybe_unused]] = DECORO_DESCRIPTION(function, file, lines, variables); \
-    enum : int { decoro_inlinable = (inlinable) };                                                 \
+    enum : int {                                                                                   \
+      decoro_inlinable = (inlinable),                                                              \
+      decoro_last = ::decoro::detail::last_label(lines)                                            \
+    };                                                                                             \
   };
 
 #endif // DECORO_DEBUG_METADATA_H

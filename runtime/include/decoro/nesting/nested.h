@@ -119,10 +119,6 @@ private:
 #endif
 };
 
-namespace probe {
-template <class Frame> using nesting = decltype(Frame::nesting);
-} // namespace probe
-
 } // namespace detail
 
 /// Room for the frame of `Function`. If that is compiled later, `Bound` is as in decoro::callee.

@@ -26,7 +26,7 @@
 #ifndef __wasm__
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it is a name.
 #define DECORO_ENTRY(name, parameter) DECORO_CONVENTION void name(void *parameter, void * = nullptr)
-#define DECORO_CALL(function, argument) (function)(argument, nullptr)
+#define DECORO_CALL(function, argument) (function)(argument, ::decoro::detail::anything(function))
 #else
 #define DECORO_ENTRY(name, parameter) void name(void *parameter)
 #define DECORO_CALL(function, argument) (function)(argument)
@@ -40,6 +40,14 @@ namespace decoro::detail {
 DECORO_ENTRY(any_entry, );
 /// What an entry really is.
 using entry_function = decltype(&any_entry);
+
+/// Whatever is in some register, which takes no instruction. The argument keeps that from
+/// being hoisted out of a loop.
+template <class T> DECORO_HD DECORO_ALWAYS void *anything(T *varying) noexcept {
+  void *value;
+  __asm__("" : "=r"(value) : "r"(varying));
+  return value;
+}
 
 /// The same pointer, of which the optimiser knows nothing more.
 template <class T> DECORO_HD DECORO_ALWAYS T *hidden(T *pointer) noexcept {
