@@ -47,7 +47,8 @@ bool isBodyOf(const Stmt *child, const Stmt *parent) {
   if (const auto *loop = dyn_cast<DoStmt>(parent))
     return child == loop->getBody();
   return isa<ForStmt, WhileStmt, SwitchStmt>(parent) &&
-         child == *std::next(parent->child_begin(), llvm::range_size(parent->children()) - 1);
+         child == *std::next(parent->child_begin(),
+                             std::distance(parent->child_begin(), parent->child_end()) - 1);
 }
 
 const VarDecl *conditionVariableOf(const Stmt &statement) {

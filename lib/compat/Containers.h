@@ -24,7 +24,7 @@ template <class Set, class Range> void insertAll(Set &set, const Range &items) {
 
 template <class Map>
 typename Map::mapped_type lookupOr(const Map &map, const typename Map::key_type &key,
-                                   typename Map::mapped_type otherwise) {
+                                   const typename Map::mapped_type &otherwise) {
   const auto found = map.find(key);
   return found == map.end() ? otherwise : found->second;
 }

@@ -34,7 +34,7 @@ public:
 
 private:
   Code spell(const Code::Piece &piece, const Code &attributes) const;
-  std::string spell(SlotRef slot) const;
+  std::string spell(SlotRef ref) const;
 
   const Machine &coroutine_;
   RuntimeHeaders &headers_;

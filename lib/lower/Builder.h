@@ -71,7 +71,7 @@ public:
   bool goesLate(const Slot &slot, Lifetime lifetime) const;
   /// `slot.name` is only a suggestion. A slot whose type is not `early` is declared here, unless it
   /// has no type, and an Emplace is to give it one.
-  SlotRef addSlot(Slot slot, bool early, Lifetime lifetime);
+  SlotRef addSlot(Slot wanted, bool early, Lifetime lifetime);
   /// Whether a variable may take its turn in an earlier one's slot. Objects die in the order of
   /// their slots, so none of a later slot may be alive.
   bool mayReuse(SlotRef ref) const;

@@ -61,7 +61,7 @@ public:
   MentionFinder(MutableArrayRef<Machine> machines, const Callees &callees, const Source &source)
       : machines_(machines), callees_(callees), source_(source) {}
 
-  // NOLINTBEGIN(readability-identifier-naming): Clang's names.
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): Clang's names.
   static bool shouldVisitTemplateInstantiations() { return true; }
   /// What a template does with its argument shows in its instantiation.
   static bool TraverseTemplateArgumentLoc(const TemplateArgumentLoc &) { return true; }
@@ -71,7 +71,7 @@ public:
   }
   bool VisitDeclRefExpr(DeclRefExpr *name) { return note(name->getDecl(), *name); }
   bool VisitMemberExpr(MemberExpr *name) { return note(name->getMemberDecl(), *name); }
-  // NOLINTEND(readability-identifier-naming)
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 private:
   bool note(const ValueDecl *decl, const Expr &name) {

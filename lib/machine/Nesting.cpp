@@ -22,11 +22,9 @@ struct Caller {
 template <> struct llvm::GraphTraits<decoro::Caller *> {
   using NodeRef = decoro::Caller *;
   using ChildIteratorType = std::vector<NodeRef>::iterator;
-  // NOLINTBEGIN(readability-identifier-naming): LLVM's names.
   static NodeRef getEntryNode(NodeRef root) { return root; }
   static ChildIteratorType child_begin(NodeRef node) { return node->callees.begin(); }
   static ChildIteratorType child_end(NodeRef node) { return node->callees.end(); }
-  // NOLINTEND(readability-identifier-naming)
 };
 
 namespace decoro {

@@ -59,7 +59,7 @@ def output_of(build: Sequence[str | Path], runner: Sequence[str], folder: Path) 
 
 
 def faults_of(decoro: Path, target: Target, level: str, bare: str, folder: Path) -> Iterator[str]:
-    build = decoro, "--launch", *target.compiler, "-std=c++17", level
+    build: list[str | Path] = [decoro, "--launch", *target.compiler, "-std=c++17", level]
     programs = {"target.cpp": EXPECTED} | ({"bare.cpp": bare} if target.runs_bare else {})
     for source, expected in programs.items():
         try:

@@ -13,7 +13,8 @@
 /// A native frame has no constant size. These were found by trial.
 template <class Promise> using Storage = decoro::static_pool<Promise, 40, 4>;
 #else
-template <class Promise> struct Storage {};
+struct NoStorage {};
+template <class Promise> using Storage = NoStorage;
 #endif
 
 /// Starts when it is awaited, or by start().

@@ -236,7 +236,7 @@ Value Awaits::awaiterOf(Value awaitable, const Await &await, ValueFacts &known) 
     return chooseAwaiter(std::move(awaitable), await, known);
   const ValueFacts operand = std::exchange(known, called);
   if (const auto address = members == 0 && mayMissArguments(called.uses, context_)
-                               ? Address::of(called.uses, /*dependent=*/false, context_)
+                               ? Address::of(called.uses, /*isPack=*/false, context_)
                                : std::nullopt) {
     const Code argument =
         keeper_.keep(std::move(awaitable), operand, Demand::Everything, keeper_.argumentRequest())

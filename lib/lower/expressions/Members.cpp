@@ -77,7 +77,7 @@ void Members::buildMemberwise(const Expr *core, const Code &whole, bool split) {
       builder_.add(Build{Build::How::Assign, member.path, evaluate()});
       continue;
     }
-    if (member.type->isReferenceType()) {
+    if (member.field && member.type->isReferenceType()) {
       const std::string type = context_.freshName("whole_type");
       builder_.add(StepKind::Inert, "using " + type + " = " +
                                         context_.standard("remove_reference_t<decltype((") +

@@ -20,9 +20,9 @@ public:
 
 private:
   void buildElements(const clang::Expr *core, const Code &array, bool split);
-  /// `member` is the member as a slot.
-  void buildMember(const Code &member, const Operand &written, const clang::Expr *list, bool split);
-  void initializeMember(const Code &member, const Code &value, bool isArray);
+  /// `name` is the member as a slot.
+  void buildMember(const Code &name, const Operand &written, const clang::Expr *list, bool split);
+  void initializeMember(const Code &name, const Code &value, bool isArray);
   /// The guard is dismissed once the whole is complete, or else when `incomplete` is cleared.
   SlotRef guardMember(const Code &member, TokenRange origin,
                       std::optional<SlotRef> incomplete = {});

@@ -38,7 +38,7 @@ bool mayChangeType(const Expr *core, const Certainty &certainty) {
     return false;
   // The element of a range changes with its iterator, which has a check of its own.
   if (const auto *element = dyn_cast_if_present<CXXOperatorCallExpr>(call);
-      element && isStandard(*callee))
+      element && callee && isStandard(*callee))
     if (const auto *iterator = dyn_cast<DeclRefExpr>(element->getArg(0)->IgnoreImpCasts());
         iterator && iterator->getDecl()->isImplicit())
       return false;

@@ -354,9 +354,7 @@ private:
                      variable.getName()) &&
         findNeeds(names, {}, needs))
       return declarator.type();
-    if (auto spelled = context_.speller.spell(variable.getType()))
-      return *spelled;
-    return std::nullopt;
+    return context_.speller.spell(variable.getType());
   }
 
   bool canBuild(const VarDecl &variable, const Declarator &declarator) const {

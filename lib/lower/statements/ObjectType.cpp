@@ -83,9 +83,8 @@ std::optional<Code> deducedField(const Object &object, const Context &context) {
         {version->getType().getUnqualifiedType(), cast<FunctionDecl>(version->getDeclContext())});
   if (llvm::any_of(types, [](const TypeIn &each) { return each.type->isVectorType(); }))
     return std::nullopt;
-  const std::optional<Code> type = object.initializer.deduced.empty()
-                                       ? spellForField(types, context)
-                                       : object.initializer.deduced;
+  std::optional<Code> type = object.initializer.deduced.empty() ? spellForField(types, context)
+                                                                : object.initializer.deduced;
   if (!type || !written.isConstQualified())
     return type;
   return llvm::any_of(types,

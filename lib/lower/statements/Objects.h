@@ -23,7 +23,7 @@ private:
   void declareTwin(Object &object);
   void place(Object &object, Lifetime lifetime);
   bool placeAtTop(Object &object);
-  void deduce(Object &object, const Value &value);
+  void deduce(Object &object, const Value &initial);
   bool buildInSlot(Object &object);
   void own(const Object &object);
   void bindName(const Object &object);

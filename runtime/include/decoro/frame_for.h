@@ -65,7 +65,8 @@ public:
   frame_for &operator=(const frame_for &) = delete;
 
   DECORO_HD bool in_use() const noexcept {
-    return static_cast<const detail::frame_entry *>(static_cast<const void *>(bytes_))[1];
+    const void *const frame = bytes_;
+    return static_cast<const detail::frame_entry *>(frame)[1];
   }
 
   DECORO_EITHER_SIDE

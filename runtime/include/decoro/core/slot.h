@@ -71,6 +71,7 @@ template <class Reference> struct reference_slot {
 
 } // namespace detail
 
+// NOLINTBEGIN(bugprone-casting-through-void): a direct cast would trip -Wcast-align.
 /// Holds a T. `Align` is what the variable asked for. -fpack-struct would overrule the alignment of
 /// a member, but not that of the class.
 template <class T, std::size_t Align = 1> struct alignas(detail::slot_alignment<T, Align>) slot {
@@ -122,6 +123,7 @@ template <class T, std::size_t Align = 1> struct alignas(detail::slot_alignment<
 
   unsigned char bytes[sizeof(T)];
 };
+// NOLINTEND(bugprone-casting-through-void)
 
 /// A reference is kept as an address.
 template <class T, std::size_t Align> struct slot<T &, Align> : detail::reference_slot<T &> {};
