@@ -19,8 +19,11 @@ template <class Frame>
 using description = void (*)(Frame *, typename Frame::decoro_metadata,
                              typename extent<Frame>::late_types *);
 
+} // namespace decoro::detail
+
 /// A number that no label exceeds, from the line of each. A long list is not worth counting.
-template <std::size_t Size> DECORO_HD constexpr int last_label(const char (&lines)[Size]) {
+/// It is in no namespace, since a macro of the program may have the name of one.
+template <std::size_t Size> DECORO_HD constexpr int decoro_last_label(const char (&lines)[Size]) {
   if (Size > 1024)
     return Size;
   int last = 0;
@@ -28,8 +31,6 @@ template <std::size_t Size> DECORO_HD constexpr int last_label(const char (&line
     last += each == ' ';
   return last;
 }
-
-} // namespace decoro::detail
 
 #if DECORO_CUDA
 #define DECORO_DESCRIPTION(function, file, lines, variables) void *
@@ -54,10 +55,7 @@ decoro::detail::text<static_cast<unsigned char>(Bytes)...> *operator""_decoro_te
 #define DECORO_ABOUT_ALL(function, file, lines, variables, inlinable, ...)                         \
   struct DECORO_INFO {                                                                             \
     using decoro_metadata [[maybe_unused]] = DECORO_DESCRIPTION(function, file, lines, variables); \
-    enum : int {                                                                                   \
-      decoro_inlinable = (inlinable),                                                              \
-      decoro_last = ::decoro::detail::last_label(lines)                                            \
-    };                                                                                             \
+    enum : int { decoro_inlinable = (inlinable), decoro_last = ::decoro_last_label(lines) };       \
   };
 
 #endif // DECORO_DEBUG_METADATA_H
