@@ -288,7 +288,8 @@ def nestable_coroutine(outer: Scope, is_first: bool) -> Node:
     parameter = code(pattern, s.bind(s.symbol(), capture, view))
     body = function_body(s, 2)
     views = [
-        View(Role.COROUTINE),
+        # A variable that holds a COROUTINE's task may be awaited twice.
+        *[View(Role.COROUTINE)] * (returns != "Detached"),
         View(Role.NESTABLE),
         *[View(Role.MARKED)] * (returns == "Marked"),
     ]
