@@ -149,10 +149,18 @@ Bind::Name Mentions::of(const Variable &variable, const ValueDecl &name) const {
                              ? variable.scope.begin
                              : variable.name + 1,
                          variable.scope.end};
+  // An `auto` variable cannot be named in its own initialiser. What reads so is a label or the
+  // like.
+  const Expr *init = variable.decl->getInit();
+  const TokenRange unnamable = init && variable.decl->getType()->getContainedDeducedType() &&
+                                       !variable.decl->isCXXForRangeDecl()
+                                   ? source.rangeOf(init->getSourceRange())
+                                   : TokenRange();
   for (const TokenIndex token : body_.variables.mentionsOf(found.name, scope)) {
     const auto known = mentions_.find(token);
-    if (known == mentions_.end() ? isHidden(token, variable, found.name)
-                                 : known->second.decl != &name)
+    if (known == mentions_.end()
+            ? unnamable.contains(token) || isHidden(token, variable, found.name)
+            : known->second.decl != &name)
       continue;
     const Need need = known == mentions_.end() ? Need::Name : known->second.need;
     if (isObject && need == Need::Type && source.kind(token - 2) == tok::kw_decltype)

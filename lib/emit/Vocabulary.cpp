@@ -234,6 +234,8 @@ Word wordFor(Helper helper) {
     return {"member_guard", "members"};
   case Helper::AsConst:
     return {"as_const", "operands"};
+  case Helper::Add:
+    return {"add", core, Unqualified};
   case Helper::Dismiss:
     return {"dismiss", core, Unqualified};
   case Helper::AwaitResume:

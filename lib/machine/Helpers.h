@@ -117,6 +117,7 @@ enum class Helper : std::uint8_t {
   StartInPlace,
 
   Dismiss,
+  Add,
   Storage,
   Build,
   Bind,

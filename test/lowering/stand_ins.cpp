@@ -139,11 +139,25 @@ template <class Range, class Keep> Task filter(Range in, Keep keep) {
   say("same", first == second);
 }
 
+// The label has the variable's name, in the variable's own initialiser.
+Task labelInInitialiser(int limit) {
+  auto again = [limit] {
+    int count = 0;
+  again:
+    if (++count < limit)
+      goto again;
+    return count;
+  };
+  co_yield again();
+  co_yield again();
+}
+
 int main() {
   DRIVE(references());
   DRIVE(shadows(3));
   DRIVE(bindings());
   DRIVE(hidesBinding(5));
+  DRIVE(labelInInitialiser(3));
   DRIVE(filter(std::vector<int>{1, 2}, [](int x) { return x > 1; }));
   DRIVE(filter(std::vector<bool>{true}, [](bool x) { return x; }));
   DRIVE(filter(std::vector<std::string>{"a long text that is on the heap"},

@@ -62,7 +62,7 @@ Value Allocations::flattenNew(const CXXNewExpr &written, bool split) {
 
   if (needs_.isMemberwise(initializer, split)) {
     const Code object = reserved.members() + Helper::ObjectAddress + "()";
-    Members(*this).buildMemberwise(initializer, object, split);
+    Members(*this).buildMemberwise(initializer, object);
     return {reserved.members() + Helper::Release + "(" + object + ")"};
   }
   const Code rest =

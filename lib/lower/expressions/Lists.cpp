@@ -82,7 +82,7 @@ Value Lists::keepBackingArray(const Expr *core, bool split) {
                  "The elements are constants, so one array serves every frame ([dcl.init.list]).");
   } else {
     array = (list ? keeper_.store({*list}, storage, braces, request)
-                  : Members(*this).storeMemberwise(core, storage, request, /*split=*/true))
+                  : Members(*this).storeMemberwise(core, storage, request))
                 .lvalue();
   }
   Code arguments = Helper::ListOf + "(" + array + ")";

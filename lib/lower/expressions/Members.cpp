@@ -23,7 +23,7 @@ Code slotAt(const Code &path) { return Helper::MemberSlot + "(" + path + ")"; }
 
 } // namespace
 
-Value Members::keepMemberwise(const Expr *core, const SlotRequest &request, bool split) {
+Value Members::keepMemberwise(const Expr *core, const SlotRequest &request) {
   SmallVector<QualType> types;
   for (const Use &use : context_.facts.usesOf(core))
     types.push_back(use.core->getType());
@@ -31,21 +31,21 @@ Value Members::keepMemberwise(const Expr *core, const SlotRequest &request, bool
       storageFor(types, core->isTypeDependent() || core->getType()->isVoidType(), context_);
   if (!storage.early)
     storage.type = writtenTypeOf(core, context_);
-  return storeMemberwise(core, storage, request, split);
+  return storeMemberwise(core, storage, request);
 }
 
-Value Members::storeMemberwise(const Expr *core, const Storage &storage, const SlotRequest &request,
-                               bool split) {
+Value Members::storeMemberwise(const Expr *core, const Storage &storage,
+                               const SlotRequest &request) {
   Slot slot = keeper_.slotFor(storage, context_.rangeOf(core), request);
   const Lifetime lifetime = request.life ? Lifetime::Beyond : Lifetime::FullExpression;
   slot.hasBuild = false;
   const SlotRef whole = builder_.addSlot(std::move(slot), storage.early, lifetime);
-  buildMemberwise(core, named(whole), split);
+  buildMemberwise(core, named(whole));
   builder_.own(whole, lifetime, storage.needsDestruction);
   return Value::in(whole);
 }
 
-void Members::buildMemberwise(const Expr *core, const Code &whole, bool split) {
+void Members::buildMemberwise(const Expr *core, const Code &whole) {
   const TokenRange range = context_.rangeOf(core);
   const Operands elements = context_.syntax.operandsOf(core);
   const bool expands = llvm::any_of(elements, isExpansion);
@@ -63,9 +63,10 @@ void Members::buildMemberwise(const Expr *core, const Code &whole, bool split) {
     context_.writtenDefaults.insert(callIn(use.core));
   }
   if (expands)
-    return buildElements(core, arrayOf(members), split);
+    return buildElements(core, arrayOf(members));
 
   std::vector<SlotRef> guards;
+  const Member *previous = nullptr;
   const Operand *element = elements.begin();
   for (const Member &member : members) {
     const Operand *written = member.byDefault.empty() ? element++ : nullptr;
@@ -90,43 +91,51 @@ void Members::buildMemberwise(const Expr *core, const Code &whole, bool split) {
       continue;
     }
     const Code name = slotAt(member.path);
+    if (member.isElement && !(previous && previous->isElement && previous->owner == member.owner))
+      guards.push_back(guardMember({}, range));
+    previous = &member;
     if (written)
-      buildMember(name, *written, core, split);
+      buildMember(name, *written, core);
     else
       initializeMember(name, member.byDefault, member.type->isArrayType());
-    guards.push_back(guardMember(name, context_.rangeOf(core)));
+    if (member.isElement)
+      guardElement(guards.back(), name);
+    else
+      guards.push_back(guardMember(name, range));
   }
   dismissMembers(guards);
 }
 
 /// For a list with a pack expansion, where the machine of each element builds it and guards it.
-void Members::buildElements(const Expr *core, const Code &array, bool split) {
-  const SlotRef incomplete = keeper_.addFlag("true", *core);
-  std::vector<SlotRef> guards;
+void Members::buildElements(const Expr *core, const Code &array) {
+  const SlotRef guard = guardMember({}, context_.rangeOf(core));
   Code position = "0";
   for (const Operand &element : context_.syntax.operandsOf(core)) {
     if (!isExpansion(element)) {
       const Code name = slotAt(array + "[" + position + "]");
-      buildMember(name, element, core, split);
-      guards.push_back(guardMember(name, context_.rangeOf(core)));
+      buildMember(name, element, core);
+      guardElement(guard, name);
       position += " + 1";
       continue;
     }
     const Operand pattern = operandAt(cast<PackExpansionExpr>(element.core)->getPattern());
     Packs(*this).runElements(*pattern.core, [&](Lowering &inner, const std::string &index) {
       const Code name = slotAt(array + "[" + position + " + decltype(" + index + ")::value]");
-      Members(inner.walk).buildMember(name, pattern, core, /*split=*/true);
-      Members(inner.walk).guardMember(name, context_.rangeOf(core), incomplete);
+      Members(inner.walk).buildMember(name, pattern, core);
+      Members(inner.walk).guardElement(guard, name);
       return Value{"true"};
     });
     position += " + " + lengthOf(*pattern.core, context_);
   }
-  builder_.add(StepKind::Expression, objectIn(incomplete) + " = false;");
-  dismissMembers(guards);
+  dismissMembers(guard);
 }
 
-SlotRef Members::guardMember(const Code &member, TokenRange origin,
-                             std::optional<SlotRef> incomplete) {
+void Members::guardElement(SlotRef guard, const Code &element) {
+  builder_.add(StepKind::Expression, membersOf(guard) + Helper::Add + "(" + element + ");",
+               "The element is built, and is destroyed if the array is never completed.");
+}
+
+SlotRef Members::guardMember(const Code &member, TokenRange origin) {
   Storage storage =
       storageFor({context_.ast.getConstantArrayType(context_.ast.VoidPtrTy, llvm::APInt(32, 3),
                                                     nullptr, ArraySizeModifier::Normal, 0)},
@@ -136,17 +145,18 @@ SlotRef Members::guardMember(const Code &member, TokenRange origin,
   storage.way = Storage::Way::Elide;
   SlotRequest request = keeper_.temporaryRequest();
   request.name = "member";
-  const Code guard = Helper::MemberGuard + "(" + member +
-                     (incomplete ? ", &" + objectIn(*incomplete) : Code()) + ")";
+  const Code guard = Helper::MemberGuard + "(" + member + ")";
   const SlotRef kept = *keeper_.store({guard}, storage, origin, request).slot;
-  builder_.slot(kept).reason = "it destroys one member of `" + context_.source.text(origin) +
-                               "`, should the whole never be completed";
+  builder_.slot(kept).reason =
+      (member.empty() ? "it destroys the finished elements of `" : "it destroys one member of `") +
+      context_.source.text(origin) + "`, should the whole never be completed";
   return kept;
 }
 
-void Members::buildMember(const Code &name, const Operand &written, const Expr *list, bool split) {
-  if (needs_.isMemberwise(unparenthesized(written.core), split))
-    return buildMemberwise(unparenthesized(written.core), name, split);
+void Members::buildMember(const Code &name, const Operand &written, const Expr *list) {
+  // Its temporaries have to outlive the suspensions of later members.
+  if (needs_.isMemberwise(unparenthesized(written.core), /*split=*/true))
+    return buildMemberwise(unparenthesized(written.core), name);
   const bool isArray = llvm::any_of(context_.facts.usesOf(written.core), [](const Use &use) {
     return use.outer()->getType()->isArrayType();
   });

@@ -12,20 +12,20 @@ class Members : public Walk {
 public:
   explicit Members(const Walk &walk) : Walk(walk) {}
 
-  Value keepMemberwise(const clang::Expr *core, const SlotRequest &request, bool split);
-  Value storeMemberwise(const clang::Expr *core, const Storage &storage, const SlotRequest &request,
-                        bool split);
+  Value keepMemberwise(const clang::Expr *core, const SlotRequest &request);
+  Value storeMemberwise(const clang::Expr *core, const Storage &storage,
+                        const SlotRequest &request);
   /// `whole` is a pointer to the storage, or a slot.
-  void buildMemberwise(const clang::Expr *core, const Code &whole, bool split);
+  void buildMemberwise(const clang::Expr *core, const Code &whole);
 
 private:
-  void buildElements(const clang::Expr *core, const Code &array, bool split);
+  void buildElements(const clang::Expr *core, const Code &array);
   /// `name` is the member as a slot.
-  void buildMember(const Code &name, const Operand &written, const clang::Expr *list, bool split);
+  void buildMember(const Code &name, const Operand &written, const clang::Expr *list);
   void initializeMember(const Code &name, const Code &value, bool isArray);
-  /// The guard is dismissed once the whole is complete, or else when `incomplete` is cleared.
-  SlotRef guardMember(const Code &member, TokenRange origin,
-                      std::optional<SlotRef> incomplete = {});
+  /// The guard is dismissed once the whole is complete. That of an array starts with no `member`.
+  SlotRef guardMember(const Code &member, TokenRange origin);
+  void guardElement(SlotRef guard, const Code &element);
   void dismissMembers(llvm::ArrayRef<SlotRef> guards);
 };
 

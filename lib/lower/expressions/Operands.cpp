@@ -41,7 +41,7 @@ Value Expressions::unkept(const Operand &operand, bool split) {
       }));
   core = unparenthesized(core);
   const auto *block = dyn_cast<StmtExpr>(core);
-  return block ? flattenBlock(*block, whole) : Members(*this).keepMemberwise(core, whole, split);
+  return block ? flattenBlock(*block, whole) : Members(*this).keepMemberwise(core, whole);
 }
 
 Value Expressions::operandValue(const Operand &operand, Demand demand, const SlotRequest &request,

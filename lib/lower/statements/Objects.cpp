@@ -261,7 +261,7 @@ bool Objects::buildInSlot(Object &object) {
   if (!std::exchange(object.isPlaced, true))
     place(object, Lifetime::Beyond);
   builder_.slot(*object.slot).hasBuild = false;
-  Members(*this).buildMemberwise(core, named(*object.slot), /*split=*/false);
+  Members(*this).buildMemberwise(core, named(*object.slot));
   own(object);
   return true;
 }

@@ -289,7 +289,7 @@ def nestable_coroutine(outer: Scope, is_first: bool) -> Node:
     body = function_body(s, 2)
     views = [
         # A variable that holds a COROUTINE's task may be awaited twice.
-        *[View(Role.COROUTINE)] * (returns != "Detached"),
+        *[View(Role.COROUTINE)] * (is_first and returns != "Detached"),
         View(Role.NESTABLE),
         *[View(Role.MARKED)] * (returns == "Marked"),
     ]

@@ -32,30 +32,34 @@ DECORO_HD DECORO_INLINE auto reference_member(Whole &whole, std::size_t offset) 
       detail::object_at<void>(decoro::member(whole).storage(), offset)};
 }
 
-/// Destroys a member that has been built, unless the whole is complete by then.
+/// Destroys a member that has been built, unless the whole is complete by then. The elements of an
+/// array share one. It is older than their temporaries, as GCC's and Clang's cleanup is.
 class member_guard {
 public:
-  /// Where the member of a pack's element is guarded, `incomplete` stands for dismiss().
-  template <class T>
-  DECORO_HD explicit member_guard(slot<T> &built, const bool *incomplete = nullptr) noexcept
-      : slot_(&built), destroy_(&destroy<T>), incomplete_(incomplete) {}
+  member_guard() = default;
+  template <class T> DECORO_HD explicit member_guard(slot<T> &built) noexcept { add(built); }
   member_guard(const member_guard &) = delete;
   member_guard &operator=(const member_guard &) = delete;
 
   DECORO_HD ~member_guard() {
-    if (slot_ && (!incomplete_ || *incomplete_))
-      destroy_(slot_);
+    while (count_ != 0)
+      destroy_(first_, --count_);
   }
-  DECORO_HD void dismiss() noexcept { slot_ = nullptr; }
+  template <class T> DECORO_HD void add(slot<T> &next) noexcept {
+    if (count_++ == 0)
+      first_ = &next;
+    destroy_ = &destroy<T>;
+  }
+  DECORO_HD void dismiss() noexcept { count_ = 0; }
 
 private:
-  template <class T> DECORO_HD static void destroy(void *built) {
-    static_cast<slot<T> *>(built)->destroy();
+  template <class T> DECORO_HD static void destroy(void *first, std::size_t index) {
+    static_cast<slot<T> *>(first)[index].destroy();
   }
 
-  void *slot_;
-  void (*destroy_)(void *);
-  const bool *incomplete_;
+  void *first_ = nullptr;
+  void (*destroy_)(void *, std::size_t) = nullptr;
+  std::size_t count_ = 0;
 };
 
 /// The storage of `new T(...)`, which is allocated before the initialiser is evaluated
