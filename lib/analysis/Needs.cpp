@@ -42,6 +42,16 @@ bool isCopiedAtOnce(const Expr *core, QualType array, const Body &body) {
          body.judge.allowsShortcut([array](Evidence &read) { return isPlainValue(array, read); });
 }
 
+/// Whether the list has the elements of an array, and those have destructors.
+bool listsObjectsOfArray(const Expr *core) {
+  const std::optional<Aggregate> list = aggregateOf(core);
+  return list && list->type.isDestructedType() &&
+         (list->type->isArrayType() || llvm::any_of(list->inits, [](const Expr *init) {
+            const auto *elided = dyn_cast_if_present<InitListExpr>(init);
+            return elided && !elided->isExplicit() && listsObjectsOfArray(elided);
+          }));
+}
+
 } // namespace
 
 bool mayBindReference(const Operand &operand, const Expr *parent) {
@@ -216,7 +226,11 @@ bool Needs::hasImmovableMember(const Expr *core, bool split) {
     return false;
   bool workFollows = false;
   const Operands elements = body_.syntax.operandsOf(core);
+  const bool isArray = llvm::any_of(body_.facts.usesOf(core),
+                                    [](const Use &use) { return listsObjectsOfArray(use.core); });
   for (const Operand &element : llvm::reverse(elements)) {
+    // If a later element throws, this one has to outlive its temporaries, which are in slots.
+    workFollows |= isArray && &element != &elements.back() && hasWork(element, core, split);
     // In an expansion, each element is followed by the next one's work.
     workFollows |= isExpansion(element) && !isName(element.core) && hasWork(element, core, split);
     if ((workFollows &&

@@ -12,6 +12,15 @@ Task plain() {
   co_yield all[0].id;
 }
 
+int fail() { throw 1; }
+Task throwsLater() {
+  try {
+    const Noisy all[] = {after(co_await Give<Noisy>(1)), fail()};
+  } catch (int) {
+  }
+  const std::array<Noisy, 2> all = {after(co_await Give<Noisy>(2)), fail()};
+}
+
 Task wrapped() {
   const std::array<Noisy, 2> all = {after(1), after(co_await Give(2))};
   co_yield all[0].id;
@@ -34,6 +43,7 @@ template <class... Numbers> Task expanded(Numbers... numbers) {
 
 int main() {
   DRIVE(plain());
+  DRIVE(throwsLater());
   DRIVE(wrapped());
   DRIVE(rows());
   DRIVE(listed());
