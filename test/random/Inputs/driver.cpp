@@ -165,8 +165,10 @@ void explore(const char *name, void (*entry)()) {
   runOnce(entry, 0, 0);
   const unsigned suspensions = abandoning.count;
   const unsigned risks = throwing.count;
-  for (unsigned point = 1; point <= suspensions; ++point)
+  // The whole trace grows as the square of one run, so a very long case skips points.
+  const auto stride = static_cast<unsigned>(1 + (1ULL * linesOfCase * (suspensions + risks) / 2'000'000));
+  for (unsigned point = 1; point <= suspensions; point += stride)
     runOnce(entry, point, 0);
-  for (unsigned point = 1; point <= risks; ++point)
+  for (unsigned point = 1; point <= risks; point += stride)
     runOnce(entry, 0, point);
 }
