@@ -1,54 +1,18 @@
 // Device coroutines with frames on the device's heap, symmetric transfer, lambdas and templates.
 // The host runs the __host__ __device__ ones; a GPU, if there is one, runs them all.
 // REQUIRES: nvcc
-// RUN: %decoro %s -o %t.cu
+// RUN: %decoro --tracked %s -o %t.cu -- -I%S/Inputs
 // RUN: rm -rf %t.kept && mkdir %t.kept
-// RUN: nvcc -std=c++17 -Werror all-warnings --keep --keep-dir %t.kept %cflags %t.cu -o %t
+// RUN: nvcc -std=c++17 -Werror all-warnings --keep --keep-dir %t.kept %cflags -I%S/Inputs %t.cu -o %t
 // RUN: %t | FileCheck --check-prefixes=CHECK%if gpu %{,GPU%} %s
 //
 // The device code calls nothing outside itself but the heap.
 // RUN: grep -h '^.extern' %t.kept/*.ptx | grep -oE '\w+ *$' | sort | xargs | grep -x 'free malloc'
 // RUN: grep -q 'decoro::nested<' %t.cu
 
-#include <coroutine>
+#include "device_task.h"
+
 #include <cstdio>
-
-#define BOTH __host__ __device__
-
-template <class T> struct Task {
-  struct promise_type;
-  using Handle = std::coroutine_handle<promise_type>;
-
-  struct Final : std::suspend_always {
-    BOTH std::coroutine_handle<> await_suspend(Handle self) noexcept {
-      return self.promise().caller;
-    }
-  };
-  struct promise_type {
-    BOTH Task get_return_object() { return {Handle::from_promise(*this)}; }
-    BOTH std::suspend_always initial_suspend() { return {}; }
-    BOTH Final final_suspend() noexcept { return {}; }
-    BOTH void return_value(T result) { value = result; }
-    BOTH void unhandled_exception() {}
-
-    std::coroutine_handle<> caller = std::noop_coroutine();
-    T value{};
-  };
-
-  BOTH ~Task() { frame.destroy(); }
-  BOTH bool await_ready() const { return false; }
-  BOTH Handle await_suspend(std::coroutine_handle<> caller) const {
-    frame.promise().caller = caller;
-    return frame;
-  }
-  BOTH T await_resume() const { return frame.promise().value; }
-  BOTH T get() const {
-    frame.resume();
-    return await_resume();
-  }
-
-  Handle frame;
-};
 
 BOTH Task<int> fibonacci(int n) {
   if (n < 2)
