@@ -144,6 +144,9 @@ SlotRef Builder::addSlot(Slot wanted, bool early, Lifetime lifetime) {
     add(Declare{id});
   } else {
     slot.home = Slot::Home::Late;
+    // unwind() names it inside the struct, where a field would hide it.
+    while (!members_.insert(slot.name).second)
+      slot.name = context_.freshName(slot.name);
     slot.isScratch = lifetime == Lifetime::FullExpression;
     slot.lateNumber = machine_.lateSlots++;
     slot.after = std::exchange(slot.isScratch ? lastTemporary_ : lastVariable_, id);

@@ -152,11 +152,26 @@ Task labelInInitialiser(int limit) {
   co_yield again();
 }
 
+// The inner variable's field would get the name that the late slot of the awaiter wants.
+Task fieldBesideLateSlot(int awaiter_1) {
+  struct Awaiter : Give<> {
+    using Give<>::Give;
+    Noisy held = 3;
+  };
+  {
+    int awaiter_1 = 2;
+    co_await Awaiter(awaiter_1);
+    say("inner", awaiter_1);
+  }
+  say("outer", awaiter_1);
+}
+
 int main() {
   DRIVE(references());
   DRIVE(shadows(3));
   DRIVE(bindings());
   DRIVE(hidesBinding(5));
+  DRIVE(fieldBesideLateSlot(1));
   DRIVE(labelInInitialiser(3));
   DRIVE(filter(std::vector<int>{1, 2}, [](int x) { return x > 1; }));
   DRIVE(filter(std::vector<bool>{true}, [](bool x) { return x; }));
