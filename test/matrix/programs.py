@@ -36,8 +36,6 @@ class Program:
     newest: str = "c++20"
     #: Flags that only the reference needs.
     native_flags: Sequence[str] = ()
-    #: A command that takes the native and the lowered output, if those need not be equal.
-    judge: Sequence[str] = ()
 
 
 def lowering_test(source: Path) -> Program | None:
@@ -86,9 +84,8 @@ def random_program(compiler: str, seed: int, folder: Path) -> Program:
     support = [f'#include "{file.name}"\n' for file in sorted((RANDOM / "Inputs").glob("*.cpp"))]
     source = folder / f"random_{seed}.cpp"
     source.write_text("".join([cases, *support]))
-    judge = sys.executable, str(RANDOM / "traces.py")
     builds = [build for build in BUILDS if build.compiler == compiler]
-    return Program(source.stem, [source], [f"-I{RANDOM / 'Inputs'}"], builds, judge=judge)
+    return Program(source.stem, [source], [f"-I{RANDOM / 'Inputs'}"], builds)
 
 
 def random_programs(round_number: int, folder: Path) -> Iterator[Program]:

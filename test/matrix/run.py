@@ -75,34 +75,25 @@ class Checker:
         switches = ["--no-shortcuts"] if build.lowering == "plain" else []
         lower = [str(self.decoro), *switches, "--launch", *compiler, *self.flags]
         executable = self.folder / "lowered"
+        # GCC 8 has std::filesystem in a library of its own.
+        link = ["-lstdc++fs"] if build.compiler == "gcc8" else []
         if build.linkage == "static":
-            run(*lower, *self.program.sources, "-o", executable)
+            run(*lower, *self.program.sources, *link, "-o", executable)
             return run(*LIMITS, executable)
 
         libraries: list[Path] = []
         for source in self.program.sources:
             library = self.folder / f"lib{source.stem}.so"
             gate = [HERE / "Inputs" / "gate.cpp"] if source == self.program.sources[-1] else []
-            run(*lower, *SHARED, source, *gate, *libraries, "-o", library)
+            run(*lower, *SHARED, source, *gate, *libraries, *link, "-o", library)
             libraries.append(library)
         run(*compiler, "-w", HERE / "Inputs" / "host.cpp", libraries[-1], "-o", executable)
         return run(*LIMITS, executable)
 
-    def _difference(self, expected: str, actual: str) -> str:
-        if expected == actual:
-            return ""
-        if not self.program.judge:
-            lines = expected.splitlines(), actual.splitlines()
-            return "\n".join(
-                islice(difflib.unified_diff(*lines, "native", "lowered", lineterm=""), 30)
-            )
-        files = self.folder / "native.txt", self.folder / "lowered.txt"
-        for file, text in zip(files, (expected, actual), strict=True):
-            file.write_text(text)
-        try:
-            return run(*self.program.judge, *files)
-        except Failure as failure:
-            return str(failure)
+    @staticmethod
+    def _difference(expected: str, actual: str) -> str:
+        lines = expected.split("\n"), actual.split("\n")
+        return "\n".join(islice(difflib.unified_diff(*lines, "native", "lowered", lineterm=""), 30))
 
 
 def make_plan(arguments: argparse.Namespace, scratch: Path) -> Plan:

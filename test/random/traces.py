@@ -1,9 +1,7 @@
-"""Compares the traces of one case. As a command, it takes the native and the lowered output."""
+"""Compares the traces of one case."""
 
 import difflib
-import sys
 from itertools import islice, zip_longest
-from pathlib import Path
 
 
 def difference(expected: str, actual: str) -> str | None:
@@ -13,7 +11,3 @@ def difference(expected: str, actual: str) -> str | None:
             diff = difflib.unified_diff(wanted.split("\n"), got.split("\n"), n=6, lineterm="")
             return "\n".join([wanted.partition("\n")[0], *islice(diff, 2, 60)])
     return None
-
-
-if __name__ == "__main__":
-    sys.exit(difference(*(Path(name).read_text(errors="replace") for name in sys.argv[1:])))

@@ -57,7 +57,7 @@ def numbers(s: Scope) -> Node:
 
 @rule(Sort.AWAITABLE, "list-constructors", weight=2.5)
 def list_behind_argument(s: Scope) -> Node:
-    if s.chance(0.2):
+    if s.has("initializer-lists") and s.chance(0.2):
         return code("watchGathered({$, $})", element(s), element(s))
     pattern = s.pick(
         [
