@@ -3,6 +3,7 @@
 // The first line of each body states its function, its file, the line of each label and the labels
 // at which each variable is alive. The text becomes the name of a type that is never defined, so it
 // reaches the debug information and adds no byte to the program. gdb/decoro_gdb.py reads it there.
+// The optimiser is also told how many labels it lists.
 //
 //===----------------------------------------------------------------------===//
 

@@ -53,8 +53,8 @@ public:
   DECORO_HD void dismiss() noexcept { count_ = 0; }
 
 private:
-  template <class T> DECORO_HD static void destroy(void *first, std::size_t index) {
-    static_cast<slot<T> *>(first)[index].destroy();
+  template <class T> DECORO_HD static void destroy(void *all, std::size_t index) {
+    static_cast<slot<T> *>(all)[index].destroy();
   }
 
   void *first_ = nullptr;
